@@ -1,0 +1,113 @@
+"""Fixtures for all tests.
+
+CAPSDUMP_BUILD names the build folder (build/ by default), and CAPSDUMP_EMULATOR a command, such as
+qemu-aarch64, that runs what is in it.
+"""
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support import real_drivers  # noqa: E402
+from support.browser import launch_chromium, watched_page  # noqa: E402
+from support.machine import Machine  # noqa: E402
+from support.paths import SHARED  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def new_machine(tmp_path_factory):
+    """Makes Machines, for a test that needs several or a fixture that outlives one test."""
+    return lambda: Machine(tmp_path_factory.mktemp("machine"))
+
+
+@pytest.fixture
+def machine(new_machine):
+    """A machine with no drivers. The driver fixtures below add to this one, and return it."""
+    return new_machine()
+
+
+@pytest.fixture
+def capsdump(machine):
+    """capsdump(*arguments, status=None, input=None, env=None) gives .returncode, .stdout, .stderr, .json."""
+    return machine.run
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real reports, profiles and the pinned registry, which is no part of the repository."""
+    if not (SHARED / "reports").is_dir():
+        pytest.skip("../shared is absent")
+    return SHARED.resolve()
+
+
+@pytest.fixture
+def lavapipe(machine):
+    real_drivers.add_lavapipe(machine)
+    return machine
+
+
+@pytest.fixture
+def new_lavapipe(machine):
+    real_drivers.add_new_lavapipe(machine)
+    return machine
+
+
+@pytest.fixture(params=["lavapipe", "new_lavapipe"])
+def each_lavapipe(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(params=["system-loader", "new-loader"])
+def each_loader(request, machine):
+    if request.param == "new-loader":
+        real_drivers.use_new_loader(machine)
+    return machine
+
+
+@pytest.fixture
+def radv(machine):
+    real_drivers.add_radv(machine)
+    return machine
+
+
+@pytest.fixture
+def arm_emulation(new_lavapipe):
+    real_drivers.enable_arm_emulation(new_lavapipe)
+    return new_lavapipe
+
+
+@pytest.fixture
+def validation(machine):
+    """Turns the validation layer on; validation() is all that it has said."""
+    log = real_drivers.enable_validation(machine)
+    yield log
+    log.pipe.close()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with launch_chromium() as chromium:
+        yield chromium
+
+
+@pytest.fixture
+def new_page(browser):
+    """Makes pages, with Playwright's context options (viewport, color_scheme, ...).
+
+    The test fails if one logs an error, throws, opens a dialog or asks for anything beyond its own file.
+    """
+    contexts, complaints = [], []
+
+    def make(**options):
+        contexts.append(browser.new_context(offline=True, **options))
+        return watched_page(contexts[-1], complaints)
+
+    yield make
+    for context in contexts:
+        context.close()
+    assert complaints == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()

@@ -1,0 +1,1 @@
+"""What the tests share. The fixtures that hand these out are in tests/conftest.py."""
