@@ -1,0 +1,116 @@
+#include "registry.h"
+
+#include "base/strings.h"
+
+static const RegistryName *find_name(const char *name, NameKind kind)
+{
+    const RegistryName *found =
+        name ? bsearch(&name, registry_names, registry_name_count, sizeof *found, compare_names) : NULL;
+    return found && found->kind == kind ? found : NULL;
+}
+
+#define LOOK_UP(name, kind, table)                                                                           \
+    const RegistryName *found = find_name(name, kind);                                                       \
+    return found ? &(table)[found->index] : NULL
+
+const Source *registry_source(const char *name)
+{
+    LOOK_UP(name, NAME_SOURCE, registry_sources);
+}
+
+const StructInfo *registry_struct(const char *name)
+{
+    LOOK_UP(name, NAME_STRUCT, registry_structs);
+}
+
+const EnumInfo *registry_enum(const char *name)
+{
+    LOOK_UP(name, NAME_ENUM, registry_enums);
+}
+
+const Enumerant *registry_enumerant(const char *name)
+{
+    LOOK_UP(name, NAME_ENUMERANT, registry_enumerants);
+}
+
+const QueryInfo *registry_query(const char *name)
+{
+    LOOK_UP(name, NAME_QUERY, registry_queries);
+}
+
+const MemberInfo *struct_member(const StructInfo *structure, const char *name)
+{
+    for (size_t i = 0; structure && i < structure->member_count; i++)
+        if (equals(structure->members[i].name, name))
+            return &structure->members[i];
+    return NULL;
+}
+
+bool struct_extends(const StructInfo *extender, const StructInfo *base)
+{
+    for (const StructInfo *const *known = base ? base->extenders : NULL; known && *known; known++)
+        if (*known == extender)
+            return true;
+    return false;
+}
+
+const Enumerant *enum_value(const EnumInfo *enumeration, int64_t value)
+{
+    size_t low = 0, high = enumeration ? enumeration->count : 0;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        const Enumerant *candidate = &enumeration->values[middle];
+        if (candidate->value == value)
+            return candidate;
+        if ((uint64_t)candidate->value < (uint64_t)value)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+const char *result_name(VkResult result)
+{
+    const Enumerant *known = enum_value(registry_enum("VkResult"), result);
+    return known ? known->name : "an unknown VkResult";
+}
+
+void sources_add_core(SourceSet *set, uint32_t api_version)
+{
+    uint32_t without_variant = API_VERSION(API_MAJOR(api_version), API_MINOR(api_version), 0);
+    for (size_t i = 0; registry_sources[i].kind == SOURCE_CORE; i++)
+        set->has[i] |= i == 0 || registry_sources[i].version <= without_variant;
+}
+
+bool sources_add_extension(SourceSet *set, const char *name)
+{
+    const Source *source = registry_source(name);
+    if (!source || source->kind == SOURCE_CORE)
+        return false;
+    set->has[source - registry_sources] = true;
+    return true;
+}
+
+bool sources_have(const SourceSet *set, const char *name)
+{
+    const Source *source = registry_source(name);
+    return source && set->has[source - registry_sources];
+}
+
+const Provider *find_provider(const SourceSet *set, const Provider *providers)
+{
+    for (const Provider *provider = providers; provider && provider->name; provider++) {
+        bool complete = true;
+        for (size_t i = 0; i < provider->source_count; i++)
+            complete &= set->has[provider->sources[i]];
+        if (complete)
+            return provider;
+    }
+    return NULL;
+}
+
+bool is_provided(const SourceSet *set, const Provider *providers)
+{
+    return !providers || find_provider(set, providers);
+}

@@ -1,0 +1,125 @@
+#include "base/json.h"
+
+#include <float.h>
+#include <math.h>
+
+// Together these make yyjson write U+FFFD for bytes that are not UTF-8.
+#define ASCII_ONLY (YYJSON_WRITE_ESCAPE_UNICODE | YYJSON_WRITE_ALLOW_INVALID_UNICODE)
+
+static void *allocate(void *arena, size_t size)
+{
+    return arena_uninitialised(arena, size);
+}
+
+static void *reallocate(void *arena, void *memory, size_t old_size, size_t size)
+{
+    return arena_grow(arena, memory, old_size, size);
+}
+
+static void leave_to_arena(void *arena, void *memory)
+{
+    (void)arena;
+    (void)memory;
+}
+
+yyjson_alc json_allocator(Arena *arena)
+{
+    return (yyjson_alc){allocate, reallocate, leave_to_arena, arena};
+}
+
+Drafts *drafts_new(Arena *arena)
+{
+    yyjson_alc allocator = json_allocator(arena);
+    return yyjson_mut_doc_new(&allocator);
+}
+
+Json *json_from_draft(Arena *arena, Draft *draft)
+{
+    yyjson_alc allocator = json_allocator(arena);
+    return yyjson_doc_get_root(yyjson_mut_val_imut_copy(draft, &allocator));
+}
+
+Json *json_parse(Arena *arena, const char *text, size_t size)
+{
+    yyjson_alc allocator = json_allocator(arena);
+    return yyjson_doc_get_root(yyjson_read_opts((char *)text, size, 0, &allocator, NULL));
+}
+
+void json_write(Arena *arena, FILE *out, Json *value)
+{
+    yyjson_alc allocator = json_allocator(arena);
+    yyjson_val_write_fp(out, value, ASCII_ONLY | YYJSON_WRITE_PRETTY_TWO_SPACES | YYJSON_WRITE_NEWLINE_AT_END,
+                        &allocator, NULL);
+}
+
+const char *json_compact(Arena *arena, Json *value)
+{
+    yyjson_alc allocator = json_allocator(arena);
+    return value ? yyjson_val_write_opts(value, ASCII_ONLY, &allocator, NULL, NULL) : "null";
+}
+
+const char *draft_compact(Arena *arena, Draft *value)
+{
+    yyjson_alc allocator = json_allocator(arena);
+    return value ? yyjson_mut_val_write_opts(value, ASCII_ONLY, &allocator, NULL, NULL) : "null";
+}
+
+Draft *draft_text(Drafts *drafts, const char *bytes)
+{
+    Arena *arena = drafts->alc.ctx;
+    const char *escaped = draft_compact(arena, yyjson_mut_str(drafts, bytes));
+    return yyjson_val_mut_copy(drafts, json_parse(arena, escaped, strlen(escaped)));
+}
+
+Draft *draft_float(Drafts *drafts, float value)
+{
+    if (!isfinite(value))
+        return yyjson_mut_str(drafts, isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity");
+    // A float of few digits, such as 2047.9375, is kept exact.
+    char text[32];
+    snprintf(text, sizeof text, "%.*g", FLT_DECIMAL_DIG, value);
+    bool is_exact = strtod(text, NULL) == value;
+    for (int digits = FLT_DIG; !is_exact && digits <= FLT_DECIMAL_DIG; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, value);
+        is_exact = strtof(text, NULL) == value;
+    }
+    return yyjson_mut_real(drafts, strtod(text, NULL));
+}
+
+Draft *draft_set(Drafts *drafts, Draft *object, const char *key, Draft *value)
+{
+    yyjson_mut_obj_put(object, yyjson_mut_str(drafts, key), value);
+    return value;
+}
+
+Draft *draft_append(Draft *array, Draft *value)
+{
+    yyjson_mut_arr_append(array, value);
+    return value;
+}
+
+Json *json_follow(Json *value, const char *const *keys)
+{
+    return *keys ? json_follow(yyjson_obj_get(value, *keys), keys + 1) : value;
+}
+
+Draft *draft_follow(Draft *value, const char *const *keys)
+{
+    return *keys ? draft_follow(yyjson_mut_obj_get(value, *keys), keys + 1) : value;
+}
+
+bool json_has_string(Json *array, const char *text)
+{
+    JSON_EACH (item, array)
+        if (yyjson_equals_str(item, text))
+            return true;
+    return false;
+}
+
+bool draft_has_string(Draft *array, const char *text)
+{
+    DRAFT_EACH (item, array)
+        if (yyjson_mut_equals_str(item, text))
+            return true;
+    return false;
+}
