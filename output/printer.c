@@ -1,0 +1,99 @@
+#include "printer.h"
+
+#include <inttypes.h>
+
+#include "base/strings.h"
+
+static const char *const COLOURS[] = {
+    [STYLE_HEADING] = "1",  [STYLE_DIM] = "2",    [STYLE_GOOD] = "32",
+    [STYLE_WARNING] = "33", [STYLE_BAD] = "1;31",
+};
+
+// The length of a character that could move the cursor or reorder the line, else 0:
+// C0 and C1 controls, line separators, and bidirectional overrides and isolates.
+static size_t control_length(const unsigned char *text)
+{
+    if (text[0] < 0x20 || text[0] == 0x7f)
+        return 1;
+    if (text[0] == 0xc2 && text[1] >= 0x80 && text[1] <= 0x9f)
+        return 2;
+    bool is_override = text[0] == 0xe2 && text[1] == 0x80 && text[2] >= 0xa8 && text[2] <= 0xae;
+    bool is_isolate = text[0] == 0xe2 && text[1] == 0x81 && text[2] >= 0xa6 && text[2] <= 0xa9;
+    return is_override || is_isolate ? 3 : 0;
+}
+
+static void write_escaped(FILE *out, const char *text)
+{
+    for (const unsigned char *at = (const unsigned char *)text; *at;) {
+        size_t length = control_length(at);
+        if (!length)
+            putc_unlocked(*at++, out);
+        for (; length; length--)
+            fprintf(out, "\\x%02x", *at++);
+    }
+}
+
+PRINTF_LIKE(3, 0) static void print_values(Printer *printer, Style style, const char *format, va_list values)
+{
+    const char *colour = printer->colour ? COLOURS[style] : NULL;
+    if (colour)
+        fprintf(printer->out, "\033[%sm", colour);
+    write_escaped(printer->out, arena_vprintf(printer->arena, format, values));
+    if (colour)
+        fputs("\033[0m", printer->out);
+}
+
+void print(Printer *printer, Style style, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    print_values(printer, style, format, values);
+    va_end(values);
+}
+
+void print_line(Printer *printer, Style style, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    print_values(printer, style, format, values);
+    va_end(values);
+    print_newline(printer);
+}
+
+void print_newline(Printer *printer)
+{
+    putc_unlocked('\n', printer->out);
+}
+
+void render_json(Printer *printer, Json *document)
+{
+    json_write(printer->arena, printer->out, document);
+}
+
+const char *value_text(Arena *arena, Json *value)
+{
+    if (!value || yyjson_is_null(value))
+        return "unknown";
+    if (yyjson_is_str(value))
+        return yyjson_get_str(value);
+    if (!yyjson_is_ctn(value))
+        return json_compact(arena, value);
+    Names parts = {0};
+    JSON_EACH (item, value)
+        PUSH(arena, parts, arena_printf(arena, yyjson_is_ctn(item) ? "(%s)" : "%s", value_text(arena, item)));
+    JSON_EACH_KEY (key, member, value)
+        PUSH(
+            arena, parts,
+            arena_printf(arena, yyjson_is_ctn(member) ? "%s=(%s)" : "%s=%s", key, value_text(arena, member)));
+    return parts.count ? join(arena, parts, ", ") : "none";
+}
+
+const char *bytes_text(Arena *arena, uint64_t bytes)
+{
+    static const char *const UNITS[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    size_t unit = bytes ? (size_t)(63 - __builtin_clzll(bytes)) / 10 : 0;
+    uint64_t scale = UINT64_C(1) << (10 * unit);
+    if (bytes % scale == 0)
+        return arena_printf(arena, "%" PRIu64 " %s", bytes / scale, UNITS[unit]);
+    return arena_printf(arena, "%.1f %s", (double)bytes / (double)scale, UNITS[unit]);
+}

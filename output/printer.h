@@ -1,0 +1,28 @@
+// What every renderer writes to, and safe text for terminals.
+#pragma once
+
+#include "base/json.h"
+
+typedef struct {
+    FILE *out;
+    Arena *arena;
+    bool colour;
+} Printer;
+
+// Write errors are the caller's to find, on the stream.
+typedef void (*Renderer)(Printer *printer, Json *document);
+
+typedef enum { STYLE_PLAIN, STYLE_HEADING, STYLE_DIM, STYLE_GOOD, STYLE_WARNING, STYLE_BAD } Style;
+
+// Control characters, a newline among them, come out as escapes such as \x1b. So these two are safe
+// for text from a driver or a file, and only print_line ends a line.
+void print(Printer *printer, Style style, const char *format, ...) PRINTF_LIKE(3, 4);
+void print_line(Printer *printer, Style style, const char *format, ...) PRINTF_LIKE(3, 4);
+void print_newline(Printer *printer);
+
+void render_json(Printer *printer, Json *document);
+
+// Any value on one line: a string without quotes, a list with commas, "unknown" for null or NULL.
+const char *value_text(Arena *arena, Json *value);
+// Such as "79.6 GiB".
+const char *bytes_text(Arena *arena, uint64_t bytes);

@@ -1,0 +1,62 @@
+#include "cli/command.h"
+
+#include "base/strings.h"
+#include "capture/capture.h"
+#include "report/load.h"
+#include "report/report.h"
+
+static Depth depth_for(const Options *options)
+{
+    if (options->full)
+        return DEPTH_FULL;
+    return options->command == &REPORT_COMMAND && options->format == FORMAT_SUMMARY ? DEPTH_SUMMARY
+                                                                                    : DEPTH_DEFAULT;
+}
+
+Json *obtain_report(Arena *arena, const Options *options, const char *path, Error *error)
+{
+    Drafts *drafts = drafts_new(arena);
+    Draft *report;
+    if (path) {
+        Json *saved = report_load(arena, path, error);
+        if (!saved || (!options->device && !options->anonymous))
+            return saved;
+        report = yyjson_val_mut_copy(drafts, saved);
+        if (options->device && !report_select_devices(arena, report, options->device, error))
+            return NULL;
+    } else {
+        CaptureRequest request = {depth_for(options), options->timeout_seconds, options->device,
+                                  options->probes};
+        report = capture_report(arena, drafts, &request, error);
+    }
+    if (report && options->anonymous)
+        report_anonymise(arena, drafts, report);
+    return json_from_draft(arena, report);
+}
+
+Status report_status(Json *report)
+{
+    if (!yyjson_arr_size(JSON_AT(report, "devices")))
+        return STATUS_NO_DEVICE;
+    JSON_EACH (device, JSON_AT(report, "devices"))
+        JSON_EACH_KEY (name, probe, JSON_AT(device, "probes"))
+            if (equals(JSON_STRING(probe, "status"), "failed"))
+                return STATUS_NO;
+    return report_has_errors(report) ? STATUS_INCOMPLETE : STATUS_OK;
+}
+
+Status worse_status(Status first, Status second)
+{
+    static const int PRECEDENCE[] = {
+        [STATUS_OK] = 0,        [STATUS_INCOMPLETE] = 1, [STATUS_NO] = 2,
+        [STATUS_NO_DEVICE] = 3, [STATUS_BAD_INPUT] = 4,
+    };
+    return PRECEDENCE[first] >= PRECEDENCE[second] ? first : second;
+}
+
+void complain(Arena *arena, const char *message)
+{
+    // The message may quote arguments or file names, which need not be UTF-8.
+    const char *text = yyjson_mut_get_str(draft_text(drafts_new(arena), message));
+    print_line(&(Printer){stderr, arena, false}, STYLE_PLAIN, "capsdump: %s", text);
+}

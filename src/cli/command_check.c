@@ -1,0 +1,3 @@
+#include "cli/command.h"
+
+const Command CHECK_COMMAND = {0};

@@ -1,0 +1,3 @@
+#include "cli/command.h"
+
+const Command DIFF_COMMAND = {0};

@@ -1,0 +1,3 @@
+#include "cli/command.h"
+
+const Command FLEET_COMMAND = {0};

@@ -1,0 +1,3 @@
+#include "cli/command.h"
+
+const Command GET_COMMAND = {0};

@@ -1,0 +1,14 @@
+#include "cli/command.h"
+
+static bool run_report(Arena *arena, const Options *options, Outcome *outcome, Error *error)
+{
+    outcome->document = obtain_report(arena, options, options->from, error);
+    outcome->status = report_status(outcome->document);
+    return outcome->document;
+}
+
+const Command REPORT_COMMAND = {
+    .accepts = "device from full probe anonymous timeout column",
+    .run = run_report,
+    .renderers = {[FORMAT_SUMMARY] = render_json, [FORMAT_JSON] = render_json},
+};

@@ -1,0 +1,32 @@
+// The report is one JSON value, laid out as docs/report-format.md says.
+// Capture and the importers draft it; everything else reads the finished one.
+#pragma once
+
+#include "base/error.h"
+#include "base/json.h"
+
+enum { REPORT_SCHEMA_VERSION = 1 };
+
+// Every top-level key in its order: null for what is unknown, with no devices and no problems.
+Draft *report_draft(Drafts *drafts);
+// Likewise for a device, which is not yet in any report.
+Draft *report_draft_device(Drafts *drafts);
+// Gives each device its index, summary and fingerprint.
+void report_describe_devices(Arena *arena, Drafts *drafts, Draft *report);
+
+typedef struct {
+    const char *severity; // "error", "warning" or "note"
+    const char *code, *where, *message, *hint;
+} Problem;
+
+// Returns the problem's object. One that concerns a single device also needs a "device" index.
+Draft *report_draft_problem(Drafts *drafts, Problem problem);
+bool report_has_errors(Json *report);
+
+// Whether `selector` is this device's index, PCI address or UUID, or part of its name.
+bool device_matches(Draft *device, size_t device_count, const char *selector);
+// Removes the other devices and their problems. Fails, listing the devices, if none matches.
+bool report_select_devices(Arena *arena, Draft *report, const char *selector, Error *error);
+
+// Removes what tells one machine or user from another.
+void report_anonymise(Arena *arena, Drafts *drafts, Draft *report);

@@ -1,0 +1,12 @@
+// How the report spells Vulkan's values. Capture and the importers share it.
+#pragma once
+
+#include "base/json.h"
+#include "registry.h"
+
+// Its name, or its number if the registry has none.
+Draft *draft_enum(Drafts *drafts, const EnumInfo *enumeration, int64_t value);
+// The names of the set bits from the lowest, then any unknown bits as one "0x…".
+Draft *draft_flags(Drafts *drafts, const EnumInfo *enumeration, uint64_t bits);
+// Lower-case hex; 16 bytes are grouped as a UUID.
+Draft *draft_bytes(Drafts *drafts, const uint8_t *bytes, size_t count);
