@@ -7,3 +7,5 @@ foreach(source IN LISTS unit_tests)
     target_link_libraries(${name} PRIVATE capsdump_core ${CMOCKA_LIBRARIES})
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+add_subdirectory(driver)

@@ -23,7 +23,9 @@ def new_machine(tmp_path_factory):
 @pytest.fixture
 def machine(new_machine):
     """A machine with no drivers. The driver fixtures below add to this one, and return it."""
-    return new_machine()
+    made = new_machine()
+    yield made
+    assert [violation for driver in made.test_drivers for violation in driver.violations()] == []
 
 
 @pytest.fixture

@@ -65,6 +65,7 @@ class Machine:
         self.sysroot = folder / "sysroot"
         self.data = folder / "data"  # stands for /usr/share
         self.manifests = []
+        self.test_drivers = []
         for path in (self.home, self.sysroot, self.data / "vulkan/icd.d", folder / "run"):
             path.mkdir(mode=0o700, parents=True)
         self.env = {
