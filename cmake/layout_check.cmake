@@ -16,6 +16,7 @@ endif()
 
 # Sets PREFIX_structs to the structs' names, and PREFIX_NAME to the members' names of each.
 function(read_structs prefix text)
+  string(REGEX REPLACE "//[^\n]*" "" text "${text}")
   string(REGEX REPLACE "(\\[[A-Za-z0-9_]+\\])*;" "," text "${text}")
   string(REGEX MATCHALL "struct Vk[A-Za-z0-9]+ {[^}:]*}" structs "${text}")
   foreach(struct ${structs})
