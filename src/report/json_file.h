@@ -1,0 +1,25 @@
+// The one reader of users' JSON files: reports and requirements alike.
+// Every error begins with the file's name, and its line where there is one. Safe with one Arena a thread.
+#pragma once
+
+#include "base/error.h"
+#include "base/json.h"
+
+enum { MAX_FILE_MIB = 128, MAX_JSON_DEPTH = 64 };
+
+typedef struct {
+    const char *path; // "-" is standard input
+    const char *bytes;
+    size_t size;
+} FileBytes;
+
+// What messages call the file at `path`.
+const char *file_label(const char *path);
+
+// Reads a file or a pipe to its end, unless it is larger than MAX_FILE_MIB.
+bool json_file_read(Arena *arena, const char *path, FileBytes *file, Error *error);
+// Accepts a byte-order mark, CRLF, comments and trailing commas. The result does not point into `file`,
+// its strings are valid UTF-8, and it is at most MAX_JSON_DEPTH deep, so it is safe to recurse over.
+Json *json_file_parse(Arena *arena, FileBytes file, Error *error);
+// Both in turn.
+Json *json_file_load(Arena *arena, const char *path, Error *error);

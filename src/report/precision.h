@@ -1,0 +1,28 @@
+// What an imported report holds only roughly, from its `source.loses`. Audits ask here before they call
+// something a difference or an unmet requirement. docs/report-format.md describes the record.
+#pragma once
+
+#include "base/json.h"
+
+// Holds pointers into the report. Zeroed, it stands for an exact one, such as a capture or a requirement.
+typedef struct {
+    int float_digits;  // significant digits that floats keep; 0 for all
+    bool big_integers; // integers above 32 bits may be rounded or clamped
+    Json *flags;       // names of bits that may be set though no list has them
+    Json *extensions;  // names that the device may have though `extensions` lacks them
+} Precision;
+
+Precision precision_of(Json *report);
+
+// The closed range that the true value lies in. long double holds 64-bit integers exactly.
+typedef struct {
+    long double low, high;
+} NumberRange;
+
+NumberRange number_range(Precision precision, Json *number);
+// Whether two numbers, each from its own report, may stand for one value. False if either is no number.
+bool numbers_could_be_equal(Precision left_precision, Json *left, Precision right_precision, Json *right);
+
+// Whether the report's silence on this bit, or on this device extension, proves nothing.
+bool flag_is_unknown(Precision precision, const char *bit);
+bool extension_is_unknown(Precision precision, const char *extension);
