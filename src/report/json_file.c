@@ -14,8 +14,9 @@ enum {
     LARGE_FILE_SIZE = 4 << 20, // from here on, depth is measured before any memory is spent on parsing
     HEAD_SIZE = 4096,          // where a file shows what else it is
     MAX_LAYERED_APIS = 16,
-    LENIENT = YYJSON_READ_ALLOW_COMMENTS | YYJSON_READ_ALLOW_TRAILING_COMMAS,
 };
+
+#define LENIENT (YYJSON_READ_ALLOW_COMMENTS | YYJSON_READ_ALLOW_TRAILING_COMMAS)
 
 const char *file_label(const char *path)
 {
