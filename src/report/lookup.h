@@ -1,0 +1,28 @@
+// Finds things in a device by name, for `get`, --require and --column. docs/checking.md has the rules.
+// A name is resolved once, and then applied to any number of devices, from any thread.
+#pragma once
+
+#include "base/error.h"
+#include "base/vector.h"
+#include "report/view.h"
+
+typedef struct Lookup Lookup;
+
+// Takes a bare name, an alias or a dotted path, in any letter case. A name that neither the registry nor
+// the report format has must be a key in `report`, which may be NULL. Otherwise this gives NULL, and
+// `error` suggests the nearest names.
+const Lookup *lookup_resolve(Arena *arena, const char *name, Json *report, Error *error);
+
+typedef struct {
+    const char *path; // such as properties.VkPhysicalDeviceProperties.limits.maxViewports
+    Reading reading;
+    const MemberInfo *member; // NULL where it is not known to be a member of a feature or property struct
+} Match;
+
+typedef VECTOR(Match) Matches;
+
+// At least one match. Several if the name is ambiguous on this device; one that is not present if the
+// device has no such value. A promoted member is one match.
+Matches lookup_matches(Arena *arena, const Lookup *lookup, const DeviceView *view);
+// One value, as for a table's cell: unknown if the name is ambiguous and its values differ.
+Reading lookup_reading(Arena *arena, const Lookup *lookup, const DeviceView *view);
