@@ -1,10 +1,23 @@
 #include "report/load.h"
 
-#include <inttypes.h>
-
 #include "base/strings.h"
+#include "report/import/import.h"
 #include "report/json_file.h"
-#include "report/report.h"
+#include "report/shape.h"
+
+static const struct {
+    const char *text;
+    const char *format; // for `source.format`
+    bool (*import)(Import *import, Json *root, Error *error);
+} KINDS[] = {
+    [FILE_OTHER] = {"JSON of a kind that capsdump does not know"},
+    [FILE_CAPSDUMP] = {"a capsdump report"},
+    [FILE_CAPSVIEWER] = {"a VulkanCapsViewer report", "capsviewer", import_capsviewer},
+    [FILE_VULKANINFO] = {"a vulkaninfo report", "vulkaninfo", import_vulkaninfo},
+    [FILE_GPUINFO] = {"a gpuinfo.org export", "gpuinfo", import_gpuinfo},
+    [FILE_EXPORTED_PROFILE] = {"a profile exported by capsdump", "profile", import_exported_profile},
+    [FILE_REQUIREMENTS] = {"a requirements file"},
+};
 
 static FileKind profiles_kind(Json *profiles)
 {
@@ -33,25 +46,49 @@ FileKind file_kind(Json *root)
 
 const char *file_kind_text(FileKind kind)
 {
-    static const char *const TEXTS[] = {
-        [FILE_OTHER] = "JSON of a kind that capsdump does not know",
-        [FILE_CAPSDUMP] = "a capsdump report",
-        [FILE_CAPSVIEWER] = "a VulkanCapsViewer report",
-        [FILE_VULKANINFO] = "a vulkaninfo report",
-        [FILE_GPUINFO] = "a gpuinfo.org export",
-        [FILE_EXPORTED_PROFILE] = "a profile exported by capsdump",
-        [FILE_REQUIREMENTS] = "a requirements file",
-    };
-    return TEXTS[kind];
+    return KINDS[kind].text;
+}
+
+static const char *base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : file_label(path);
+}
+
+static Json *import_report(Arena *arena, Json *root, FileKind kind, const char *path, Error *error)
+{
+    bool has_name = !equals(path, "-");
+    Import import = import_begin(arena, KINDS[kind].format, has_name ? base_name(path) : NULL,
+                                 has_name ? report_host_name(arena, NULL, path) : NULL);
+    if (KINDS[kind].import(&import, root, error))
+        return import_finish(&import);
+    fail(error, "%s, but damaged: %s", file_kind_text(kind), error->message);
+    return NULL;
+}
+
+static const char *why_not_a_report(Json *root, FileKind kind)
+{
+    const char *schema = JSON_STRING(root, "$schema");
+    if (kind == FILE_REQUIREMENTS)
+        return "this is a requirements file, not a report of a device; give it to `capsdump check`";
+    if (schema && strstr(schema, "devsim"))
+        return "this is the DevSim format of early vulkaninfo releases; use a newer vulkaninfo";
+    return "this JSON is not a report from capsdump, vulkaninfo, gpuinfo.org or VulkanCapsViewer";
 }
 
 Json *report_from_json(Arena *arena, Json *root, const char *path, Error *error)
 {
-    (void)arena;
-    if (file_kind(root) == FILE_CAPSDUMP)
-        return root;
-    fail(error, "%s: this is %s", file_label(path), file_kind_text(file_kind(root)));
-    return NULL;
+    FileKind kind = file_kind(root);
+    Json *report = NULL;
+    if (kind == FILE_CAPSDUMP)
+        report = report_check_shape(arena, root, error) ? root : NULL;
+    else if (KINDS[kind].import)
+        report = import_report(arena, root, kind, path, error);
+    else
+        fail(error, "%s", why_not_a_report(root, kind));
+    if (!report)
+        fail(error, "%s: %s", file_label(path), error->message);
+    return report;
 }
 
 Json *report_load(Arena *arena, const char *path, Error *error)
@@ -67,8 +104,7 @@ const char *report_host_name(Arena *arena, Json *report, const char *path)
         return name;
     if (!path)
         return "this machine";
-    const char *slash = strrchr(path, '/');
-    name = slash ? slash + 1 : file_label(path);
+    name = base_name(path);
     const char *dot = strrchr(name, '.');
     name = dot && dot != name ? arena_strndup(arena, name, (size_t)(dot - name)) : name;
     return yyjson_mut_get_str(draft_text(drafts_new(arena), name));

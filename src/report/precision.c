@@ -29,16 +29,22 @@ static long double rounding_error(long double value, int digits)
     return unit / 2;
 }
 
+// gpuinfo.org keeps one such integer in a float of six digits, so it may be either that decimal or its float.
+static bool looks_rounded(uint64_t value)
+{
+    uint64_t unit = (uint64_t)(2 * rounding_error(value, SHORT_DIGITS));
+    uint64_t below = value - value % unit;
+    return value == below || value == (long double)(float)below ||
+           value == (long double)(float)(below + unit);
+}
+
 static NumberRange big_integer_range(uint64_t value)
 {
     if (value == INT64_MAX)
         return (NumberRange){INT64_MAX, UINT64_MAX};
-    uint64_t leading = value;
-    while (leading % 10 == 0)
-        leading /= 10;
     long double error = 0;
-    if (leading < 1000000)
-        error = rounding_error(value, SHORT_DIGITS);
+    if (looks_rounded(value))
+        error = rounding_error(value, SHORT_DIGITS) + (long double)value * FLT_EPSILON;
     else if (value >> DBL_MANT_DIG && value != UINT64_MAX)
         error = rounding_error(value, DOUBLE_DIGITS);
     return (NumberRange){value - error, value + error};
