@@ -15,6 +15,19 @@ static void run_shader(Probe *probe)
     probe_submit_and_compare(probe, &shader.words);
 }
 
+// The registry's tables describe only what a physical device can answer.
+#define MODE(name)                                                                                           \
+    {                                                                                                        \
+#name, name                                                                                          \
+    }
+static const Enumerant modes[] = {
+    MODE(VK_DEVICE_GROUP_PRESENT_MODE_LOCAL_BIT_KHR),
+    MODE(VK_DEVICE_GROUP_PRESENT_MODE_REMOTE_BIT_KHR),
+    MODE(VK_DEVICE_GROUP_PRESENT_MODE_SUM_BIT_KHR),
+    MODE(VK_DEVICE_GROUP_PRESENT_MODE_LOCAL_MULTI_DEVICE_BIT_KHR),
+};
+static const EnumInfo present_modes = {"VkDeviceGroupPresentModeFlagBitsKHR", modes, COUNT_OF(modes), true};
+
 static bool want_present_capabilities(Probe *probe)
 {
     // The loader gives this command only where the instance enabled VK_KHR_surface.
@@ -34,8 +47,7 @@ static Draft *present_capabilities(Probe *probe)
         return yyjson_mut_null(drafts);
     Draft *answer = yyjson_mut_obj(drafts);
     draft_set(drafts, answer, "presentMask", yyjson_mut_arr_with_uint32(drafts, found.presentMask, 1));
-    draft_set(drafts, answer, "modes",
-              draft_flags(drafts, registry_enum("VkDeviceGroupPresentModeFlagBitsKHR"), found.modes));
+    draft_set(drafts, answer, "modes", draft_flags(drafts, &present_modes, found.modes));
     return answer;
 }
 
