@@ -9,10 +9,9 @@ static const char *const COLOURS[] = {
     [STYLE_WARNING] = "33", [STYLE_BAD] = "1;31",
 };
 
-// The length of a character that could move the cursor or reorder the line, else 0:
-// C0 and C1 controls, line separators, and bidirectional overrides and isolates.
-static size_t control_length(const unsigned char *text)
+size_t control_length(const char *character)
 {
+    const unsigned char *text = (const unsigned char *)character;
     if (text[0] < 0x20 || text[0] == 0x7f)
         return 1;
     if (text[0] == 0xc2 && text[1] >= 0x80 && text[1] <= 0x9f)
@@ -22,32 +21,44 @@ static size_t control_length(const unsigned char *text)
     return is_override || is_isolate ? 3 : 0;
 }
 
+static bool is_printable_ascii(char byte)
+{
+    return byte >= ' ' && byte <= '~';
+}
+
 static void write_escaped(FILE *out, const char *text)
 {
-    for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        size_t length = control_length(at);
-        if (!length)
-            putc_unlocked(*at++, out);
-        for (; length; length--)
-            fprintf(out, "\\x%02x", *at++);
+    for (const char *at = text; *at;) {
+        const char *start = at;
+        while (is_printable_ascii(*at) || !control_length(at))
+            at++;
+        fwrite_unlocked(start, 1, (size_t)(at - start), out);
+        for (size_t length = *at ? control_length(at) : 0; length; length--)
+            fprintf(out, "\\x%02x", (unsigned char)*at++);
     }
 }
 
-PRINTF_LIKE(3, 0) static void print_values(Printer *printer, Style style, const char *format, va_list values)
+void print_text(Printer *printer, Style style, const char *text)
 {
     const char *colour = printer->colour ? COLOURS[style] : NULL;
     if (colour)
         fprintf(printer->out, "\033[%sm", colour);
-    write_escaped(printer->out, arena_vprintf(printer->arena, format, values));
+    write_escaped(printer->out, text);
     if (colour)
         fputs("\033[0m", printer->out);
+}
+
+void print_spaces(Printer *printer, size_t count)
+{
+    while (count--)
+        putc_unlocked(' ', printer->out);
 }
 
 void print(Printer *printer, Style style, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    print_values(printer, style, format, values);
+    print_text(printer, style, arena_vprintf(printer->arena, format, values));
     va_end(values);
 }
 
@@ -55,7 +66,7 @@ void print_line(Printer *printer, Style style, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    print_values(printer, style, format, values);
+    print_text(printer, style, arena_vprintf(printer->arena, format, values));
     va_end(values);
     print_newline(printer);
 }
@@ -76,6 +87,8 @@ const char *value_text(Arena *arena, Json *value)
         return "unknown";
     if (yyjson_is_str(value))
         return yyjson_get_str(value);
+    if (yyjson_is_bool(value))
+        return yyjson_is_true(value) ? "true" : "false";
     if (!yyjson_is_ctn(value))
         return json_compact(arena, value);
     Names parts = {0};

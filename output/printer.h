@@ -14,11 +14,17 @@ typedef void (*Renderer)(Printer *printer, Json *document);
 
 typedef enum { STYLE_PLAIN, STYLE_HEADING, STYLE_DIM, STYLE_GOOD, STYLE_WARNING, STYLE_BAD } Style;
 
-// Control characters, a newline among them, come out as escapes such as \x1b. So these two are safe
+// Control characters, a newline among them, come out as escapes such as \x1b. So these three are safe
 // for text from a driver or a file, and only print_line ends a line.
 void print(Printer *printer, Style style, const char *format, ...) PRINTF_LIKE(3, 4);
 void print_line(Printer *printer, Style style, const char *format, ...) PRINTF_LIKE(3, 4);
+void print_text(Printer *printer, Style style, const char *text);
+void print_spaces(Printer *printer, size_t count);
 void print_newline(Printer *printer);
+
+// The length of a character that could move the cursor or reorder the line, else 0:
+// C0 and C1 controls, line separators, and bidirectional overrides and isolates.
+size_t control_length(const char *character);
 
 void render_json(Printer *printer, Json *document);
 

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "report_renderers.h"
 
 static bool run_report(Arena *arena, const Options *options, Outcome *outcome, Error *error)
 {
@@ -10,5 +11,13 @@ static bool run_report(Arena *arena, const Options *options, Outcome *outcome, E
 const Command REPORT_COMMAND = {
     .accepts = "device from full probe anonymous timeout column",
     .run = run_report,
-    .renderers = {[FORMAT_SUMMARY] = render_json, [FORMAT_JSON] = render_json},
+    .renderers =
+        {
+            [FORMAT_SUMMARY] = render_summary,
+            [FORMAT_TEXT] = render_text,
+            [FORMAT_JSON] = render_json,
+            [FORMAT_HTML] = render_report_page,
+            [FORMAT_PROMETHEUS] = render_prometheus,
+            [FORMAT_LABELS] = render_labels,
+        },
 };
