@@ -8,6 +8,7 @@
 typedef struct {
     Json *block;
     uint32_t api_version; // packed
+    Precision precision;  // the roughest of the numbers in it
 } Capabilities;
 
 // All that is known of the device, but for its identity and what varies. The device passes it.

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const char *name;  // "--require" for the expressions, which make one profile, the last
     const char *label; // or NULL
+    const char *file;  // or NULL
     const struct Demands *demands;
 } Profile;
 

@@ -12,6 +12,7 @@ typedef enum { EFFECT_LOSS, EFFECT_GAIN, EFFECT_NEUTRAL } Effect;
 typedef struct {
     const char *path;     // a promoted member goes by its single struct, whichever struct the report has
     Json *before, *after; // NULL on the side that lacks it
+    Json *gained, *lost;  // the items that came and went, for a list of flags or names; else NULL
     ChangeKind kind;
     Effect effect;
 } Change;

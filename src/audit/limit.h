@@ -35,8 +35,14 @@ Rule rule_of_member(Rule parent, const MemberInfo *member);
 bool rule_is_set(Rule rule);
 
 // Whether `actual` gives all that `required` asks for. Of a struct, only the members in `required` count.
-Verdict limit_meets(Rule rule, Precision precision, Reading actual, Json *required);
+// `view` is the device that `actual` is from; with NULL, values count as exact.
+Verdict limit_meets(Rule rule, const DeviceView *view, Reading actual, Json *required);
 // Whether every device meets it, even one without the struct: a `max` of false or 0, or no bits.
 bool limit_asks_nothing(Rule rule, Json *required);
-// The most that both values meet, or NULL if there is no such thing.
-Draft *limit_common(Drafts *drafts, Rule rule, Json *first, Json *second);
+// The most that both values are sure to meet, or NULL if there is no such thing.
+Draft *limit_common(Drafts *drafts, Rule rule, Precision precision, Json *first, Json *second);
+
+// The bits of a list of flags, or of a single flag or number.
+uint64_t bits_of(Json *value);
+// Whether a list has an item equal to this one.
+bool list_holds(Json *list, Json *item);

@@ -65,6 +65,22 @@ Reading view_field(const DeviceView *view, Field field, Field twin)
     return other.presence > own.presence ? other : own;
 }
 
+Reading view_members(Arena *arena, const DeviceView *view, const StructInfo *structure)
+{
+    Reading own = view_struct(view, structure);
+    if (own.presence != PRESENCE_UNKNOWN || !aggregate_of(structure))
+        return own;
+    Drafts *drafts = drafts_new(arena);
+    Draft *members = yyjson_mut_obj(drafts);
+    for (size_t i = 0; i < structure->member_count; i++) {
+        Field field = {structure, &structure->members[i]};
+        Json *value = view_field(view, field, promotion_twin(field)).value;
+        if (value)
+            draft_set(drafts, members, field.member->name, yyjson_val_mut_copy(drafts, value));
+    }
+    return yyjson_mut_obj_size(members) ? (Reading){PRESENCE_PRESENT, json_from_draft(arena, members)} : own;
+}
+
 Reading view_extension(const DeviceView *view, const char *name)
 {
     const Source *source = registry_source(name);

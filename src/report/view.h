@@ -31,6 +31,8 @@ Reading view_reading(const DeviceView *view, Json *value, const Provider *provid
 Reading view_struct(const DeviceView *view, const StructInfo *structure);
 // A member of such a struct, or failing that its promotion_twin, which the caller works out once.
 Reading view_field(const DeviceView *view, Field field, Field twin);
+// Likewise a whole struct: if the report has only the aggregate, it is put together from that.
+Reading view_members(Arena *arena, const DeviceView *view, const StructInfo *structure);
 // The revision of a device or instance extension, which need not be in the registry.
 Reading view_extension(const DeviceView *view, const char *name);
 // A format's structs.
