@@ -1,16 +1,22 @@
 // Each driver packs its version in its own way. The driver decides, not the vendor: NVK on an
 // NVIDIA card counts as Mesa does.
+#include <ctype.h>
+
 #include "base/strings.h"
 #include "registry.h"
 #include "report/summary.h"
 
-// The minor number has 8 bits, which 535.288.01 overflows, so driverInfo is better where it agrees.
+// The minor number has 8 bits, which 535.288.01 overflows, even into the major one. So driverInfo is
+// better where it agrees.
 static const char *nvidia(Arena *arena, DriverVersion version)
 {
     uint32_t major = version.packed >> 22, minor = version.packed >> 14 & 0xff,
              patch = version.packed >> 6 & 0xff;
-    const char *info = version.driver_info;
-    if (starts_with(info, arena_printf(arena, "%u.", major)))
+    const char *info = version.driver_info ? version.driver_info : "";
+    char *end;
+    unsigned long stated_major = strtoul(info, &end, 10);
+    if (isdigit((unsigned char)*info) && *end == '.' && stated_major <= major &&
+        major - stated_major <= strtoul(end + 1, NULL, 10) >> 8)
         return arena_strndup(arena, info, strspn(info, "0123456789."));
     return patch ? arena_printf(arena, "%u.%02u.%02u", major, minor, patch)
                  : arena_printf(arena, "%u.%02u", major, minor);
@@ -43,6 +49,19 @@ static const char *moltenvk(Arena *arena, DriverVersion version)
                         version.packed % 100);
 }
 
+// Decimal digits again: 230000 is 23.0.
+static const char *broadcom(Arena *arena, DriverVersion version)
+{
+    return arena_printf(arena, "%u.%u", version.packed / 10000, version.packed / 100 % 100);
+}
+
+// The number is that of a build. driverInfo puts the release before it: 1.17@6210866.
+static const char *imagination(Arena *arena, DriverVersion version)
+{
+    const char *build = arena_printf(arena, "@%u", version.packed);
+    return ends_with(version.driver_info, build) ? version.driver_info : standard(arena, version);
+}
+
 // Drivers too old to have a driverID are told by their vendor and the shape of the number.
 static const char *likely_driver(DriverVersion version)
 {
@@ -65,6 +84,8 @@ const char *driver_version_text(Arena *arena, DriverVersion version)
         {"VK_DRIVER_ID_INTEL_PROPRIETARY_WINDOWS", intel_windows},
         {"VK_DRIVER_ID_MESA_LLVMPIPE", lavapipe},
         {"VK_DRIVER_ID_MOLTENVK", moltenvk},
+        {"VK_DRIVER_ID_BROADCOM_PROPRIETARY", broadcom},
+        {"VK_DRIVER_ID_IMAGINATION_PROPRIETARY", imagination},
     };
     const char *driver_id = version.driver_id ? version.driver_id : likely_driver(version);
     for (size_t i = 0; i < COUNT_OF(SCHEMES); i++)

@@ -2,6 +2,8 @@
 
 #include <float.h>
 
+#include "registry.h"
+
 // The digits that a source's rounding leaves: those of printf's %g, and those that a double always keeps.
 enum { SHORT_DIGITS = 6, DOUBLE_DIGITS = DBL_DIG };
 
@@ -11,7 +13,8 @@ Precision precision_of(Json *report)
     uint64_t digits = JSON_UINT(loses, "floatDigits");
     return (Precision){digits < DOUBLE_DIGITS ? (int)digits : 0,
                        yyjson_is_true(JSON_AT(loses, "bigIntegers")), JSON_AT(loses, "flags"),
-                       JSON_AT(loses, "extensions")};
+                       JSON_AT(loses, "extensions"),
+                       yyjson_is_true(JSON_AT(loses, "unregisteredExtensions"))};
 }
 
 // Half a unit of the last of so many significant digits.
@@ -80,5 +83,6 @@ bool flag_is_unknown(Precision precision, const char *bit)
 
 bool extension_is_unknown(Precision precision, const char *extension)
 {
-    return json_has_string(precision.extensions, extension);
+    return json_has_string(precision.extensions, extension) ||
+           (precision.unregistered_extensions && !registry_source(extension));
 }

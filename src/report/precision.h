@@ -6,10 +6,11 @@
 
 // Holds pointers into the report. Zeroed, it stands for an exact one, such as a capture or a requirement.
 typedef struct {
-    int float_digits;  // significant digits that floats keep; 0 for all
-    bool big_integers; // integers above 32 bits may be rounded or clamped
-    Json *flags;       // names of bits that may be set though no list has them
-    Json *extensions;  // names that the device may have though `extensions` lacks them
+    int float_digits;             // significant digits that floats keep; 0 for all
+    bool big_integers;            // integers above 32 bits may be rounded or clamped
+    Json *flags;                  // names of bits that may be set though no list has them
+    Json *extensions;             // names that the device may have though `extensions` lacks them
+    bool unregistered_extensions; // likewise for every name that the registry lacks
 } Precision;
 
 Precision precision_of(Json *report);

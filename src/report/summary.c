@@ -79,9 +79,17 @@ static const char *pci_address(Arena *arena, Draft *bus)
                         DRAFT_UINT(bus, "pciFunction"));
 }
 
+// All zeroes name no device: a driver left it unset, or someone blanked it.
+static const char *device_uuid(Draft *properties)
+{
+    const char *uuid = yyjson_mut_get_str(promoted(properties, "VkPhysicalDeviceIDProperties",
+                                                   "VkPhysicalDeviceVulkan11Properties", "deviceUUID"));
+    return uuid && uuid[strspn(uuid, "0-")] ? uuid : NULL;
+}
+
 static void add_text(Drafts *drafts, Draft *summary, const char *key, const char *text)
 {
-    draft_set(drafts, summary, key, text ? yyjson_mut_str(drafts, text) : yyjson_mut_null(drafts));
+    draft_set(drafts, summary, key, text && *text ? yyjson_mut_str(drafts, text) : yyjson_mut_null(drafts));
 }
 
 Draft *summarise_device(Arena *arena, Drafts *drafts, Draft *device)
@@ -96,8 +104,6 @@ Draft *summarise_device(Arena *arena, Drafts *drafts, Draft *device)
     DriverVersion version = {(uint32_t)yyjson_mut_get_uint(packed), vendor_id,
                              driver_property(properties, "driverID"),
                              driver_property(properties, "driverInfo")};
-    Draft *uuid = promoted(properties, "VkPhysicalDeviceIDProperties", "VkPhysicalDeviceVulkan11Properties",
-                           "deviceUUID");
 
     Draft *summary = yyjson_mut_obj(drafts);
     add_text(drafts, summary, "name", DRAFT_STRING(core, "deviceName"));
@@ -112,6 +118,6 @@ Draft *summarise_device(Arena *arena, Drafts *drafts, Draft *device)
               vram_bytes(drafts, DRAFT_AT(device, "memory", "memoryHeaps"), vendor_id, type));
     add_text(drafts, summary, "pciAddress",
              pci_address(arena, DRAFT_AT(properties, "VkPhysicalDevicePCIBusInfoPropertiesEXT")));
-    add_text(drafts, summary, "uuid", yyjson_mut_get_str(uuid));
+    add_text(drafts, summary, "uuid", device_uuid(properties));
     return summary;
 }

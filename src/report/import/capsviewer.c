@@ -27,6 +27,14 @@ static bool add_row(Import *import, Chain *chain, Structs candidates, const char
     return false;
 }
 
+// VK_KHR_shader_draw_parameters has rows, though only the version that took it in has a struct.
+static Structs structs_of(const Structs *index, const Source *source)
+{
+    const Source *successor = registry_source(source->promoted_to);
+    Structs own = index[source - registry_sources];
+    return own.count || !successor ? own : index[successor - registry_sources];
+}
+
 // A row is {extension, name, <value_key>}, and those of one extension come together.
 static void add_rows(Import *import, Chain *chain, Json *rows, const char *value_key)
 {
@@ -42,7 +50,7 @@ static void add_rows(Import *import, Chain *chain, Json *rows, const char *value
             source = registry_source(extension);
         if (!source)
             import_remember(import, &import->unknown, extension);
-        else if (!add_row(import, chain, index[source - registry_sources], name, JSON_AT(row, value_key)))
+        else if (!add_row(import, chain, structs_of(index, source), name, JSON_AT(row, value_key)))
             import_remember(import, &import->unknown, arena_printf(import->arena, "%s.%s", extension, name));
     }
 }

@@ -1,6 +1,7 @@
 // gpuinfo.org's profile exports: CapsViewer's reports after a trip through the site's database.
 #include "base/strings.h"
 #include "report/import/profiles.h"
+#include "report/promotion.h"
 
 // CapsViewer asks about an extension's formats only if the device lists it, and stops one short of the last.
 static bool capsviewer_asked(int64_t format, bool lists_sibling)
@@ -60,6 +61,14 @@ static bool is_stored_as_columns(const char *structure)
            starts_with(structure, "VkPhysicalDeviceVulkan1");
 }
 
+// What the aggregate struct says of the same member, or NULL.
+static Draft *promoted_value(Draft *properties, const char *structure_name, const char *member)
+{
+    const StructInfo *structure = registry_struct(structure_name);
+    Field twin = promotion_twin((Field){structure, struct_member(structure, member)});
+    return twin.member ? DRAFT_AT(properties, twin.structure->name, twin.member->name) : NULL;
+}
+
 // The site used to read the text "false" as true. Exports from 2024 do, and those from 2026 do not.
 static void distrust_booleans(Import *import)
 {
@@ -67,14 +76,21 @@ static void distrust_booleans(Import *import)
     if (date && strcmp(date, "2026") >= 0)
         return;
     size_t unknown = 0;
-    DRAFT_EACH_KEY (structure, members, DRAFT_AT(import->device, "properties")) {
+    Draft *properties = DRAFT_AT(import->device, "properties");
+    DRAFT_EACH_KEY (structure, members, properties) {
         if (is_stored_as_columns(structure))
             continue;
-        DRAFT_EACH_KEY (name, value, members)
-            if (yyjson_mut_is_true(value)) {
+        DRAFT_EACH_KEY (name, value, members) {
+            if (!yyjson_mut_is_true(value))
+                continue;
+            Draft *trusted = promoted_value(properties, structure, name);
+            if (yyjson_mut_is_bool(trusted)) {
+                yyjson_mut_set_bool(value, yyjson_mut_is_true(trusted));
+            } else {
                 yyjson_mut_set_null(value);
                 unknown++;
             }
+        }
     }
     if (unknown)
         import_note(
@@ -86,24 +102,16 @@ static void distrust_booleans(Import *import)
             "Export the report again, or download it in CapsViewer's own format.");
 }
 
-// The site names flags from lists of its own, which stop early.
-static void record_lost_flags(Import *import)
+// The site reads "1.2.7.1" as major, minor, patch and subminor. The struct has the last two the other way.
+static void repair_conformance_versions(Import *import)
 {
-    static const struct {
-        const char *type;
-        uint64_t kept;
-    } LISTS[] = {
-        {"VkFormatFeatureFlagBits", 0xdfff}, {"VkFormatFeatureFlagBits2", 0xdfff}, {"VkQueueFlagBits", 0xf},
-        {"VkShaderStageFlagBits", 0x3f},     {"VkSubgroupFeatureFlagBits", 0xff},
-    };
-    Draft *lost = yyjson_mut_obj_add_arr(import->drafts, import_losses(import), "flags");
-    for (size_t i = 0; i < COUNT_OF(LISTS); i++) {
-        const EnumInfo *type = registry_enum(LISTS[i].type);
-        for (size_t j = 0; type && j < type->count; j++) {
-            uint64_t bit = (uint64_t)type->values[j].value;
-            if (bit & ~LISTS[i].kept && !(bit & (bit - 1)))
-                yyjson_mut_arr_add_str(import->drafts, lost, type->values[j].name);
-        }
+    DRAFT_EACH_KEY (structure, members, DRAFT_AT(import->device, "properties")) {
+        Draft *version = DRAFT_AT(members, "conformanceVersion");
+        Draft *subminor = DRAFT_AT(version, "patch"), *patch = DRAFT_AT(version, "subminor");
+        if (!subminor || !patch)
+            continue;
+        draft_set(import->drafts, version, "subminor", yyjson_mut_val_mut_copy(import->drafts, subminor));
+        draft_set(import->drafts, version, "patch", yyjson_mut_val_mut_copy(import->drafts, patch));
     }
 }
 
@@ -112,9 +120,8 @@ bool import_gpuinfo(Import *import, Json *root, Error *error)
     if (!import_profile_device(import, root, capsviewer_asked, error))
         return false;
     import_label(import, JSON_STRING(first_profile(root), "label"));
-    yyjson_mut_obj_add_uint(import->drafts, import_losses(import), "floatDigits", PROFILE_FLOAT_DIGITS);
-    yyjson_mut_obj_add_true(import->drafts, import_losses(import), "bigIntegers");
-    record_lost_flags(import);
+    record_gpuinfo_losses(import, JSON_STRING(root, "$schema"));
+    repair_conformance_versions(import);
     import_note(
         import, "import-partial",
         "A gpuinfo.org export has no memory heaps, instance, device ID or device type. It rounds some "

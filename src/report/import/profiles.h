@@ -12,3 +12,5 @@ Json *first_profile(Json *root);
 bool import_profile_device(Import *import, Json *root, WasAsked *was_asked, Error *error);
 // Reads a block's `videoProfiles` into the device's `queries`.
 void import_video_profiles(Import *import, Json *video_profiles);
+// Fills `source.loses`, given the export's `$schema`.
+void record_gpuinfo_losses(Import *import, const char *schema);
