@@ -1,0 +1,179 @@
+/* A compute device for the probes. It runs their two workloads in C, and aborts on any broken rule.
+ *
+ * A physical device's settings may hold:
+ *   "sickness": {"at": a vkCmd name, "effect": one of Effect, "after": how many of them run properly first}
+ *   "linkBytesPerSecond": the speed of copies between memory types
+ *   "preprocessBytes": what generated commands ask for
+ */
+#pragma once
+
+#include "driver.h"
+
+#define REQUIRE(condition, rule) ((condition) ? (void)0 : violation("%s: %s is false", rule, #condition))
+#define FIND(Type, handle) ((Type *)find_object((uintptr_t)(handle), #Type))
+#define MAKE(Type, device) ((Type *)make_object(device, #Type, sizeof(Type)))
+#define HANDLE(VkType, object) ((VkType)(uintptr_t)(object))
+#define UNUSED __attribute__((unused))
+#define ALLOCATOR const VkAllocationCallbacks *allocator UNUSED
+/* Starts a command that returns a VkResult, and returns the error that a fault injects. */
+#define ENTER(device)                                                                                        \
+    do {                                                                                                     \
+        VkResult injected = enter(device, __func__);                                                         \
+        if (injected != VK_SUCCESS)                                                                          \
+            return injected;                                                                                 \
+    } while (0)
+#define COMMAND(name)                                                                                        \
+    {                                                                                                        \
+        .text = #name, .function = (PFN_vkVoidFunction)(name)                                                \
+    }
+
+enum { MAX_ENABLED = 32, MAX_COMMANDS = 1024, MAX_FAMILIES = 8, STREAM_ALIGNMENT = 256, METADATA_SIZE = 512 };
+
+typedef struct {
+    const char *text;
+    PFN_vkVoidFunction function;
+} DeviceCommand;
+
+typedef struct Object {
+    VK_LOADER_DATA loader_data;
+    const char *type;
+    VkDevice device;
+    struct Object *next;
+    struct Object *parent; /* must outlive it */
+    bool is_pooled;        /* goes with its parent */
+} Object;
+
+struct VkQueue_T {
+    VK_LOADER_DATA loader_data;
+    VkDevice device; /* NULL if the family has no queue */
+    uint32_t family;
+};
+
+struct VkDevice_T {
+    VK_LOADER_DATA loader_data;
+    Responder *physical;
+    char *enabled[MAX_ENABLED]; /* extensions and features, by name */
+    size_t enabled_count;
+    struct VkQueue_T queues[MAX_FAMILIES];
+    VkPhysicalDeviceMemoryProperties memory;
+};
+
+typedef struct {
+    Object object;
+    VkDeviceSize size;
+    uint32_t type;
+    bool is_addressed;
+    char *bytes;
+} Memory;
+
+typedef struct {
+    Object object;
+    VkDeviceSize size;
+    uint64_t usage;
+    uint32_t memory_type;
+    char *bytes; /* once bound; also its device address */
+} Buffer;
+
+typedef struct {
+    Object object;
+    uint32_t flags;
+} SetLayout, PipelineLayout; /* the flags of the one set layout */
+
+typedef struct {
+    Object object;
+    Buffer *buffer;
+} DescriptorSet;
+
+typedef struct {
+    Object object;
+    uint32_t multiplier;
+    bool is_bindable;
+    char *metadata; /* where an NV stream finds it */
+} Pipeline;
+
+typedef enum { HEALTHY, NOTHING, WRONG, STRAY, LOSE, SAME_PIPELINE, SWAP_DIMENSIONS } Effect;
+
+typedef struct {
+    const Pipeline *pipeline;
+    const DescriptorSet *descriptors;
+    uint32_t first;
+} Bindings;
+
+typedef struct Command {
+    const char *name;
+    void (*run)(const struct Command *command, Effect effect);
+    Bindings bound;
+    const void *subject;
+    const struct ExecutionSet *set;
+    char *from, *to;
+    uint64_t size;
+    uint32_t value, grid[3], block[3];
+} Command;
+
+typedef struct {
+    Object object;
+    uint32_t family;
+    bool is_recording, has_unfenced_writes;
+    Bindings bound;
+    Command commands[MAX_COMMANDS];
+    size_t count;
+} CommandBuffer;
+
+/* compute_device.c */
+VkResult enter(VkDevice device, const char *command);
+void *make_object(VkDevice device, const char *type, size_t size);
+void *find_object(uintptr_t handle, const char *type);
+void destroy_object(VkDevice device, const char *command, void *object);
+bool is_enabled(VkDevice device, const char *extension_or_feature);
+const void *find_chained(const void *chain, VkStructureType type);
+yyjson_val *setting(VkDevice device, const char *key);
+void lose_device(VkDevice device);
+bool is_lost(VkDevice device);
+/* The buffer that holds all these bytes. */
+Buffer *buffer_at(VkDeviceAddress address, VkDeviceSize size);
+char *bytes_at(VkDeviceAddress address, VkDeviceSize size);
+
+#define DESTROYER(name, VkType, Type)                                                                        \
+    static VKAPI_ATTR void VKAPI_CALL name(VkDevice device, VkType handle, ALLOCATOR)                        \
+    {                                                                                                        \
+        destroy_object(device, #name, find_object((uintptr_t)handle, #Type));                                \
+    }
+
+/* compute_queue.c */
+CommandBuffer *recording(VkCommandBuffer handle, const char *command);
+/* Adds a command that writes memory. The probes have no two that may overlap, so it needs a barrier first. */
+Command *record(CommandBuffer *commands, const char *name, void (*run)(const Command *, Effect));
+/* Applies WRONG or STRAY to results that have just been written. */
+void spoil(uint32_t *words, size_t count, Effect effect);
+
+/* compute_shader.c */
+void run_shader(Bindings bound, uint32_t group_count, Effect effect);
+
+extern const DeviceCommand memory_commands[], queue_commands[], shader_commands[], generated_nv_commands[],
+    generated_ext_commands[], cuda_commands[];
+
+/* compute_streams.c: what the two kinds of generated commands share */
+#define NO_TOKEN UINT32_MAX
+
+typedef struct {
+    Object object;
+    uint32_t stride, pipeline_at, push_at, dispatch_at;
+    uint32_t planned_count; /* the sequences that memory requirements were asked for */
+} StreamLayout;
+
+typedef struct ExecutionSet {
+    Object object;
+    uint32_t count;
+    const Pipeline *pipelines[2];
+} ExecutionSet;
+
+typedef enum { TOKEN_PIPELINE, TOKEN_PUSH, TOKEN_DISPATCH } TokenKind;
+
+StreamLayout *make_stream_layout(VkDevice device, uint32_t stride);
+void add_token(StreamLayout *layout, TokenKind kind, uint32_t offset, uint32_t size);
+VkDeviceSize preprocess_size(VkDevice device);
+void plan_stream(StreamLayout *layout, uint32_t count, VkMemoryRequirements2 *needs);
+void check_preprocess(const Buffer *buffer, VkDeviceSize size);
+/* Pipelines are named by index into `set`, or without one by address. */
+void record_stream(CommandBuffer *commands, const char *name, const StreamLayout *layout,
+                   const ExecutionSet *set, VkDeviceAddress stream, uint32_t count);
