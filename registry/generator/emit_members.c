@@ -12,7 +12,7 @@ static const char *number_kind(const char *type_name)
 {
     static const Constant KINDS[] = {
         {"VkBool32", "MEMBER_BOOL"},
-        {"float,double", "MEMBER_FLOAT"},
+        {"float", "MEMBER_FLOAT"},
         {"int,int8_t,int16_t,int32_t,int64_t", "MEMBER_SIGNED"},
         {"uint8_t,uint16_t,uint32_t,uint64_t,size_t,VkFlags,VkFlags64", "MEMBER_UNSIGNED"},
     };

@@ -1,9 +1,52 @@
 #include "capture/capture.h"
 
+#include "base/strings.h"
+#include "capture/host/system.h"
+#include "capture/survey.h"
 #include "report/report.h"
+
+Draft *add_problem(Survey *survey, ProblemKind kind, const char *where, const char *hint, const char *format,
+                   ...)
+{
+    va_list values;
+    va_start(values, format);
+    const char *message = arena_vprintf(survey->arena, format, values);
+    va_end(values);
+    return draft_append(DRAFT_AT(survey->report, "problems"),
+                        draft_problem(survey->drafts, kind, where, message, hint));
+}
+
+static void put_worst_first(Drafts *drafts, Draft *report)
+{
+    static const char *const SEVERITIES[] = {"error", "warning", "note"};
+    Draft *sorted = yyjson_mut_arr(drafts);
+    for (size_t i = 0; i < COUNT_OF(SEVERITIES); i++)
+        DRAFT_EACH (problem, DRAFT_AT(report, "problems"))
+            if (equals(DRAFT_STRING(problem, "severity"), SEVERITIES[i]))
+                draft_append(sorted, yyjson_mut_arr_iter_remove(&problem_at));
+    draft_set(drafts, report, "problems", sorted);
+}
 
 Draft *capture_report(Arena *arena, Drafts *drafts, const CaptureRequest *request, Error *error)
 {
-    (void)arena, (void)request, (void)error;
-    return report_draft(drafts);
+    Draft *report = report_draft(drafts);
+    Draft *source = draft_set(drafts, report, "source", yyjson_mut_obj(drafts));
+    yyjson_mut_obj_add_str(drafts, source, "format", "capsdump");
+    yyjson_mut_obj_add_str(drafts, source, "depth", request->depth == DEPTH_FULL ? "full" : "default");
+    describe_host(arena, drafts, report);
+
+    Survey survey = {{arena, drafts, request},
+                     arena,
+                     drafts,
+                     report,
+                     find_drivers(arena),
+                     find_implicit_layers(arena),
+                     find_cards(arena, drafts, DRAFT_AT(report, "host"))};
+    gather_devices(&survey);
+    diagnose_drivers(&survey);
+    put_worst_first(drafts, report);
+    if (request->device_selector && !report_select_devices(arena, report, request->device_selector, error))
+        return NULL;
+    probe_devices(&survey);
+    return report;
 }

@@ -18,6 +18,7 @@ typedef struct {
     double timeout_seconds;
     const char *device_selector; // or NULL for every device
     Names probes;
+    void (*on_driver_output)(Arena *arena, const char *line); // for what drivers and layers print
 } CaptureRequest;
 
 // A report with its devices described. NULL only when the selector matches none of them.

@@ -13,6 +13,11 @@ static Depth depth_for(const Options *options)
                                                                                     : DEPTH_DEFAULT;
 }
 
+static void pass_on_driver_output(Arena *arena, const char *line)
+{
+    complain(arena, arena_printf(arena, "from Vulkan: %s", line));
+}
+
 Json *obtain_report(Arena *arena, const Options *options, const char *path, Error *error)
 {
     Drafts *drafts = drafts_new(arena);
@@ -26,7 +31,7 @@ Json *obtain_report(Arena *arena, const Options *options, const char *path, Erro
             return NULL;
     } else {
         CaptureRequest request = {depth_for(options), options->timeout_seconds, options->device,
-                                  options->probes};
+                                  options->probes, pass_on_driver_output};
         report = capture_report(arena, drafts, &request, error);
     }
     if (report && options->anonymous)

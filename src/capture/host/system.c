@@ -1,0 +1,98 @@
+#include "capture/host/system.h"
+
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/strings.h"
+
+static const char *const VARIABLES[] = {
+    "AMD_VULKAN_ICD",
+    "DISABLE_LAYER_AMD_SWITCHABLE_GRAPHICS_1",
+    "DISPLAY",
+    "DRI_PRIME",
+    "LD_LIBRARY_PATH",
+    "LD_PRELOAD",
+    "MESA_VK_DEVICE_SELECT",
+    "MESA_VK_DEVICE_SELECT_FORCE_DEFAULT_DEVICE",
+    "MESA_VK_VERSION_OVERRIDE",
+    "NODEVICE_SELECT",
+    "NVIDIA_DRIVER_CAPABILITIES",
+    "NVIDIA_VISIBLE_DEVICES",
+    "RADV_DEBUG",
+    "RADV_FORCE_FAMILY",
+    "RADV_PERFTEST",
+    "VK_ADD_DRIVER_FILES",
+    "VK_ADD_IMPLICIT_LAYER_PATH",
+    "VK_ADD_LAYER_PATH",
+    "VK_DRIVER_FILES",
+    "VK_ICD_FILENAMES",
+    "VK_IMPLICIT_LAYER_PATH",
+    "VK_INSTANCE_LAYERS",
+    "VK_LAYER_PATH",
+    "VK_LOADER_DEVICE_ID_FILTER",
+    "VK_LOADER_DEVICE_SELECT",
+    "VK_LOADER_DISABLE_SELECT",
+    "VK_LOADER_DRIVERS_DISABLE",
+    "VK_LOADER_DRIVERS_SELECT",
+    "VK_LOADER_DRIVER_ID_FILTER",
+    "VK_LOADER_LAYERS_ALLOW",
+    "VK_LOADER_LAYERS_DISABLE",
+    "VK_LOADER_LAYERS_ENABLE",
+    "VK_LOADER_VENDOR_ID_FILTER",
+    "WAYLAND_DISPLAY",
+    "XDG_CONFIG_DIRS",
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_DIRS",
+    "XDG_DATA_HOME",
+    "__EGL_VENDOR_LIBRARY_FILENAMES",
+    "__NV_PRIME_RENDER_OFFLOAD",
+    "__VK_LAYER_NV_optimus",
+};
+
+const char *system_path(Arena *arena, const char *path)
+{
+    const char *root = getenv("CAPSDUMP_SYSROOT");
+    return arena_printf(arena, "%s%s", root ? root : "", path);
+}
+
+const char *read_line(Arena *arena, const char *path, const char *prefix)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return NULL;
+    char line[512];
+    const char *found = NULL;
+    while (!found && fgets(line, sizeof line, file))
+        if (starts_with(line, prefix))
+            found = arena_strndup(arena, line + strlen(prefix), strcspn(line + strlen(prefix), "\n"));
+    fclose(file);
+    return found;
+}
+
+bool is_in_container(Arena *arena)
+{
+    return access(system_path(arena, "/.dockerenv"), F_OK) == 0 ||
+           access(system_path(arena, "/run/.containerenv"), F_OK) == 0 || getenv("KUBERNETES_SERVICE_HOST") ||
+           getenv("APPTAINER_CONTAINER") || getenv("container");
+}
+
+void describe_host(Arena *arena, Drafts *drafts, Draft *report)
+{
+    char now[sizeof "2027-01-01T12:00:00Z"];
+    strftime(now, sizeof now, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+    draft_set(drafts, report, "capturedAt", yyjson_mut_strcpy(drafts, now));
+
+    struct utsname system = {0};
+    uname(&system);
+    Names release = split(arena, read_line(arena, "/etc/os-release", "PRETTY_NAME="), "\"'");
+    Draft *host = DRAFT_AT(report, "host");
+    draft_set(drafts, host, "name", draft_text(drafts, system.nodename));
+    draft_set(drafts, host, "os", draft_text(drafts, release.count ? release.items[0] : system.sysname));
+    draft_set(drafts, host, "kernel", draft_text(drafts, system.release));
+    draft_set(drafts, host, "arch", draft_text(drafts, system.machine));
+    Draft *environment = draft_set(drafts, host, "environment", yyjson_mut_obj(drafts));
+    for (size_t i = 0; i < COUNT_OF(VARIABLES); i++)
+        if (getenv(VARIABLES[i]))
+            draft_set(drafts, environment, VARIABLES[i], draft_text(drafts, getenv(VARIABLES[i])));
+}

@@ -1,0 +1,180 @@
+// Watching workers, and deciding what follows when one dies or falls silent.
+#include "capture/job.h"
+
+#include <errno.h>
+
+#include "base/strings.h"
+
+enum {
+    MOST_FAULTS = 96,
+    MOST_FAULTS_ON_DEVICE = 24,
+    MOST_HANGS_ON_DEVICE = 4,
+    MOST_LINES_PASSED_ON = 500,
+    READ_SIZE = 1 << 16
+};
+
+static const double TICK = 0.02, LEAST_PATIENCE = 0.1;
+// With the time to stop a worker, this keeps a run within twice the timeout plus a second.
+static const double DEADLINE_MARGIN = 0.4;
+
+const char *describe_fault(Arena *arena, const Fault *fault)
+{
+    const Step *step = &fault->step;
+    return arena_printf(arena, "%s in %s%s%s%s%s", fault->cause, step->name, *step->structure ? " with " : "",
+                        step->structure, *step->detail ? " for " : "", step->detail);
+}
+
+static int count_faults(const Job *job, int device, bool only_hangs)
+{
+    int count = 0;
+    FOR_EACH (fault, job->assignment.faults)
+        count +=
+            fault->step.device == device && fault->step.kind != STEP_PROBE && (fault->is_hang || !only_hangs);
+    return count;
+}
+
+bool gave_up_on(const Job *job, int device)
+{
+    return count_faults(job, device, false) >= MOST_FAULTS_ON_DEVICE ||
+           count_faults(job, device, true) >= MOST_HANGS_ON_DEVICE;
+}
+
+// Queries take microseconds, so once one has hung each further hang gets half as long.
+static double patience(const Supervisor *supervisor, const Job *job)
+{
+    double timeout = supervisor->request->timeout_seconds, seconds = timeout;
+    if (!supervisor->deadline || job->assignment.probes.count)
+        return timeout;
+    if (job->process.progress->step.device != NO_DEVICE) {
+        seconds /= 2;
+        FOR_EACH (fault, job->assignment.faults)
+            seconds /= fault->is_hang ? 2 : 1;
+    }
+    if (seconds < LEAST_PATIENCE || monotonic_seconds() > supervisor->deadline)
+        seconds = LEAST_PATIENCE;
+    return seconds < timeout ? seconds : timeout;
+}
+
+static void close_worker(Supervisor *supervisor, Job *job)
+{
+    Arena *arena = supervisor->arena;
+    job->is_running = false;
+    Names lines = split(arena, process_close(arena, &job->process), "\n");
+    FOR_EACH (line, lines) {
+        if (supervisor->lines_passed_on.count >= MOST_LINES_PASSED_ON ||
+            names_contain(supervisor->lines_passed_on, *line))
+            continue;
+        PUSH(arena, supervisor->lines_passed_on, *line);
+        supervisor->request->on_driver_output(arena, *line);
+    }
+}
+
+static void start_worker(Supervisor *supervisor, Job *job)
+{
+    job->unread.count = job->steps_seen = 0;
+    job->silence = 0;
+    job->is_running = process_start(&job->process, &job->assignment);
+    if (!job->is_running) {
+        job->start_errno = errno;
+        close_worker(supervisor, job);
+    }
+}
+
+// Changes the assignment to carry on after the fault. False if there is nothing to carry on with.
+static bool plan_next_worker(const Supervisor *supervisor, Job *job, const Fault *fault)
+{
+    Assignment *assignment = &job->assignment;
+    const Step *step = &fault->step;
+    if (step->kind == STEP_START || assignment->faults.count >= MOST_FAULTS || gave_up_on(job, NO_DEVICE))
+        return false;
+    if (step->kind == STEP_PROBE) {
+        for (bool is_past = false; !is_past && assignment->probes.count; assignment->probes.count--)
+            is_past = equals(*assignment->probes.items++, step->name);
+        return assignment->probes.count;
+    }
+    if (assignment->probes.count)
+        return !fault->is_hang && !gave_up_on(job, step->device);
+    // No worker could be given an unlisted driver alone, and a window system is no driver's fault.
+    if (job->has_all_drivers && !job->unlisted_drivers.count && step->kind != STEP_WINDOW_SYSTEM)
+        return false;
+    if (step->device != NO_DEVICE)
+        assignment->first_device = step->device + gave_up_on(job, step->device);
+    return !fault->is_hang || monotonic_seconds() < supervisor->deadline;
+}
+
+static void recover(Supervisor *supervisor, Job *job, const char *cause, bool is_hang)
+{
+    Fault fault = {job->process.progress->step, is_hang, cause};
+    // The driver could write to this memory too.
+    fault.step.name[STEP_TEXT_SIZE - 1] = fault.step.structure[STEP_TEXT_SIZE - 1] =
+        fault.step.detail[STEP_TEXT_SIZE - 1] = '\0';
+    if (is_hang && !supervisor->deadline)
+        supervisor->deadline = monotonic_seconds() + supervisor->request->timeout_seconds + DEADLINE_MARGIN;
+    process_stop(&job->process);
+    close_worker(supervisor, job);
+    PUSH(supervisor->arena, job->assignment.faults, fault);
+    if (plan_next_worker(supervisor, job, &fault))
+        start_worker(supervisor, job);
+}
+
+static bool read_records(Supervisor *supervisor, Job *job)
+{
+    for (bool heard = false;; heard = true) {
+        if (job->unread.capacity - job->unread.count < READ_SIZE) {
+            job->unread.capacity = job->unread.capacity * 4 + READ_SIZE;
+            job->unread.items =
+                arena_grow(supervisor->arena, job->unread.items, job->unread.count, job->unread.capacity);
+        }
+        size_t got = process_read(&job->process, job->unread.items + job->unread.count,
+                                  job->unread.capacity - job->unread.count);
+        if (!got)
+            return heard;
+        job->unread.count += got;
+        take_records(supervisor, job);
+    }
+}
+
+static void attend_to(Supervisor *supervisor, Job *job, double elapsed)
+{
+    // In this order, so that all that a worker wrote before it ended is read.
+    const char *ending = process_ending(supervisor->arena, &job->process);
+    bool heard = read_records(supervisor, job);
+    unsigned steps = job->process.progress->steps_begun;
+    job->silence = heard || steps != job->steps_seen ? 0 : job->silence + elapsed;
+    job->steps_seen = steps;
+    if (job->is_complete)
+        close_worker(supervisor, job);
+    else if (ending)
+        recover(supervisor, job, ending, false);
+    else if (job->silence >= patience(supervisor, job))
+        recover(supervisor, job, "stopped answering", true);
+}
+
+void run_jobs(Supervisor *supervisor, Jobs jobs)
+{
+    FOR_EACH (job, jobs) {
+        (*job)->instance = yyjson_mut_obj(supervisor->drafts);
+        start_worker(supervisor, *job);
+    }
+    Process **running = ARENA_ARRAY(supervisor->arena, Process *, jobs.count);
+    for (double before = monotonic_seconds();;) {
+        size_t count = 0;
+        FOR_EACH (job, jobs)
+            if ((*job)->is_running)
+                running[count++] = &(*job)->process;
+        if (!count)
+            return;
+        processes_wait(supervisor->arena, running, count, TICK);
+        // A long gap means that capsdump was suspended, and its workers with it.
+        double now = monotonic_seconds(), elapsed = now - before < 1 ? now - before : TICK;
+        before = now;
+        FOR_EACH (job, jobs)
+            if ((*job)->is_running)
+                attend_to(supervisor, *job, elapsed);
+    }
+}
+
+void run_job(Supervisor *supervisor, Job *job)
+{
+    run_jobs(supervisor, (Jobs){&job, 1, 1});
+}

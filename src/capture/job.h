@@ -1,0 +1,59 @@
+// A job is one assignment, carried out by as many workers as it takes. Each worker that dies leaves a
+// Fault, which the next one steps round.
+#pragma once
+
+#include "capture/process.h"
+#include "registry.h"
+
+typedef struct {
+    const char *manifest, *message;
+} LoadError;
+
+typedef struct {
+    int device;
+    Draft *problem;
+} JobProblem;
+
+typedef struct {
+    Assignment assignment;
+    bool has_all_drivers; // if one fails it stops, so that each can be tried alone
+
+    Draft *instance;
+    VECTOR(Draft *) devices;
+    VECTOR(JobProblem) problems;
+    VECTOR(LoadError) load_errors;
+    Names unlisted_drivers;
+    const char *no_loader;      // why, if there is none
+    const char *failed_command; // the one that kept it from starting, with its result
+    VkResult failed_result;
+    int start_errno; // why no worker could be made, or 0
+    bool is_complete;
+
+    // The supervisor's own:
+    Process process;
+    bool is_running;
+    VECTOR(char) unread;
+    unsigned steps_seen;
+    double silence;
+} Job;
+
+typedef VECTOR(Job *) Jobs;
+
+typedef struct {
+    Arena *arena;
+    Drafts *drafts;
+    const CaptureRequest *request;
+    double deadline; // set by the first hang, after which only so much more time is spent
+    Names lines_passed_on;
+} Supervisor;
+
+// Runs them side by side, to their ends.
+void run_jobs(Supervisor *supervisor, Jobs jobs);
+void run_job(Supervisor *supervisor, Job *job);
+
+// Takes in the whole lines of `unread` (job_records.c).
+void take_records(Supervisor *supervisor, Job *job);
+// Such as "crashed (SIGSEGV) in vkGetPhysicalDeviceFeatures2 with VkPhysicalDeviceMultiviewFeatures".
+const char *describe_fault(Arena *arena, const Fault *fault);
+// Whether it failed so often on this device that the rest was not asked.
+bool gave_up_on(const Job *job, int device);

@@ -1,0 +1,72 @@
+// The main process's side of protocol.h.
+#include "base/strings.h"
+#include "capture/job.h"
+#include "report/report.h"
+
+typedef struct {
+    int device;
+    const char *key, *subkey;
+    Json *value;
+} Record;
+
+static void take_problem(Supervisor *supervisor, Job *job, Record record)
+{
+    // A worker that takes over repeats what the last one said.
+    Draft *problem = yyjson_val_mut_copy(supervisor->drafts, record.value);
+    FOR_EACH (earlier, job->problems)
+        if (earlier->device == record.device && yyjson_mut_equals(earlier->problem, problem))
+            return;
+    PUSH(supervisor->arena, job->problems, {record.device, problem});
+}
+
+static void take_section(Supervisor *supervisor, Job *job, Record record)
+{
+    Drafts *drafts = supervisor->drafts;
+    Draft *owner = job->instance;
+    if (record.device >= 0 && (size_t)record.device < job->devices.count) {
+        owner = job->devices.items[record.device];
+        owner = record.subkey ? DRAFT_AT(owner, record.key) : owner;
+    }
+    draft_set(drafts, owner, record.subkey ? record.subkey : record.key,
+              yyjson_val_mut_copy(drafts, record.value));
+}
+
+static void take_record(Supervisor *supervisor, Job *job, Record record)
+{
+    Arena *arena = supervisor->arena;
+    const char *text = yyjson_get_str(record.value);
+    if (equals(record.key, RECORD_DONE)) {
+        job->is_complete = true;
+    } else if (equals(record.key, RECORD_PROBLEM)) {
+        take_problem(supervisor, job, record);
+    } else if (equals(record.key, RECORD_LOAD_ERROR)) {
+        PUSH(arena, job->load_errors, {record.subkey, text});
+    } else if (equals(record.key, RECORD_UNLISTED)) {
+        if (!names_contain(job->unlisted_drivers, text))
+            PUSH(arena, job->unlisted_drivers, text);
+    } else if (equals(record.key, RECORD_NO_LOADER)) {
+        job->no_loader = text;
+    } else if (equals(record.key, RECORD_START_FAILED)) {
+        job->failed_command = record.subkey;
+        job->failed_result = yyjson_get_int(record.value);
+    } else if (equals(record.key, RECORD_DEVICE_COUNT)) {
+        while (job->devices.count < yyjson_get_uint(record.value))
+            PUSH(arena, job->devices, report_draft_device(supervisor->drafts));
+    } else if (record.key) {
+        take_section(supervisor, job, record);
+    }
+}
+
+void take_records(Supervisor *supervisor, Job *job)
+{
+    char *line = job->unread.items, *end = line + job->unread.count;
+    for (char *newline; (newline = memchr(line, '\n', (size_t)(end - line))); line = newline + 1) {
+        Json *parts = json_parse(supervisor->arena, line, (size_t)(newline - line));
+        take_record(supervisor, job,
+                    (Record){yyjson_get_int(yyjson_arr_get(parts, 0)),
+                             yyjson_get_str(yyjson_arr_get(parts, 1)),
+                             yyjson_get_str(yyjson_arr_get(parts, 2)), yyjson_arr_get(parts, 3)});
+    }
+    job->unread.count = (size_t)(end - line);
+    memmove(job->unread.items, line, job->unread.count);
+}

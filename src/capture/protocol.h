@@ -1,0 +1,67 @@
+// What the main process and a worker tell each other.
+//
+// The worker writes records to a pipe, one JSON array on each line: [device, key, subkey, value].
+// `device` is NO_DEVICE for the rest of the report, and `subkey` may be null. Before each call into a
+// driver it also notes the Step in shared memory, so that a crash or a hang has a name.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "capture/capture.h"
+#include "capture/host/manifests.h"
+
+enum { NO_DEVICE = -1, STEP_TEXT_SIZE = 128 };
+
+// Keys of records that are not part of the report.
+#define RECORD_PROBLEM "problem"
+#define RECORD_LOAD_ERROR "loadError"     // subkey: a manifest; value: what dlopen said
+#define RECORD_UNLISTED "unlisted"        // a driver that the loader found and capsdump did not
+#define RECORD_NO_LOADER "noLoader"       // what dlopen said
+#define RECORD_START_FAILED "startFailed" // subkey: the command; value: its VkResult
+#define RECORD_DEVICE_COUNT "deviceCount"
+#define RECORD_DONE "done"
+
+typedef enum {
+    STEP_START,         // nothing can be learned without it
+    STEP_QUERY,         // one call, with no chain or with a single struct in it
+    STEP_CHAIN,         // one call with a whole chain, which can be narrowed down
+    STEP_WINDOW_SYSTEM, // not a driver's doing
+    STEP_PROBE,
+} StepKind;
+
+typedef struct {
+    StepKind kind;
+    int device;
+    unsigned input;                 // which of the query's inputs, counted from 0
+    char name[STEP_TEXT_SIZE];      // of the command or the probe
+    char structure[STEP_TEXT_SIZE]; // the one chained struct, or empty
+    char detail[STEP_TEXT_SIZE];    // the input or the probe's stage, for people
+} Step;
+
+typedef struct {
+    atomic_uint steps_begun;
+    Step step;
+} Progress;
+
+typedef struct {
+    Step step;
+    bool is_hang;
+    const char *cause; // such as "crashed (SIGSEGV)"
+} Fault;
+
+typedef struct {
+    const char *name, *value;
+} Variable;
+
+typedef struct {
+    Depth depth;
+    Manifests manifests;          // the drivers that the loader should find
+    VECTOR(Variable) environment; // set before the loader is opened
+    int first_device;
+    Names probes;         // if any, the worker runs these on `first_device` and does nothing else
+    VECTOR(Fault) faults; // earlier workers' ends, to be stepped round
+    bool keeps_display;   // DISPLAY and WAYLAND_DISPLAY stay set
+} Assignment;
+
+// The worker's whole life.
+void run_worker(const Assignment *assignment, int records, Progress *progress);
