@@ -151,7 +151,7 @@ static Json *explain(Arena *arena, FileBytes file, yyjson_read_err cause, Error 
         return fail_at(file, 0, "the file is empty", error);
     if (find_too_deep(file))
         return fail_too_deep(arena, file, error);
-    if (cause.code == YYJSON_READ_ERROR_UNEXPECTED_END)
+    if (cause.code == YYJSON_READ_ERROR_UNEXPECTED_END || cause.code == YYJSON_READ_ERROR_INVALID_COMMENT)
         return fail_at(file, file.size, "the file is cut off: it ends before its JSON does", error);
     if (cause.code == YYJSON_READ_ERROR_UNEXPECTED_CONTENT)
         return fail_at(file, cause.pos, "more text follows the JSON; a file holds one document", error);

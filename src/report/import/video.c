@@ -38,18 +38,30 @@ static Draft *flat_structs(Import *import, const char *head, Json *structs)
     return chain_finish_flat(import, &chain);
 }
 
-static Draft *row_input(Import *import, const VideoCodec *codec, Draft *profile, const VideoFormatUse *use)
+static Draft *labelled_input(Import *import, const VideoCodec *codec, Draft *profile)
 {
-    Drafts *drafts = import->drafts;
-    Draft *input = yyjson_mut_obj(drafts);
+    Draft *input = yyjson_mut_obj(import->drafts);
     import_set_text(import, input, "codec", codec->name);
     import_set_text(import, input, "profile", profile_name(codec, profile));
-    if (use) {
-        import_set_text(import, input, "use", use->name);
-        yyjson_mut_arr_add_str(drafts, yyjson_mut_obj_add_arr(drafts, input, "imageUsage"), use->usage);
-    }
+    return input;
+}
+
+static Draft *capability_input(Import *import, const VideoCodec *codec, Draft *profile)
+{
+    Draft *input = labelled_input(import, codec, profile);
     DRAFT_EACH_KEY (name, value, profile)
-        draft_set(drafts, input, name, yyjson_mut_val_mut_copy(drafts, value));
+        draft_set(import->drafts, input, name, yyjson_mut_val_mut_copy(import->drafts, value));
+    return input;
+}
+
+static Draft *format_input(Import *import, const VideoCodec *codec, Draft *profile, const VideoFormatUse *use)
+{
+    Drafts *drafts = import->drafts;
+    Draft *input = labelled_input(import, codec, profile);
+    import_set_text(import, input, "use", use->name);
+    yyjson_mut_arr_add_str(drafts, yyjson_mut_obj_add_arr(drafts, input, "imageUsage"), use->usage);
+    Draft *list = yyjson_mut_obj_add_obj(drafts, input, "VkVideoProfileListInfoKHR");
+    draft_append(yyjson_mut_obj_add_arr(drafts, list, "pProfiles"), yyjson_mut_val_mut_copy(drafts, profile));
     return input;
 }
 
@@ -89,12 +101,12 @@ void import_video_profiles(Import *import, Json *video_profiles)
             import_remember(import, &import->unreadable, "videoProfiles");
             continue;
         }
-        add_row(import, capability_rows, row_input(import, codec, profile, NULL),
+        add_row(import, capability_rows, capability_input(import, codec, profile),
                 flat_structs(import, "VkVideoCapabilitiesKHR", JSON_AT(entry, "capabilities")));
         for (const VideoFormatUse *use = codec->format_uses; use->name; use++) {
             Draft *formats = formats_for_use(import, JSON_AT(entry, "formats"), use);
             if (yyjson_mut_arr_size(formats))
-                add_row(import, format_rows, row_input(import, codec, profile, use), formats);
+                add_row(import, format_rows, format_input(import, codec, profile, use), formats);
         }
     }
 }

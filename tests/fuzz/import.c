@@ -1,0 +1,25 @@
+// Any bytes as a saved report. Whatever is accepted must come back unchanged once it is saved again.
+#include "report/json_file.h"
+#include "report/load.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static Json *load(Arena *arena, const char *bytes, size_t size)
+{
+    Error error;
+    Json *root = json_file_parse(arena, (FileBytes){"fuzz.json", bytes, size}, &error);
+    return root ? report_from_json(arena, root, "fuzz.json", &error) : NULL;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    Arena arena = {0};
+    Json *report = load(&arena, (const char *)data, size);
+    if (report) {
+        const char *saved = json_compact(&arena, report);
+        if (strcmp(json_compact(&arena, load(&arena, saved, strlen(saved))), saved) != 0)
+            abort();
+    }
+    arena_release(&arena);
+    return 0;
+}
