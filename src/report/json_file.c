@@ -13,6 +13,7 @@ enum {
     FIRST_PIPE_SIZE = 1 << 20,
     LARGE_FILE_SIZE = 4 << 20, // from here on, depth is measured before any memory is spent on parsing
     HEAD_SIZE = 4096,          // where a file shows what else it is
+    EXCERPT_SIZE = 24,
     MAX_LAYERED_APIS = 16,
 };
 
@@ -104,6 +105,9 @@ static bool is_deeper_than(Json *container, int levels)
 {
     if (levels == 0)
         return true;
+    // Values lie in one array, and too few of them cannot nest so deep.
+    if (unsafe_yyjson_get_next(container) - container <= levels)
+        return false;
     JSON_EACH (item, container)
         if (yyjson_is_ctn(item) && is_deeper_than(item, levels - 1))
             return true;
@@ -126,6 +130,7 @@ static const char *other_format(Arena *arena, FileBytes file)
         {"\xfe\xff", "", WIDE_TEXT},
         {"\x1f\x8b", "", "this is compressed with gzip; unpack it first"},
         {"PK\x03\x04", "", "this is a zip archive; unpack it first"},
+        {"```", "", "this begins with a Markdown code fence; remove the fences"},
         {"<", "vulkaninfo",
          "this is vulkaninfo's HTML output; give the file that `vulkaninfo --json` writes"},
         {"<", "", "this is HTML or XML, not JSON"},
@@ -140,6 +145,16 @@ static const char *other_format(Arena *arena, FileBytes file)
         if (starts_with(head, FORMATS[i].start) && strstr(head, FORMATS[i].mark))
             return FORMATS[i].cause;
     return NULL;
+}
+
+// The printable ASCII from `offset` on, so that a fault can be found in a file of one long line.
+static const char *excerpt(Arena *arena, FileBytes file, size_t offset)
+{
+    size_t length = 0;
+    while (length < EXCERPT_SIZE && offset + length < file.size &&
+           isprint((unsigned char)file.bytes[offset + length]))
+        length++;
+    return length ? arena_printf(arena, ", at `%.*s`", (int)length, file.bytes + offset) : "";
 }
 
 static Json *explain(Arena *arena, FileBytes file, yyjson_read_err cause, Error *error)
@@ -157,7 +172,9 @@ static Json *explain(Arena *arena, FileBytes file, yyjson_read_err cause, Error 
         return fail_at(file, cause.pos, "more text follows the JSON; a file holds one document", error);
     if (cause.code == YYJSON_READ_ERROR_INVALID_STRING && strcasestr(cause.msg, "UTF-8"))
         return fail_at(file, cause.pos, "this line is not UTF-8; save the file as UTF-8", error);
-    return fail_at(file, cause.pos, arena_printf(arena, "not valid JSON: %s", cause.msg), error);
+    return fail_at(file, cause.pos,
+                   arena_printf(arena, "not valid JSON: %s%s", cause.msg, excerpt(arena, file, cause.pos)),
+                   error);
 }
 
 static Json *parse(Arena *arena, FileBytes file, yyjson_read_flag flags, yyjson_read_err *cause)

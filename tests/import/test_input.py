@@ -60,6 +60,8 @@ WRONG_FILES = {
     "cut off in a comment": ("{\n/* x", "bad.json:2: the file is cut off"),
     "no comma": ('{\n"a": 1\n"b": 2}', "bad.json:3: not valid JSON"),
     "no closing quote": ('{\n"a": "b,\n"c": 2}', "bad.json:2: not valid JSON"),
+    "a bare NaN": ('{"a": NaN}', "at `NaN}`"),
+    "pasted from Markdown": ("```json\n{}\n```\n", "Markdown code fence"),
     "two documents": ("{}\n{}\n", "bad.json:2: more text follows"),
     "UTF-16": ('{"a": 1}'.encode("utf-16"), "bad.json:1: this is UTF-16"),
     "UTF-16 LE, no mark": ('{"a": 1}'.encode("utf-16-le"), "bad.json:1: this is UTF-16"),

@@ -105,10 +105,12 @@ Draft *import_extensions(Import *import, Json *extensions)
         if (equals(extension->name, previous))
             continue;
         previous = extension->name;
-        if (coerce_unsigned(extension->revision, sizeof(uint32_t), &revision))
-            yyjson_mut_obj_add_uint(import->drafts, revisions, extension->name, revision);
-        else
-            yyjson_mut_obj_add_null(import->drafts, revisions, extension->name);
+        bool is_readable = coerce_unsigned(extension->revision, sizeof(uint32_t), &revision);
+        if (!is_readable)
+            import_remember(import, &import->unreadable, extension->name);
+        yyjson_mut_obj_add_val(import->drafts, revisions, extension->name,
+                               is_readable ? yyjson_mut_uint(import->drafts, revision)
+                                           : yyjson_mut_null(import->drafts));
     }
     return revisions;
 }

@@ -15,13 +15,15 @@ static void import_date(Import *import, Json *profile)
 {
     const char *date = JSON_STRING(yyjson_arr_get_first(JSON_AT(profile, "history")), "date");
     Names parts = split(import->arena, date ? date : "", "-");
-    if (parts.count != 3)
-        return;
-    unsigned long year = strtoul(parts.items[0], NULL, 10), month = strtoul(parts.items[1], NULL, 10),
-                  day = strtoul(parts.items[2], NULL, 10);
-    if (year <= 9999 && month <= 12 && day <= 31)
+    unsigned long numbers[3] = {0};
+    for (size_t i = 0; parts.count == COUNT_OF(numbers) && i < parts.count; i++)
+        numbers[i] = strtoul(parts.items[i], NULL, 10);
+    unsigned long year = numbers[0], month = numbers[1], day = numbers[2];
+    if (year && year <= 9999 && month <= 12 && day <= 31)
         import_set_text(import, import->source, "date",
                         arena_printf(import->arena, "%04lu-%02lu-%02lu", year, month, day));
+    else if (date)
+        import_remember(import, &import->unreadable, "date");
 }
 
 // A portability device has a second block, for its subset's extension and structs.
