@@ -4,7 +4,7 @@
 #include "audit/capabilities.h"
 #include "printer.h"
 
-// One profile for each device of the report.
+// The report's first GPU as a profile; with none, its first software renderer.
 void render_profile(Printer *printer, Json *report);
 
 // A file with one profile, for render_json. `label` is any text; the profile's name is made from it.

@@ -32,12 +32,25 @@ static uint64_t hash_of(Json *value, const char *skipped_key)
     return XXH3_64bits_withSeed(&hash, sizeof hash, yyjson_get_type(value));
 }
 
+// Of the innermost keys and values alone: a capture nests a video profile where an import does not.
+static uint64_t hash_of_leaves(const char *key, Json *value, const char *skipped_key)
+{
+    if (!yyjson_is_obj(value) && !yyjson_is_obj(yyjson_arr_get_first(value)))
+        return equals(key, skipped_key) ? 0 : XXH3_64bits_withSeed(key, strlen(key), hash_of(value, NULL));
+    uint64_t hash = 0;
+    JSON_EACH (item, value)
+        hash += hash_of_leaves(key, item, skipped_key);
+    JSON_EACH_KEY (name, member, value)
+        hash += hash_of_leaves(name, member, skipped_key);
+    return hash;
+}
+
 static uint64_t naming_hash(Json *item, const char *skipped_key)
 {
     uint64_t hash = 0;
     for (size_t i = 0; i < COUNT_OF(NAMING_KEYS); i++)
         if (JSON_AT(item, NAMING_KEYS[i]))
-            hash += hash_of(JSON_AT(item, NAMING_KEYS[i]), skipped_key);
+            hash += hash_of_leaves(NAMING_KEYS[i], JSON_AT(item, NAMING_KEYS[i]), skipped_key);
     return hash;
 }
 
@@ -71,18 +84,22 @@ static Entries entries_of(Arena *arena, Json *list)
     return entries;
 }
 
-static void add_words(Arena *arena, Names *words, Json *value, Json *format)
+static void add_words(Arena *arena, Names *words, Json *value, const Entry *entry)
 {
     if (!yyjson_is_ctn(value))
         PUSH(arena, *words, yyjson_get_str(value) ?: json_compact(arena, value));
     JSON_EACH (item, value)
-        add_words(arena, words, item, NULL);
+        add_words(arena, words, item, entry);
     JSON_EACH_KEY (key, member, value) {
-        // A video row's `codec` and `profile` say these in fewer words.
-        bool is_repeat = JSON_AT(value, "profile") &&
-                         (equals(key, "videoCodecOperation") || ends_with(key, "ProfileInfoKHR"));
-        if (!is_repeat)
-            add_words(arena, words, format && equals(key, "format") ? format : member, NULL);
+        // A video row's `codec`, `profile` and `use` say these in fewer words.
+        bool is_repeat = JSON_STRING(entry->item, "input", "profile") &&
+                         (equals(key, "videoCodecOperation") || equals(key, "imageUsage") ||
+                          ends_with(key, "ProfileInfoKHR"));
+        bool is_format = entry->format && member == JSON_AT(entry->item, "input", "format");
+        if (is_format)
+            PUSH(arena, *words, yyjson_get_str(entry->format) ?: json_compact(arena, entry->format));
+        else if (!is_repeat)
+            add_words(arena, words, member, entry);
     }
 }
 
@@ -92,7 +109,7 @@ static const char *label_of(Arena *arena, const Entry *entry)
     Names words = {0};
     for (size_t i = 0; i < COUNT_OF(NAMING_KEYS); i++)
         if (JSON_AT(entry->item, NAMING_KEYS[i]))
-            add_words(arena, &words, JSON_AT(entry->item, NAMING_KEYS[i]), entry->format);
+            add_words(arena, &words, JSON_AT(entry->item, NAMING_KEYS[i]), entry);
     return words.count ? join(arena, words, ", ") : NULL;
 }
 

@@ -73,6 +73,14 @@ bool list_holds(Json *list, Json *item)
     return false;
 }
 
+void draft_append_once(Draft *list, Draft *item)
+{
+    DRAFT_EACH (other, list)
+        if (yyjson_mut_equals(other, item))
+            return;
+    draft_append(list, item);
+}
+
 // A boolean, number or enumerant as a number. NaN for anything else, so that it meets nothing.
 static long double magnitude(Rule rule, Json *value)
 {

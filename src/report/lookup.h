@@ -13,6 +13,24 @@ typedef struct Lookup Lookup;
 // `error` suggests the nearest names.
 const Lookup *lookup_resolve(Arena *arena, const char *name, Json *report, Error *error);
 
+typedef enum {
+    TYPE_ANY, // it cannot be told without a device
+    TYPE_BOOL,
+    TYPE_NUMBER,
+    TYPE_VERSION,
+    TYPE_TEXT,
+    TYPE_NAME, // an enumerant, or a list of flags
+    TYPE_STRUCT,
+    TYPE_EXTENSION,
+} ValueType;
+
+typedef struct {
+    ValueType type;              // for a list, that of its items
+    const EnumInfo *enumeration; // for TYPE_NAME
+} LookupType;
+
+LookupType lookup_type(const Lookup *lookup);
+
 typedef struct {
     const char *path; // such as properties.VkPhysicalDeviceProperties.limits.maxViewports
     Reading reading;

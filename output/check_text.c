@@ -1,0 +1,92 @@
+#include <inttypes.h>
+
+#include "audit_renderers.h"
+#include "base/strings.h"
+
+static void print_verdict(Printer *printer, const char *indent, Json *holder)
+{
+    const char *verdict = JSON_STRING(holder, "verdict");
+    Style style = equals(verdict, "pass") ? STYLE_GOOD : equals(verdict, "fail") ? STYLE_BAD : STYLE_WARNING;
+    print(printer, style, "%s%-8s", indent, verdict);
+}
+
+static const char *required_text(Arena *arena, Json *unmet)
+{
+    const char *relation = JSON_STRING(unmet, "relation"), *path = JSON_STRING(unmet, "path");
+    Json *required = JSON_AT(unmet, "required");
+    const char *value = brief_value_text(arena, path, required);
+    if (equals(relation, "revision"))
+        return yyjson_get_uint(required) > 1 ? arena_printf(arena, "revision %s", value) : "the extension";
+    return equals(relation, "exactly") || equals(relation, "with")
+               ? value
+               : arena_printf(arena, "%s %s", relation, value);
+}
+
+static void print_unmet(Printer *printer, Json *unmet)
+{
+    Arena *arena = printer->arena;
+    const char *path = JSON_STRING(unmet, "path"), *reason = JSON_STRING(unmet, "reason");
+    const char *alternative = JSON_STRING(unmet, "alternative");
+    print_verdict(printer, "    ", unmet);
+    print(printer, STYLE_PLAIN, "%s: needs %s", path, required_text(arena, unmet));
+    if (equals(JSON_STRING(unmet, "state"), "present"))
+        print(printer, STYLE_PLAIN, "; has %s", brief_value_text(arena, path, JSON_AT(unmet, "actual")));
+    else if (!reason)
+        print(printer, STYLE_PLAIN, "; %s", JSON_STRING(unmet, "state"));
+    if (reason)
+        print(printer, STYLE_PLAIN, "; %s", reason);
+    if (alternative)
+        print(printer, STYLE_DIM, " [alternative %s]", alternative);
+    print_newline(printer);
+}
+
+static void print_result(Printer *printer, Json *result, bool names_file)
+{
+    print_verdict(printer, "  ", result);
+    print(printer, STYLE_HEADING, "%s", JSON_STRING(result, "profile"));
+    if (names_file && JSON_STRING(result, "file"))
+        print(printer, STYLE_DIM, " (%s)", JSON_STRING(result, "file"));
+    print_newline(printer);
+    JSON_EACH (unmet, JSON_AT(result, "unmet"))
+        print_unmet(printer, unmet);
+    Names blocks = {0};
+    JSON_EACH (unmet, JSON_AT(result, "optional"))
+        if (!names_contain(blocks, JSON_STRING(unmet, "block")))
+            PUSH(printer->arena, blocks, JSON_STRING(unmet, "block"));
+    if (blocks.count)
+        print_line(printer, STYLE_DIM, "    optional, and not met: %s", join(printer->arena, blocks, ", "));
+}
+
+static bool has_several_files(Json *results)
+{
+    const char *first = JSON_STRING(yyjson_arr_get_first(results), "file");
+    JSON_EACH (result, results)
+        if (JSON_STRING(result, "file") && !equals(JSON_STRING(result, "file"), first))
+            return true;
+    return false;
+}
+
+void render_check_text(Printer *printer, Json *document)
+{
+    Json *results = JSON_AT(document, "results"), *previous = NULL;
+    bool names_file = has_several_files(results);
+    JSON_EACH (result, results) {
+        Json *index = JSON_AT(result, "deviceIndex");
+        if (!yyjson_equals(index, previous)) {
+            if (previous)
+                print_newline(printer);
+            print(printer, STYLE_HEADING, "GPU %" PRIu64 ": %s", yyjson_get_uint(index),
+                  value_text(printer->arena, JSON_AT(result, "device")));
+            print_line(printer, STYLE_DIM, "%s",
+                       yyjson_is_true(JSON_AT(result, "counts")) ? "" : " (software: not counted)");
+        }
+        previous = index;
+        print_result(printer, result, names_file);
+    }
+    if (previous)
+        print_newline(printer);
+    print_report_errors(printer, JSON_AT(document, "problems"));
+    print_verdict(printer, "", document);
+    print_line(printer, STYLE_PLAIN, "%s: %s", JSON_STRING(document, "host"),
+               JSON_STRING(document, "explanation"));
+}
