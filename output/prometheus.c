@@ -166,9 +166,12 @@ static void probe_results(Metric *metric, const DeviceView *view, const char *in
 
 static void probe_bandwidths(Metric *metric, const DeviceView *view, const char *index)
 {
-    static const char *const COPIES[][2] = {{"upload", "uploadBytesPerSecond"}, {"download", "downloadBytesPerSecond"}, {"device", "deviceBytesPerSecond"}};
+    static const char *const COPIES[][2] = {{"upload", "uploadBytesPerSecond"},
+                                            {"download", "downloadBytesPerSecond"},
+                                            {"device", "deviceBytesPerSecond"}};
     for (size_t at = 0; at < COUNT_OF(COPIES); at++)
-        sample(metric, LABELS("device", index, "copy", COPIES[at][0]), number(metric, JSON_AT(view->device, "probes", "memory", COPIES[at][1])));
+        sample(metric, LABELS("device", index, "copy", COPIES[at][0]),
+               number(metric, JSON_AT(view->device, "probes", "memory", COPIES[at][1])));
 }
 
 static const struct {
@@ -189,7 +192,7 @@ static const struct {
      .of_device = device_compute_units},
     {"device_capability", "Whether a device has a capability.", .of_device = device_capabilities},
     {"probe_success", "Whether a probe that the device supports passed.", .of_device = probe_results},
-{"probe_bandwidth_bytes_per_second", "What the memory probe measured.", .of_device = probe_bandwidths},
+    {"probe_bandwidth_bytes_per_second", "What the memory probe measured.", .of_device = probe_bandwidths},
 };
 
 void render_prometheus(Printer *printer, Json *report)

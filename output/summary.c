@@ -106,7 +106,7 @@ static void print_problems(Printer *printer, Json *problems, size_t most)
         JSON_EACH (problem, problems) {
             if (!equals(JSON_STRING(problem, "severity"), SEVERITIES[rank].name))
                 continue;
-            if (shown++ < most)
+            if (shown++ < (SEVERITIES[rank].style == STYLE_DIM ? most / 2 : most))
                 print_problem(printer, problem, SEVERITIES[rank].style);
             else
                 hidden++;

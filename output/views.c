@@ -241,7 +241,9 @@ static const char *format_uses(Arena *arena, Json *features)
 static ViewTable format_view(Arena *arena, const DeviceView *device)
 {
     ViewTable view = new_view(arena, "uses", "Uses of formats, with optimal tiling", "Format|Uses");
-    view.is_incomplete = !yyjson_is_obj(JSON_AT(device->device, "formats"));
+    // Other tools leave out the formats of most extensions.
+    view.is_incomplete = !yyjson_is_obj(JSON_AT(device->device, "formats")) ||
+                         !equals(JSON_STRING(device->report, "source", "format"), "capsdump");
     JSON_EACH_KEY (format, structs, JSON_AT(device->device, "formats")) {
         Json *features = JSON_AT(structs, "VkFormatProperties", "optimalTilingFeatures");
         if (!yyjson_is_arr(features))

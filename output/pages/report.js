@@ -45,6 +45,7 @@ const searchWords = () => state.q.toLowerCase().split(/\s+/).filter(Boolean);
 // The groups of a section that pass the search and the switch, each with the rows that do.
 function selectGroups(section, words) {
   return section.groups().flatMap((group) => {
+    if (group.isRepeat && words.length) return [];
     const title = group.kind === "grid" ? "formats" : group.title.toLowerCase();
     const wanted = words.filter((word) => !title.includes(word));
     const rows = group.rows.filter((row) => {
@@ -164,6 +165,10 @@ function drawNavigation(tab, section, words, counts) {
     counts && navigationLink([tab.id], "All matches", !section, counts.get(tab)),
     tab.sections.map((other) => navigationLink([tab.id, other.id], other.title, other === section,
       counts && countRows(selectGroups(other, words)))));
+  for (const bar of [tabBar, sectionBar]) {
+    const current = bar.querySelector("[aria-current]");
+    bar.scrollLeft += current.getBoundingClientRect().left - bar.getBoundingClientRect().left - bar.clientWidth / 3;
+  }
   cards.querySelectorAll(".gpu").forEach((card, position) => {
     card.href = address([tabs[position].id, ...kept]);
     card.classList.toggle("chosen", tabs[position] === tab);
@@ -202,7 +207,7 @@ function followAddress() {
   target.scrollIntoView({ block: target.matches("tr") ? "center" : "start" });
 }
 
-const search = searchBox("Search everything (press /)", (q) => update({ q }));
+const search = searchBox("Search everything", (q) => update({ q }));
 const supportedOnly = element("input", {
   type: "checkbox", role: "switch", onchange: () => update({ supported: supportedOnly.checked ? "1" : "" }),
 });
@@ -222,6 +227,6 @@ document.body.append(
   tabs.length > 1 ? cards : element("p.card.nothing", "No Vulkan device."),
   workspace);
 addEventListener("hashchange", followAddress);
-addEventListener("beforeprint", () => draw(true));
+addEventListener("beforeprint", () => draw(true), { capture: true }); // before the folded parts open
 addEventListener("afterprint", () => draw());
 followAddress();

@@ -88,6 +88,8 @@ function formatGroup(device, usesView, state, update) {
     id: "grid",
     title: `Formats by feature: ${TILINGS[state.tiling].title.toLowerCase()}`,
     kind: "grid",
+    isIncomplete: usesView.isIncomplete,
+    note: usesView.isIncomplete && usesView.note,
     controls: () => formatControls(formats, state, update),
     headings: () => [referenceLink("VkFormat"), ...columns.map((feature) => element("span", feature))],
     rows: formats.filter((format) => !state.use || format.uses.includes(state.use)).map((format) => ({

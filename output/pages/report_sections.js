@@ -90,7 +90,8 @@ function deviceSections(position, formatState, update) {
   };
   return [
     section("overview", "Overview", () => [
-      factsGroup(digest), device.probes && probesGroup(device), memberGroup("identity", identity, "Identity"),
+      factsGroup(digest), device.probes && probesGroup(device), { ...heapsGroup(device), isRepeat: true },
+      memberGroup("identity", identity, "Identity"),
     ]),
     section("extensions", "Extensions", () => [extensionGroup("device", "Device extensions", device.extensions)]),
     section("features", "Features", () => structGroups(device.features, "Features")),

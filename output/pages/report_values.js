@@ -2,7 +2,8 @@
 //
 // A tab (a GPU, or the system) has sections, a section has groups, and a group has rows. These are plain
 // data, which the search reads. Elements are built only for the rows on show.
-//   group  { id, title, rows }, and at will: kind, headings, controls(), note, isIncomplete, startsClosed
+//   group  { id, title, rows }, and at will: kind, headings, controls(), note, isIncomplete, startsClosed,
+//          isRepeat (another section has it too, so a search leaves it out)
 //   row    { id, text, isSupported, cells(anchor) }
 // `headings` and `text` may be functions that give them.
 /* global readDocument, element, badge, isObject, bytesText, valueText, referenceLink, breakable */

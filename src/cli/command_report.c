@@ -1,10 +1,13 @@
 #include "cli/command.h"
 #include "report_renderers.h"
+#include "rows.h"
 
 static bool run_report(Arena *arena, const Options *options, Outcome *outcome, Error *error)
 {
     outcome->document = obtain_report(arena, options, options->from, error);
     outcome->status = report_status(outcome->document);
+    if (outcome->document && (options->format == FORMAT_CSV || options->format == FORMAT_NDJSON))
+        outcome->document = report_rows(arena, outcome->document, options->from, options->columns, error);
     return outcome->document;
 }
 
@@ -17,6 +20,8 @@ const Command REPORT_COMMAND = {
             [FORMAT_TEXT] = render_text,
             [FORMAT_JSON] = render_json,
             [FORMAT_HTML] = render_report_page,
+            [FORMAT_CSV] = render_csv,
+            [FORMAT_NDJSON] = render_ndjson,
             [FORMAT_PROMETHEUS] = render_prometheus,
             [FORMAT_LABELS] = render_labels,
         },
