@@ -207,6 +207,15 @@ function followAddress() {
   target.scrollIntoView({ block: target.matches("tr") ? "center" : "start" });
 }
 
+// The browser's own way to follow a link within the page would drop the keyboard's focus.
+function followLink(event) {
+  const link = event.target.closest("a[href^='#']");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  history.pushState(null, "", link.href);
+  followAddress();
+}
+
 const search = searchBox("Search everything", (q) => update({ q }));
 const supportedOnly = element("input", {
   type: "checkbox", role: "switch", onchange: () => update({ supported: supportedOnly.checked ? "1" : "" }),
@@ -226,6 +235,7 @@ document.body.append(
   problemList(),
   tabs.length > 1 ? cards : element("p.card.nothing", "No Vulkan device."),
   workspace);
+addEventListener("click", followLink);
 addEventListener("hashchange", followAddress);
 addEventListener("beforeprint", () => draw(true), { capture: true }); // before the folded parts open
 addEventListener("afterprint", () => draw());

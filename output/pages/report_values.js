@@ -23,7 +23,7 @@ function once(compute) {
 }
 
 function bytesNode(bytes) {
-  return isInteger(bytes) ? [bytesText(bytes), element("span.aside", `${bytes} bytes`)] : valueNode("", bytes);
+  return isInteger(bytes) ? [bytesText(bytes), element("span.aside", ` (${bytes} bytes)`)] : valueNode("", bytes);
 }
 
 // What a number stands for, where its digits do not tell.
@@ -49,7 +49,7 @@ function valueNode(name, value) {
   if (typeof value === "boolean") return element(value ? "span.yes" : "span.no", String(value));
   if (!isContainer(value)) {
     const meaning = meaningOf(name, value);
-    return element("span", element("span.value", breakable(value)), meaning && element("span.aside", meaning));
+    return element("span", element("span.value", breakable(value)), meaning && element("span.aside", ` (${meaning})`));
   }
   const items = Object.values(value);
   if (!items.length) return element("span.muted", "none");

@@ -58,7 +58,7 @@
               ansible.builtin.replace:
                 path: "{{ scratch.path }}/report.json"
                 regexp: '^(  "host": \{\s+"name": ).*,$'
-                replace: "\\1{{ inventory_hostname | to_json | replace('\\', '\\\\') }},"
+                replace: '\g<1>{{ inventory_hostname | to_json(ensure_ascii=false) }},'
 
             - name: Fetch the report
               ansible.builtin.fetch:
@@ -70,7 +70,7 @@
       rescue:
         - name: Keep the cause
           ansible.builtin.set_fact:
-            failure: "{{ ansible_failed_result.stderr | default(ansible_failed_result.msg, true) }}"
+            failure: "{{ ansible_failed_result.stderr | default('') or ansible_failed_result.msg | default('see the log') }}"
 
       always:
         - name: Remove the private folder

@@ -64,7 +64,7 @@ def test_heap_bars_are_to_scale_and_sizes_exact(visit):
     page = visit(report(device()), "gpu0/memory")
     small, large = (bar.bounding_box()["width"] for bar in page.locator(".heap").all())
     assert small == pytest.approx(large / 2, abs=1)
-    expect(row(page, "heaps/0")).to_contain_text("8 GiB8589934592 bytes")
+    expect(row(page, "heaps/0")).to_contain_text("8 GiB (8589934592 bytes)")
 
 
 def test_queue_families_drivers_cards_and_tosa_are_tables(visit):
@@ -105,8 +105,8 @@ def test_64_bit_values_are_exact(visit):
     page = visit(report(gpu), "gpu0/properties")
     for name, shown in {
         "maxTimelineSemaphoreValueDifference": "18446744073709551615",
-        "maxBufferSize": "90071992547409938.0 PiB",
-        "maxComputeSharedMemorySize": "6553664 KiB",
+        "maxBufferSize": "9007199254740993 (8 PiB)",
+        "maxComputeSharedMemorySize": "65536 (64 KiB)",
         "maxImageDimension2D": "16384",
         "low": "-9223372036854775808",
         "real": "0.30000001192092896",

@@ -157,7 +157,7 @@ def test_eight_equal_gpus_fit_one_screen_and_the_odd_probe_shows(machine):
 @pytest.mark.parametrize("change", [{"vram": 4 << 30}, {"driverVersion": "25.0.0"}, {"name": "Other"}])
 def test_a_gpu_that_differs_has_its_own_entry(machine, change):
     summary = show(machine, report(device(0), device(1, **change), device(2)))
-    assert re.findall(r"^GPUs? [\d, ]*\d", summary, re.MULTILINE) == ["GPUs 0, 2", "GPU 1"]
+    assert re.findall(r"^GPUs? \d(?:, \d)*", summary, re.MULTILINE) == ["GPUs 0, 2", "GPU 1"]
 
 
 @pytest.mark.parametrize("options", [[], ["--text"]])

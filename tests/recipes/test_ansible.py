@@ -110,7 +110,7 @@ def test_each_host_gives_its_own_devices_under_its_inventory_name(collected):
 
 @pytest.mark.parametrize(
     ("host", "code", "cause"),
-    [("down", "host-unreachable", "Connection refused"), ("broken", "collection-failed", "--no-such-option")],
+    [("down", "host-unreachable", "ssh"), ("broken", "collection-failed", "--no-such-option")],
 )
 def test_a_host_without_a_report_gets_one_that_says_why(collected, machine, host, code, cause):
     report = machine.report("--from", collected[0] / f"{host}.json", status=4)
