@@ -120,7 +120,7 @@ function sectionNodes(tab, sections, words, isPrinting) {
 
 function navigationLink(path, title, isCurrent, count) {
   return element(`a.${count === 0 ? "empty" : ""}`,
-    { href: address(path), "aria-current": isCurrent && "page", "data-focus": path.join("/") },
+    { href: address(path), "aria-current": isCurrent && "page", "data-focus": title },
     title, count != null && element("span.count", count));
 }
 
@@ -207,15 +207,6 @@ function followAddress() {
   target.scrollIntoView({ block: target.matches("tr") ? "center" : "start" });
 }
 
-// The browser's own way to follow a link within the page would drop the keyboard's focus.
-function followLink(event) {
-  const link = event.target.closest("a[href^='#']");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  event.preventDefault();
-  history.pushState(null, "", link.href);
-  followAddress();
-}
-
 const search = searchBox("Search everything", (q) => update({ q }));
 const supportedOnly = element("input", {
   type: "checkbox", role: "switch", onchange: () => update({ supported: supportedOnly.checked ? "1" : "" }),
@@ -235,7 +226,6 @@ document.body.append(
   problemList(),
   tabs.length > 1 ? cards : element("p.card.nothing", "No Vulkan device."),
   workspace);
-addEventListener("click", followLink);
 addEventListener("hashchange", followAddress);
 addEventListener("beforeprint", () => draw(true), { capture: true }); // before the folded parts open
 addEventListener("afterprint", () => draw());
