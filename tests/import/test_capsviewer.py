@@ -124,3 +124,20 @@ def test_host_and_instance(machine):
     assert report["instance"]["layers"] == [layer | {"extensions": {}}]
     assert report["source"]["version"] == "3.11"
     assert "VP_KHR_roadmap_2022" not in str(report)
+
+
+@pytest.mark.parametrize("key", ["surfacecapabilites", "surfaceCapabilities"])
+def test_the_surface_under_either_spelling(machine, key):
+    surface = {"validSurface": True, "surfaceExtension": "VK_KHR_win32_surface", "minImageCount": 2}
+    surface |= {"presentmodes": [2], "surfaceformats": [{"colorSpace": 0, "format": 9}]}
+    queries = imported_device(machine, capsviewer() | {key: surface})["queries"]
+    assert [row["input"] for (row,) in queries.values()] == [{"surface": "win32"}] * 3
+    limits, formats, modes = (row["output"] for (row,) in queries.values())
+    assert (
+        limits["surfaceCapabilities"]["minImageCount"],
+        limits["surfaceCapabilities"]["currentExtent"],
+    ) == (2, None)
+    assert [found["surfaceFormat"]["format"] for found in formats] == ["VK_FORMAT_R8_UNORM"]
+    assert modes == ["VK_PRESENT_MODE_FIFO_KHR"]
+    for nothing in (None, {"validSurface": False}):
+        assert imported_device(machine, capsviewer() | {key: nothing})["queries"] is None

@@ -1,5 +1,6 @@
 // VulkanCapsViewer's reports. They name no structs: sections and rows are mapped through the registry.
 #include "base/strings.h"
+#include "report/import/capsviewer_surface.h"
 #include "report/import/coerce.h"
 #include "report/import/formats.h"
 
@@ -163,6 +164,7 @@ bool import_capsviewer(Import *import, Json *root, Error *error)
         import_struct(import, registry_struct("VkPhysicalDeviceMemoryProperties"), JSON_AT(root, "memory")));
     import_queue_families(import, JSON_AT(root, "queues"));
     import_formats(import, JSON_AT(root, "formats"));
+    import_capsviewer_surface(import, root);
     // Some 64-bit values go through a double.
     yyjson_mut_obj_add_true(import->drafts, import_losses(import), "bigIntegers");
     import_note(
