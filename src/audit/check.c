@@ -48,12 +48,22 @@ static void judge(const Checker *checker, const Condition *condition, Reading ac
     unmet->verdict = limit_meets(condition->rule, checker->view, actual, condition->required);
 }
 
+// A core version has the last revision of what it took in, whatever number the driver lists.
+static bool is_in_core(const DeviceView *view, const char *extension)
+{
+    const Source *source = registry_source(extension);
+    const Source *successor = source ? registry_source(source->promoted_to) : NULL;
+    return successor && successor->kind == SOURCE_CORE && view->api_version >= successor->version;
+}
+
 static void check_extension(Checker *checker, const Condition *condition, Unmet *unmet)
 {
     Reading revision = view_extension(checker->view, condition->name);
     unmet->relation = "revision";
     // Files write 1, and some 0, for any revision; and some drivers report 0.
-    if (yyjson_get_uint(condition->required) > 1 || !revision.value)
+    bool needs_revision =
+        yyjson_get_uint(condition->required) > 1 && !is_in_core(checker->view, condition->name);
+    if (needs_revision || !revision.value)
         judge(checker, condition, revision, unmet);
 }
 
