@@ -1,3 +1,99 @@
-#include "cli/command.h"
+#include <time.h>
+#include <unistd.h>
 
-const Command FLEET_COMMAND = {0};
+#include "audit/fleet/fleet.h"
+#include "cli/command.h"
+#include "fleet_output.h"
+#include "rows.h"
+
+// One line that rewrites itself four times a second, so a short run shows nothing.
+static void show_progress(const char *activity, size_t done, size_t total)
+{
+    enum { TICKS_PER_SECOND = 4, NANOSECONDS_PER_TICK = 1000000000 / TICKS_PER_SECOND };
+    static int64_t next_tick;
+    static bool is_shown;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    int64_t tick = (int64_t)now.tv_sec * TICKS_PER_SECOND + now.tv_nsec / NANOSECONDS_PER_TICK;
+    next_tick = next_tick ?: tick + 2;
+    if (done == total && is_shown) {
+        fputs("\r\033[K", stderr);
+        is_shown = false;
+    } else if (done < total && tick >= next_tick) {
+        fprintf(stderr, "\r\033[K%s: %zu of %zu", activity, done, total);
+        is_shown = true;
+        next_tick = tick + 1;
+    }
+}
+
+static bool wants_rows(const Options *options)
+{
+    return options->format == FORMAT_CSV || options->format == FORMAT_NDJSON;
+}
+
+static bool has_requirements(const Options *options)
+{
+    return options->against.count || options->requirements.count;
+}
+
+static bool check_options(Arena *arena, const Options *options, Error *error)
+{
+    if (options->columns.count && !wants_rows(options))
+        return fail(error, "--column goes with --format csv or ndjson");
+    if (options->baselines.count && (wants_rows(options) || options->format == FORMAT_PROFILE))
+        return fail(error, "--baseline goes with text, --json or --html");
+    if (has_requirements(options) && options->format == FORMAT_PROFILE)
+        return fail(error, "--against and --require cannot go with --format profile");
+    if (options->profiles.count && !options->against.count)
+        return fail(error, "--profile names a profile in the files of --against");
+    if (options->every_device && !has_requirements(options))
+        return fail(error, "--every-device goes with --against or --require");
+    // A misspelt column should not wait for the whole fleet to be read.
+    return columns_resolve(arena, options->columns, NULL, &(Columns){0}, error);
+}
+
+static Json *answer(Arena *arena, Fleet *fleet, const Options *options, Error *error)
+{
+    if (!wants_rows(options) && options->format != FORMAT_PROFILE)
+        return fleet_audit(fleet, options->format == FORMAT_HTML);
+    Names omissions = fleet_omissions(fleet);
+    FOR_EACH (omission, omissions)
+        complain(arena, *omission);
+    return wants_rows(options) ? fleet_rows(fleet, options->columns, error) : fleet_common_ground(fleet, error);
+}
+
+static bool run_fleet(Arena *arena, const Options *options, Outcome *outcome, Error *error)
+{
+    static const Status STATUSES[] = {
+        [VERDICT_PASS] = STATUS_OK, [VERDICT_UNKNOWN] = STATUS_INCOMPLETE, [VERDICT_FAIL] = STATUS_NO};
+    FleetRequest request = {options->arguments, options->baselines, .every_device = options->every_device,
+                            .progress = isatty(STDERR_FILENO) ? show_progress : NULL};
+    RequirementSources sources = {options->against, options->profiles, options->requirements};
+    if (!check_options(arena, options, error) ||
+        (has_requirements(options) && !load_requirements(arena, sources, &request.profiles, error)))
+        return false;
+    bool summaries_only = wants_rows(options) && !options->columns.count && !has_requirements(options);
+    Fleet *fleet = fleet_load(arena, &request, summaries_only, error);
+    Json *document = fleet ? answer(arena, fleet, options, error) : NULL;
+    if (document)
+        *outcome = (Outcome){document, STATUSES[fleet_verdict(fleet)]};
+    return document;
+}
+
+const Command FLEET_COMMAND = {
+    .name = "fleet",
+    .accepts = "against profile require every-device baseline column",
+    .fewest_arguments = 1,
+    .most_arguments = SIZE_MAX,
+    .run = run_fleet,
+    .renderers =
+        {
+            [FORMAT_SUMMARY] = render_fleet_summary,
+            [FORMAT_TEXT] = render_fleet_text,
+            [FORMAT_JSON] = render_fleet_json,
+            [FORMAT_HTML] = render_fleet_page,
+            [FORMAT_PROFILE] = render_json,
+            [FORMAT_CSV] = render_csv,
+            [FORMAT_NDJSON] = render_ndjson,
+        },
+};

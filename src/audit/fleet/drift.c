@@ -1,0 +1,200 @@
+// What changed since the baseline.
+#include "audit/diff.h"
+#include "audit/fleet/model.h"
+#include "audit/fleet/variant.h"
+#include "base/strings.h"
+
+// The GPUs that went from one variant, and perhaps one size of memory, to another.
+typedef struct {
+    const Node *before, *after;
+    const Node *memory_before, *memory_after; // NULL unless it changed
+    Peers gpus;
+    const Node *changes;
+} Step;
+
+typedef struct {
+    Fleet *fleet;
+    Draft *hosts_added, *hosts_removed, *gpus_added, *gpus_removed;
+    Numbering step_keys;
+    VECTOR(Step) steps;
+} Drift;
+
+static bool memory_changed(const Gpu *before, const Gpu *after)
+{
+    double old = (double)NODE_UINT(before->summary, "vramBytes"), new = (double)NODE_UINT(after->summary, "vramBytes");
+    return old > 0 && new > 0 && gpu_has_own_memory(after) &&
+           (new < old * LOWEST_MEMORY_SHARE || old < new * LOWEST_MEMORY_SHARE);
+}
+
+static void add_step(Drift *drift, const Gpu *before, Gpu *after)
+{
+    Step step = {before->variant, after->variant};
+    if (memory_changed(before, after)) {
+        step.memory_before = NODE_AT(before->summary, "vramBytes");
+        step.memory_after = NODE_AT(after->summary, "vramBytes");
+    } else if (step.before == step.after) {
+        return;
+    }
+    size_t number = number_of(&drift->step_keys, KEY_OF(step.before, step.after, step.memory_before, step.memory_after));
+    if (number == drift->steps.count)
+        PUSH(drift->fleet->arena, drift->steps, step);
+    PUSH(drift->fleet->arena, drift->steps.items[number].gpus, after);
+}
+
+static void list_gpu(Drafts *drafts, Draft *list, const Gpu *gpu)
+{
+    Draft *entry = yyjson_mut_arr_add_obj(drafts, list);
+    yyjson_mut_obj_add_str(drafts, entry, "host", gpu->host->name);
+    draft_set(drafts, entry, "device", node_to_draft(drafts, NODE_AT(gpu->device, "index")));
+    draft_set(drafts, entry, "name", node_to_draft(drafts, NODE_AT(gpu->summary, "name")));
+    draft_set(drafts, entry, "pciAddress", node_to_draft(drafts, NODE_AT(gpu->summary, "pciAddress")));
+}
+
+// All that pair_devices reads, with each device's `place` in the host.
+static Json *summaries_of(Arena *arena, const Host *host)
+{
+    Drafts *drafts = drafts_new(arena);
+    Draft *devices = yyjson_mut_arr(drafts);
+    FOR_EACH (gpu, host->gpus) {
+        Draft *device = yyjson_mut_arr_add_obj(drafts, devices);
+        yyjson_mut_obj_add_uint(drafts, device, "place", (size_t)(gpu - host->gpus.items));
+        draft_set(drafts, device, "summary", node_to_draft(drafts, gpu->summary));
+    }
+    return json_from_draft(arena, devices);
+}
+
+static void compare_host(Drift *drift, const Host *before, const Host *after)
+{
+    if (host_is_unreachable(before) || host_is_unreachable(after))
+        return; // what it has is unknown, not gone
+    Arena *scratch = &drift->fleet->scratch;
+    arena_reset(scratch);
+    DevicePairs pairs = pair_devices(scratch, summaries_of(scratch, before), summaries_of(scratch, after));
+    FOR_EACH (pair, pairs) {
+        size_t old = JSON_UINT(pair->before, "place"), new = JSON_UINT(pair->after, "place");
+        if (!pair->before)
+            list_gpu(drift->fleet->drafts, drift->gpus_added, &after->gpus.items[new]);
+        else if (!pair->after)
+            list_gpu(drift->fleet->drafts, drift->gpus_removed, &before->gpus.items[old]);
+        else
+            add_step(drift, &before->gpus.items[old], &after->gpus.items[new]);
+    }
+}
+
+static void compare_hosts(Drift *drift, Hosts before, Hosts after)
+{
+    for (size_t old = 0, new = 0; old < before.count || new < after.count;) {
+        int order = old == before.count  ? 1
+                    : new == after.count ? -1
+                                         : strverscmp(before.items[old].name, after.items[new].name);
+        if (order < 0)
+            yyjson_mut_arr_add_str(drift->fleet->drafts, drift->hosts_removed, before.items[old++].name);
+        else if (order > 0)
+            yyjson_mut_arr_add_str(drift->fleet->drafts, drift->hosts_added, after.items[new++].name);
+        else
+            compare_host(drift, &before.items[old++], &after.items[new++]);
+    }
+}
+
+static void find_changes(Worker *worker, size_t index, void *steps)
+{
+    Step *step = (Step *)steps + index;
+    Pool *pool = &worker->pool;
+    Nodes changes = {0};
+    if (step->memory_before) {
+        Json *before = node_head(step->memory_before), *after = node_head(step->memory_after);
+        Change change = {"summary.vramBytes", before, after, CHANGE_CHANGED,
+                         yyjson_get_uint(after) < yyjson_get_uint(before) ? EFFECT_LOSS : EFFECT_GAIN};
+        Drafts *drafts = drafts_new(pool->scratch);
+        Draft *entry = yyjson_mut_obj(drafts);
+        draft_change(drafts, entry, &change);
+        PUSH(pool->scratch, changes, node_from_draft(pool, entry));
+    }
+    NODE_EACH (change, variant_changes(pool, step->before, step->after, true))
+        PUSH(pool->scratch, changes, *change);
+    step->changes = node_array(pool, changes);
+}
+
+// Changes, and the steps that have them all.
+typedef struct {
+    Nodes changes;
+    VECTOR(const Step *) steps;
+    size_t number, gpu_count;
+    bool has_loss;
+} Group;
+
+typedef VECTOR(Group) Groups;
+
+static Groups group_by_change(Arena *arena, const Drift *drift)
+{
+    enum { EXPECTED_CHANGE_COUNT = 4096 };
+    Groups groups = {0};
+    Numbering keys = numbering_new(arena, EXPECTED_CHANGE_COUNT + drift->steps.count);
+    FOR_EACH (step, drift->steps)
+        NODE_EACH (change, step->changes) {
+            size_t number = number_of(&keys, KEY_OF(*change));
+            if (number == groups.count)
+                PUSH(arena, groups, (Group){{(const Node **)change, 1}, .number = number});
+            PUSH(arena, groups.items[number].steps, step);
+            groups.items[number].gpu_count += step->gpus.count;
+        }
+    return groups;
+}
+
+static int compare_groups(const void *left, const void *right)
+{
+    const Group *first = left, *second = right;
+    if (first->has_loss != second->has_loss)
+        return first->has_loss ? -1 : 1;
+    if (first->gpu_count != second->gpu_count)
+        return first->gpu_count > second->gpu_count ? -1 : 1;
+    return (first->number > second->number) - (first->number < second->number);
+}
+
+// Changes that befell the very same GPUs, as those of one rollout do, are told together.
+static Groups merge_groups(Arena *arena, Groups single)
+{
+    Groups merged = {0};
+    Numbering keys = numbering_new(arena, single.count);
+    FOR_EACH (group, single) {
+        size_t number = number_of(&keys, digest_bytes(EMPTY_DIGEST, group->steps.items, group->steps.count * sizeof(const Step *)));
+        if (number == merged.count)
+            PUSH(arena, merged, *group)->changes = (Nodes){0};
+        PUSH(arena, merged.items[number].changes, group->changes.items[0]);
+        merged.items[number].has_loss |= equals(NODE_TEXT(group->changes.items[0], "effect"), "loss");
+    }
+    SORT(merged, compare_groups);
+    return merged;
+}
+
+static void draft_group(Fleet *fleet, Draft *entry, const Group *group)
+{
+    Draft *changes = yyjson_mut_obj_add_arr(fleet->drafts, entry, "changes");
+    FOR_EACH (change, group->changes)
+        draft_append(changes, node_to_draft(fleet->drafts, *change));
+    Draft *gpus = yyjson_mut_obj_add_arr(fleet->drafts, entry, "gpus");
+    FOR_EACH (step, group->steps)
+        FOR_EACH (gpu, (*step)->gpus)
+            yyjson_mut_arr_add_uint(fleet->drafts, gpus, gpu_number(fleet, *gpu));
+}
+
+void draft_drift(Fleet *fleet, Draft *document)
+{
+    Drafts *drafts = fleet->drafts;
+    Draft *section = yyjson_mut_obj_add_obj(drafts, document, "drift");
+    Drift drift = {fleet, .step_keys = numbering_new(fleet->arena, fleet->now.gpus.count)};
+    drift.hosts_added = yyjson_mut_obj_add_arr(drafts, section, "hostsAdded");
+    drift.hosts_removed = yyjson_mut_obj_add_arr(drafts, section, "hostsRemoved");
+    drift.gpus_added = yyjson_mut_obj_add_arr(drafts, section, "devicesAdded");
+    drift.gpus_removed = yyjson_mut_obj_add_arr(drafts, section, "devicesRemoved");
+    compare_hosts(&drift, fleet->baseline.hosts, fleet->now.hosts);
+    workers_run(fleet->workers, "Comparing with the baseline", drift.steps.count, find_changes, drift.steps.items);
+
+    Draft *list = yyjson_mut_obj_add_arr(drafts, section, "groups");
+    Groups groups = merge_groups(&fleet->scratch, group_by_change(&fleet->scratch, &drift));
+    FOR_EACH (group, groups)
+        draft_group(fleet, yyjson_mut_arr_add_obj(drafts, list), group);
+    DRAFT_EACH_KEY (key, entries, section)
+        if (yyjson_mut_arr_size(entries))
+            fleet->verdict = VERDICT_FAIL;
+}

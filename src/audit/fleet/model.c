@@ -1,0 +1,53 @@
+#include "audit/fleet/model.h"
+
+#include "base/strings.h"
+
+
+
+bool gpu_has_own_memory(const Gpu *gpu)
+{
+    return !gpu->is_software && !equals(NODE_TEXT(gpu->summary, "type"), "integrated");
+}
+
+bool host_is_unreachable(const Host *host)
+{
+    NODE_EACH (problem, NODE_AT(host->report, "problems"))
+        if (equals(NODE_TEXT(*problem, "code"), "host-unreachable"))
+            return true;
+    return false;
+}
+
+static int compare_groups(const void *left, const void *right)
+{
+    const Peers *first = left, *second = right;
+    if (first->count != second->count)
+        return first->count > second->count ? -1 : 1;
+    return (first->items[0] > second->items[0]) - (first->items[0] < second->items[0]);
+}
+
+PeerGroups group_gpus(Arena *arena, Peers gpus, Digest (*key_of)(const Gpu *gpu))
+{
+    PeerGroups groups = {0};
+    Numbering keys = numbering_new(arena, gpus.count);
+    FOR_EACH (gpu, gpus) {
+        size_t number = number_of(&keys, key_of(*gpu));
+        if (number == groups.count)
+            PUSH(arena, groups, (Peers){0});
+        PUSH(arena, groups.items[number], *gpu);
+    }
+    SORT(groups, compare_groups);
+    return groups;
+}
+
+Digest by_variant(const Gpu *gpu)
+{
+    return KEY_OF(gpu->variant);
+}
+
+Peers all_gpus(Fleet *fleet)
+{
+    Peers gpus = {0};
+    FOR_EACH (gpu, fleet->now.gpus)
+        PUSH(fleet->arena, gpus, gpu);
+    return gpus;
+}
