@@ -127,7 +127,7 @@ static void write_drift(Writer *writer, Json *drift)
     fputs(",\n  \"drift\": {", writer->out);
     JSON_EACH_KEY (key, list, drift)
         if (!equals(key, "groups"))
-            write_value(writer, arena_printf(&writer->scratch, "\"%s\":", key), list), putc(',', writer->out);
+            fprintf(writer->out, "\"%s\":%s,", key, json_compact(&writer->scratch, list));
     fputs("\"groups\":[", writer->out);
     writer->has_items = false;
     JSON_EACH (group, JSON_AT(drift, "groups")) {
@@ -149,9 +149,10 @@ static void write_drift(Writer *writer, Json *drift)
 void render_fleet_json(Printer *printer, Json *audit)
 {
     Json *hosts = JSON_AT(audit, "hosts"), *gpus = JSON_AT(audit, "gpus");
-    Writer writer = {printer->out, printer->arena, .audit = audit, .hosts = index_items(printer->arena, hosts),
-                     .gpus = index_items(printer->arena, gpus)};
-    fprintf(writer.out, "{\n  \"hosts\": %zu,\n  \"devices\": %zu", yyjson_arr_size(hosts), yyjson_arr_size(gpus));
+    Writer writer = {printer->out, printer->arena, .audit = audit,
+                     .hosts = index_items(printer->arena, hosts), .gpus = index_items(printer->arena, gpus)};
+    fprintf(writer.out, "{\n  \"hosts\": %zu,\n  \"devices\": %zu", yyjson_arr_size(hosts),
+            yyjson_arr_size(gpus));
     write_value(&writer, ",\n  \"inventory\": ", JSON_AT(audit, "inventory"));
     write_list(&writer, "cohorts", JSON_AT(audit, "cohorts"));
     write_findings(&writer);

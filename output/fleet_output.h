@@ -10,6 +10,7 @@
 //   catalogue   for the page, JSON values whose parts are the numbers of earlier ones: a scalar as it is,
 //               ["[", item…], ["{", keys, value…], or ["~", object, place, value, place, value…] for an
 //               earlier object with other values in some places
+//   structs     for the page, name to {providers: [source…], twins: {member: [struct, member]}}
 //   inventory, cohorts, compliance, skipped, superseded   as in the public JSON
 #pragma once
 

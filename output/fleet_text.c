@@ -69,7 +69,8 @@ static const char *host_name(Text *text, Json *number)
 static const char *gpu_name(Text *text, Json *number)
 {
     Json *gpu = text->gpus[yyjson_get_uint(number)];
-    return arena_printf(text->printer.arena, "%s:%s", host_name(text, JSON_AT(gpu, "host")), member_text(text, gpu, "index"));
+    return arena_printf(text->printer.arena, "%s:%s", host_name(text, JSON_AT(gpu, "host")),
+                        member_text(text, gpu, "index"));
 }
 
 static const char *plain_name(Text *text, Json *name)
@@ -83,7 +84,8 @@ static const char *listed_gpu_name(Text *text, Json *gpu)
                         member_text(text, gpu, "device"), member_text(text, gpu, "name"));
 }
 
-static void print_names(Text *text, const char *lead, Json *list, const char *(*name_of)(Text *text, Json *item))
+static void print_names(Text *text, const char *lead, Json *list,
+                        const char *(*name_of)(Text *text, Json *item))
 {
     size_t shown = 0, count = yyjson_arr_size(list);
     JSON_EACH (item, list)
@@ -100,10 +102,14 @@ static void print_finding(Text *text, Json *finding)
     Printer *printer = &text->printer;
     const char *severity = JSON_STRING(finding, "severity"), *path = JSON_STRING(finding, "path");
     Json *gpus = JSON_AT(finding, "gpus"), *expected = JSON_AT(finding, "expected");
-    print(printer, equals(severity, "error") ? STYLE_BAD : equals(severity, "warning") ? STYLE_WARNING : STYLE_DIM,
+    print(printer,
+          equals(severity, "error")     ? STYLE_BAD
+          : equals(severity, "warning") ? STYLE_WARNING
+                                        : STYLE_DIM,
           "  %-8s", severity);
     print(printer, STYLE_PLAIN, "%s", JSON_STRING(finding, "message"));
-    print_line(printer, STYLE_PLAIN, "%s%s", gpus ? ": " : "", gpus ? member_text(text, finding, "model") : "");
+    print_line(printer, STYLE_PLAIN, "%s%s", gpus ? ": " : "",
+               gpus ? member_text(text, finding, "model") : "");
     print(printer, STYLE_PLAIN, "          %s: %s", path, spelled(text, path, JSON_AT(finding, "value")));
     if (!yyjson_is_null(expected) || strchr(path, '.'))
         print(printer, STYLE_PLAIN, "; peers: %s", spelled(text, path, expected));
@@ -119,8 +125,8 @@ static void print_split(Text *text, Json *split)
     print(&text->printer, STYLE_WARNING, "          split");
     print(&text->printer, STYLE_PLAIN, " on %s", path);
     JSON_EACH (choice, JSON_AT(split, "values")) {
-        print(&text->printer, STYLE_PLAIN, "%s %s (%" PRIu64 ")", separator, spelled(text, path, JSON_AT(choice, "value")),
-              JSON_UINT(choice, "devices"));
+        print(&text->printer, STYLE_PLAIN, "%s %s (%" PRIu64 ")", separator,
+              spelled(text, path, JSON_AT(choice, "value")), JSON_UINT(choice, "devices"));
         separator = ",";
     }
     print_newline(&text->printer);
@@ -128,7 +134,8 @@ static void print_split(Text *text, Json *split)
 
 static void print_cohort(Text *text, Json *cohort)
 {
-    print(&text->printer, STYLE_PLAIN, "  %6" PRIu64 "  %s", JSON_UINT(cohort, "devices"), member_text(text, cohort, "name"));
+    print(&text->printer, STYLE_PLAIN, "  %6" PRIu64 "  %s", JSON_UINT(cohort, "devices"),
+          member_text(text, cohort, "name"));
     print_line(&text->printer, STYLE_DIM, "  %s %s, Vulkan %s, %s", JSON_STRING(cohort, "driver") ?: "driver",
                member_text(text, cohort, "driverVersion"), member_text(text, cohort, "apiVersion"),
                counted(text, JSON_UINT(cohort, "hosts"), "host"));
@@ -146,7 +153,8 @@ static const char *count_name(Text *text, Json *entry)
     JSON_EACH_KEY (key, value, entry)
         if (yyjson_is_str(value))
             PUSH(text->printer.arena, words, yyjson_get_str(value));
-    return arena_printf(text->printer.arena, "%s (%" PRIu64 ")", words.count ? join(text->printer.arena, words, " ") : "unknown",
+    return arena_printf(text->printer.arena, "%s (%" PRIu64 ")",
+                        words.count ? join(text->printer.arena, words, " ") : "unknown",
                         JSON_UINT(entry, "devices"));
 }
 
@@ -165,12 +173,13 @@ static void print_inventory(Text *text)
 static void print_blocker(Text *text, Json *blocker)
 {
     const char *path = JSON_STRING(blocker, "path");
-    print(&text->printer, STYLE_PLAIN, "  %6" PRIu64 "  %s", JSON_UINT(blocker, "hosts"), path);
+    print(&text->printer, STYLE_PLAIN, "  %6" PRIu64 "  %s", JSON_UINT(blocker, "hosts"), member_text(text, blocker, "path"));
     if (!starts_with(path, "extensions.") && !yyjson_is_true(JSON_AT(blocker, "required")))
         print(&text->printer, STYLE_DIM, "  %s %s", JSON_STRING(blocker, "relation") ?: "needs",
               spelled(text, path, JSON_AT(blocker, "required")));
     if (JSON_UINT(blocker, "unknownHosts"))
-        print(&text->printer, STYLE_WARNING, "  (unknown on %" PRIu64 ")", JSON_UINT(blocker, "unknownHosts"));
+        print(&text->printer, STYLE_WARNING, "  (unknown on %" PRIu64 ")",
+              JSON_UINT(blocker, "unknownHosts"));
     print_newline(&text->printer);
 }
 
@@ -181,16 +190,19 @@ static void print_hosts_with(Text *text, const char *verdict)
     JSON_EACH (host, JSON_AT(text->audit, "hosts"))
         if (equals(JSON_STRING(host, "verdict"), verdict))
             yyjson_mut_arr_add_str(drafts, names, JSON_STRING(host, "name"));
-    print_names(text, arena_printf(text->printer.arena, "  %-8s ", verdict), json_from_draft(text->printer.arena, names), plain_name);
+    print_names(text, arena_printf(text->printer.arena, "  %-8s ", verdict),
+                json_from_draft(text->printer.arena, names), plain_name);
 }
 
 static void print_compliance(Text *text, Json *profiles)
 {
     JSON_EACH (profile, profiles) {
-        print_heading(text, arena_printf(text->printer.arena, "%s: %" PRIu64 " of %s pass, %" PRIu64 " fail, %" PRIu64 " unknown",
-                                         JSON_STRING(profile, "profile"), JSON_UINT(profile, "pass"),
-                                         counted(text, yyjson_arr_size(JSON_AT(text->audit, "hosts")), "host"),
-                                         JSON_UINT(profile, "fail"), JSON_UINT(profile, "unknown")));
+        print_heading(text,
+                      arena_printf(text->printer.arena,
+                                   "%s: %" PRIu64 " of %s pass, %" PRIu64 " fail, %" PRIu64 " unknown",
+                                   JSON_STRING(profile, "profile"), JSON_UINT(profile, "pass"),
+                                   counted(text, yyjson_arr_size(JSON_AT(text->audit, "hosts")), "host"),
+                                   JSON_UINT(profile, "fail"), JSON_UINT(profile, "unknown")));
         if (yyjson_arr_size(JSON_AT(profile, "blockers")))
             print_line(&text->printer, STYLE_DIM, "   hosts  held back by");
         print_entries(text, JSON_AT(profile, "blockers"), print_blocker);
@@ -205,16 +217,21 @@ static void print_change(Text *text, Json *change)
 {
     const char *effect = JSON_STRING(change, "effect"), *path = JSON_STRING(change, "path");
     bool is_loss = equals(effect, "loss"), is_gain = equals(effect, "gain");
-    print(&text->printer, is_loss ? STYLE_BAD : is_gain ? STYLE_GOOD : STYLE_DIM, "    %-8s",
-          is_loss || is_gain ? effect : "change");
-    print_line(&text->printer, STYLE_PLAIN, "%s: %s -> %s", path, spelled(text, path, JSON_AT(change, "before")),
-               spelled(text, path, JSON_AT(change, "after")));
+    print(&text->printer,
+          is_loss   ? STYLE_BAD
+          : is_gain ? STYLE_GOOD
+                    : STYLE_DIM,
+          "    %-8s", is_loss || is_gain ? effect : "change");
+    print_line(&text->printer, STYLE_PLAIN, "%s: %s -> %s", path,
+               spelled(text, path, JSON_AT(change, "before")), spelled(text, path, JSON_AT(change, "after")));
 }
 
 static void print_drift_group(Text *text, Json *group)
 {
     Json *gpus = JSON_AT(group, "gpus");
-    print_names(text, arena_printf(text->printer.arena, "  On %s: ", counted(text, yyjson_arr_size(gpus), "device")), gpus, gpu_name);
+    print_names(
+        text, arena_printf(text->printer.arena, "  On %s: ", counted(text, yyjson_arr_size(gpus), "device")),
+        gpus, gpu_name);
     print_entries(text, JSON_AT(group, "changes"), print_change);
 }
 
@@ -253,14 +270,18 @@ static void print_audit(Printer *printer, Json *audit, bool is_whole)
 {
     Arena scratch = {0};
     Json *hosts = JSON_AT(audit, "hosts"), *gpus = JSON_AT(audit, "gpus");
-    Text text = {{printer->out, &scratch, printer->colour}, audit, index_items(printer->arena, hosts),
-                 index_items(printer->arena, gpus), is_whole};
+    Text text = {{printer->out, &scratch, printer->colour},
+                 audit,
+                 index_items(printer->arena, hosts),
+                 index_items(printer->arena, gpus),
+                 is_whole};
     size_t findings = 0;
     JSON_EACH (finding, JSON_AT(audit, "findings"))
         findings += yyjson_arr_size(JSON_AT(finding, "gpus") ?: JSON_AT(finding, "hosts"));
     print(printer, STYLE_HEADING, "%s, %s, ", counted(&text, yyjson_arr_size(hosts), "host"),
           counted(&text, yyjson_arr_size(gpus), "device"));
-    print_line(printer, findings ? STYLE_BAD : STYLE_GOOD, "%s", findings ? counted(&text, findings, "finding") : "no findings");
+    print_line(printer, findings ? STYLE_BAD : STYLE_GOOD, "%s",
+               findings ? counted(&text, findings, "finding") : "no findings");
     print_section(&text, "Findings", "findings", print_finding);
     if (yyjson_arr_size(gpus))
         print_inventory(&text);

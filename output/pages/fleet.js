@@ -1,0 +1,146 @@
+// The fleet page: what is wrong, what is there, who passes, and what changed.
+/* global audit, element, badge, table, masthead, plural, lazyDetails, realGpus, driverOf, gpuName, spelled, pathLabel,
+   stackedBar, growingList, section, countText, hostsSection, hostsButton, searchSection, cohortsSection */
+"use strict";
+
+const NAMES_SHOWN = 3;
+const tableRow = (cells) => element("tr", cells.map((cell) => element("td", [cell])));
+const sumOf = (items, countOf) => items.reduce((sum, item) => sum + countOf(item), 0);
+
+function someNames(items, nameOf) {
+  const rest = items.length - NAMES_SHOWN;
+  return items.slice(0, NAMES_SHOWN).map(nameOf).join(", ") + (rest > 0 ? ` and ${countText(rest)} more` : "");
+}
+
+function valueCell(path, value, tone = "") {
+  const text = spelled(path, value);
+  return element(`span.mono.value.${tone}`, { title: text }, text);
+}
+
+function tiles() {
+  const tile = (id, count, label, tone = "") =>
+    element("a.card.tile", { href: `#${id}` }, element(`b.${tone}`, countText(count)), element("span.muted", label));
+  const findings = sumOf(audit.findings, (finding) => finding.count);
+  const affected = audit.hosts.filter((host) => host.findings.length).length;
+  const passing = audit.hosts.filter((host) => host.verdict === "pass").length;
+  const gpus = realGpus(audit.gpus);
+  return element("div.tiles",
+    tile("findings", findings, findings ? `findings on ${plural(affected, "host")}` : "findings", findings ? "bad" : "good"),
+    tile("hosts", audit.hosts.length, "hosts"),
+    tile("inventory", gpus.length, `GPUs of ${plural(new Set(gpus.map((gpu) => gpu.cohort.name)).size, "model")}`),
+    audit.compliance && tile("requirements", passing, "hosts meet the requirements", passing < audit.hosts.length ? "warning" : "good"),
+    audit.drift && tile("drift", new Set(audit.drift.groups.flatMap((group) => group.gpus)).size, "GPUs changed since the baseline"),
+    audit.skipped.length > 0 && tile("files", audit.skipped.length, "files skipped", "warning"));
+}
+
+function findingRow(finding) {
+  const { path, expected } = finding;
+  const where = finding.gpus ? someNames(finding.gpus, gpuName) : someNames(finding.hosts, (host) => host.name);
+  return tableRow([
+    badge(finding.severity, finding.tone),
+    [element("div.strong", finding.message), element("div.muted", [finding.model, finding.detail].filter(Boolean).join(" · "))],
+    hostsButton(where, finding.message, () => finding.hosts),
+    pathLabel(path),
+    valueCell(path, finding.value, finding.tone),
+    (expected !== null || path.includes(".")) && valueCell(path, expected),
+  ]);
+}
+
+function findingsSection() {
+  const headings = ["", "Finding", "Where", "Path", "Its value", "Its peers'"];
+  return section("findings", "Findings", audit.findings.length
+    ? element("div.card.flush", growingList(table(headings, []), audit.findings, findingRow, 15, "row"))
+    : element("p.notice.good", "None: every machine is like its peers."));
+}
+
+// `nameOf` takes an entry of the inventory, and a cohort likewise.
+function chart(title, entries, nameOf) {
+  const bar = (entry) => {
+    const name = nameOf(entry) || "unknown";
+    const findHosts = () => audit.gpus.filter((gpu) => nameOf(gpu.cohort) === nameOf(entry)).map((gpu) => gpu.host);
+    return element("div.chart-row", hostsButton(name, name, findHosts), element("span", countText(entry.devices)),
+      stackedBar([[entry.devices, "accent"]], entries[0].devices));
+  };
+  return element("div.card.chart", element("h3", title), growingList(element("div"), entries, bar, 7, "row"));
+}
+
+function inventorySection() {
+  const { models, drivers, vendors, apiVersions } = audit.inventory;
+  return section("inventory", "Inventory", element("div.charts",
+    chart("Models", models, (entry) => entry.name), chart("Drivers", drivers, driverOf),
+    chart("Vendors", vendors, (entry) => entry.vendor), chart("Vulkan versions", apiVersions, (entry) => entry.apiVersion)));
+}
+
+function profileCard(profile, index) {
+  const total = audit.hosts.length;
+  const row = ({ path, relation, required, hosts, unknownHosts }) => {
+    const isBlocked = (gpu) => audit.results[gpu.results[index]].unmet.some((number) => audit.unmet[number].path === path);
+    const findHosts = () => audit.hosts.filter((host) => host.verdict !== "pass" && realGpus(host.gpus).some(isBlocked));
+    const counts = [hosts > 0 && plural(hosts, "host"), unknownHosts > 0 && `${countText(unknownHosts)} unknown`];
+    return tableRow([pathLabel(path), path.startsWith("extensions.") || required === true ? "" : [`${relation || ""} `, valueCell(path, required)],
+      stackedBar([[hosts, "bad"], [unknownHosts, "warning"]], total),
+      hostsButton(counts.filter(Boolean).join(", "), `unmet: ${path.split(".").pop()}`, findHosts)]);
+  };
+  const summary = element("span.answer", element("b", profile.profile),
+    stackedBar([[profile.pass, "good"], [profile.unknown, "warning"], [profile.fail, "bad"]], total),
+    element("span.tally", element("b", `${countText(profile.pass)} pass`), ` · ${countText(profile.fail)} fail · ${countText(profile.unknown)} unknown`));
+  const contents = () => (profile.blockers.length
+    ? growingList(table(["Unmet requirement", "Required", "", "Holds back"], []), profile.blockers, row, 8, "requirement")
+    : element("p.muted", "No GPU is held back by a requirement."));
+  return lazyDetails(summary, contents, index === 0);
+}
+
+function driftGroup(group, index) {
+  const gpus = group.gpus.map((number) => audit.gpus[number]);
+  const count = (effect) => group.changes.filter((change) => change.effect === effect).length;
+  const row = ({ effect, path, before, after, lost, gained }) => tableRow([badge(effect, { loss: "bad", gain: "good" }[effect]),
+    pathLabel(path), valueCell(path, lost || before), valueCell(path, gained || after)]);
+  const version = group.changes.find((change) => change.path === "summary.driverVersion");
+  const summary = [element("b", plural(gpus.length, "GPU")), ` · ${someNames([...new Set(gpus.map((gpu) => gpu.cohort.name))], String)} `,
+    version && element("span.muted", `driver ${version.before} → ${version.after} `),
+    [["loss", "lost", "bad"], ["gain", "gained", "good"], ["neutral", "changed"]].map(([effect, word, tone]) =>
+      count(effect) > 0 && [badge(`${count(effect)} ${word}`, tone), " "])];
+  return lazyDetails(summary, () => [growingList(table(["", "Path", "Before", "After"], []), group.changes, row, 8, "change"),
+    element("p", "On ", hostsButton(someNames(gpus, gpuName), "changed", () => gpus.map((gpu) => gpu.host)))], index === 0);
+}
+
+function driftSection(drift) {
+  const deviceName = (device) => `${device.host}:${device.device} (${device.name})`;
+  const lists = [["Hosts gone", drift.hostsRemoved, String], ["Hosts new", drift.hostsAdded, String],
+    ["GPUs gone", drift.devicesRemoved, deviceName], ["GPUs new", drift.devicesAdded, deviceName]].filter(([, items]) => items.length);
+  const listDetails = ([title, items, nameOf]) => lazyDetails(
+    [element("b", `${title}: ${countText(items.length)} `), element("span.muted", someNames(items, nameOf))],
+    () => element("p", items.map(nameOf).join(", ")));
+  return section("drift", "Since the baseline", lists.length || drift.groups.length
+    ? element("div.card.flush", lists.map(listDetails), growingList(element("div"), drift.groups, driftGroup, 6, "group"))
+    : element("p.notice.good", "Nothing has changed."));
+}
+
+function filesSection() {
+  const rows = [...audit.skipped.map(({ reason }) => [badge("skipped", "warning"), reason]),
+    ...audit.superseded.map(({ file, by, host }) => [badge("superseded"), `${file}: the report of ${host} that counts is ${by}`])];
+  return rows.length > 0 && section("files", "Files left out",
+    element("div.card.flush", growingList(table(["", "Why"], []), rows, tableRow, 10, "file")));
+}
+
+function drawPage() {
+  const hasGpus = audit.gpus.length > 0;
+  const sections = [
+    ["Findings", findingsSection()],
+    ["Inventory", hasGpus && inventorySection()],
+    ["Requirements", audit.compliance && section("requirements", "Requirements", element("div.card.flush", audit.compliance.map(profileCard)))],
+    ["Drift", audit.drift && driftSection(audit.drift)],
+    ["Hosts", hostsSection()],
+    ["Cohorts", hasGpus && cohortsSection()],
+    ["Search", hasGpus && searchSection()],
+    ["Files", filesSection()],
+  ].filter(([, node]) => node);
+  const newest = audit.hosts.reduce((latest, { capturedAt }) => (capturedAt > latest ? String(capturedAt) : latest), "");
+  document.body.append(
+    masthead("GPU fleet", [plural(audit.cohorts.length, "cohort"), newest && `newest report ${newest.slice(0, 16).replace("T", " ")} UTC`]),
+    tiles(),
+    element("nav.toolbar", sections.map(([title, node]) => element("a", { href: `#${node.id}` }, title))),
+    element("main", sections.map(([, node]) => node)));
+}
+
+drawPage();

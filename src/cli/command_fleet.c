@@ -59,7 +59,8 @@ static Json *answer(Arena *arena, Fleet *fleet, const Options *options, Error *e
     Names omissions = fleet_omissions(fleet);
     FOR_EACH (omission, omissions)
         complain(arena, *omission);
-    return wants_rows(options) ? fleet_rows(fleet, options->columns, error) : fleet_common_ground(fleet, error);
+    return wants_rows(options) ? fleet_rows(fleet, options->columns, error)
+                               : fleet_common_ground(fleet, error);
 }
 
 static bool run_fleet(Arena *arena, const Options *options, Outcome *outcome, Error *error)

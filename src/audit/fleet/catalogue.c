@@ -1,4 +1,5 @@
-// Every GPU's capabilities for the page, each distinct value once. output/fleet_output.h describes the entries.
+// Every GPU's capabilities for the page, each distinct value once. output/fleet_output.h describes the
+// entries.
 #include "audit/fleet/model.h"
 
 enum { EXPECTED_ENTRY_COUNT = 1 << 16 };
@@ -47,7 +48,9 @@ static Draft *draft_container(Catalogue *catalogue, const Node *node, const Entr
 static Entry *latest_like(Catalogue *catalogue, const Node *object)
 {
     Entry *latest = memo_get(catalogue->latest, KEY_OF(object->keys));
-    return latest ? latest : memo_put(catalogue->latest, catalogue->arena, KEY_OF(object->keys), ARENA_NEW(catalogue->arena, Entry));
+    return latest ? latest
+                  : memo_put(catalogue->latest, catalogue->arena, KEY_OF(object->keys),
+                             ARENA_NEW(catalogue->arena, Entry));
 }
 
 // An entry comes after all those that it refers to.
@@ -68,12 +71,33 @@ static size_t enter(Catalogue *catalogue, const Node *node)
     return number;
 }
 
+// What the page needs to tell a struct that a device lacks from one that its report does not hold.
+static void draft_struct(Drafts *drafts, Draft *entry, const StructInfo *structure)
+{
+    Draft *providers = yyjson_mut_obj_add_arr(drafts, entry, "providers");
+    for (const Provider *provider = structure->providers; provider && provider->name; provider++)
+        yyjson_mut_arr_add_str(drafts, providers, registry_sources[provider->sources[0]].name);
+    Draft *twins = yyjson_mut_obj_add_obj(drafts, entry, "twins");
+    for (size_t i = 0; i < structure->member_count; i++) {
+        Field twin = promotion_twin((Field){structure, &structure->members[i]});
+        if (twin.member)
+            draft_set(drafts, twins, structure->members[i].name,
+                      yyjson_mut_arr_with_str(drafts, (const char *[]){twin.structure->name, twin.member->name}, 2));
+    }
+}
+
 void draft_catalogue(Fleet *fleet, Draft *document)
 {
+    Draft *structs = yyjson_mut_obj_add_obj(fleet->drafts, document, "structs");
+    for (const StructInfo *structure = registry_structs; structure < registry_structs + registry_struct_count; structure++)
+        if (section_of(structure))
+            draft_struct(fleet->drafts, yyjson_mut_obj_add_obj(fleet->drafts, structs, structure->name), structure);
+
     Arena *scratch = &fleet->scratch;
     arena_reset(scratch);
-    Catalogue catalogue = {scratch, fleet->drafts, yyjson_mut_obj_add_arr(fleet->drafts, document, "catalogue"),
-                           numbering_new(scratch, EXPECTED_ENTRY_COUNT), memo_new(scratch, EXPECTED_ENTRY_COUNT)};
+    Catalogue catalogue = {
+        scratch, fleet->drafts, yyjson_mut_obj_add_arr(fleet->drafts, document, "catalogue"),
+        numbering_new(scratch, EXPECTED_ENTRY_COUNT), memo_new(scratch, EXPECTED_ENTRY_COUNT)};
     size_t *numbers = ARENA_ARRAY(scratch, size_t, fleet->now.gpus.count);
     // Cohort by cohort, so that a value follows one that is like it.
     FOR_EACH (cohort, fleet->cohorts)

@@ -77,7 +77,8 @@ static Draft *draft_counts(Fleet *fleet)
 
 static Draft *draft_cohort(Drafts *drafts, const Cohort *cohort)
 {
-    static const char *const KEYS[] = {"name", "vendor", "type", "driver", "driverVersion", "apiVersion", NULL};
+    static const char *const KEYS[] = {"name",          "vendor",     "type", "driver",
+                                       "driverVersion", "apiVersion", NULL};
     Draft *entry = draft_group(drafts, cohort->gpus, KEYS);
     yyjson_mut_obj_add_bool(drafts, entry, "split", yyjson_mut_arr_size(cohort->split_on));
     draft_set(drafts, entry, "splitOn", cohort->split_on);

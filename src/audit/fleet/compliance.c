@@ -58,7 +58,8 @@ static void check_gpu(Checking *checking, Pool *pool, Gpu *gpu, Json **report)
         if (gpu->results[i] == &ASK_EACH_DEVICE) {
             *report = *report ? *report : node_to_json(pool->scratch, gpu->host->report);
             Json *device = yyjson_arr_get(JSON_AT(*report, "devices"), (size_t)(gpu - gpu->host->gpus.items));
-            CheckResult result = check_device(pool->scratch, profile, view_device(pool->scratch, *report, device));
+            CheckResult result =
+                check_device(pool->scratch, profile, view_device(pool->scratch, *report, device));
             gpu->results[i] = result_node(pool, profile, &result);
         }
         gpu->verdict = worse_verdict(gpu->verdict, verdict_of(gpu->results[i]));
@@ -88,7 +89,8 @@ static void check_host(Worker *worker, size_t index, void *context)
 
 void check_fleet(Fleet *fleet)
 {
-    Checking checking = {fleet, memo_new(fleet->arena, fleet->now.gpus.count * fleet->request.profiles.count)};
+    Checking checking = {fleet,
+                         memo_new(fleet->arena, fleet->now.gpus.count * fleet->request.profiles.count)};
     workers_run(fleet->workers, "Checking requirements", fleet->now.hosts.count, check_host, &checking);
     FOR_EACH (host, fleet->now.hosts)
         fleet->verdict = worse_verdict(fleet->verdict, host->verdict);
@@ -111,7 +113,8 @@ typedef struct {
 static void count_blockers(Ranking *ranking, const Host *host, const Node *result)
 {
     NODE_EACH (unmet, NODE_AT(result, "unmet")) {
-        size_t number = number_of(&ranking->keys, KEY_OF(NODE_AT(*unmet, "path"), NODE_AT(*unmet, "required")));
+        size_t number =
+            number_of(&ranking->keys, KEY_OF(NODE_AT(*unmet, "path"), NODE_AT(*unmet, "required")));
         if (number == ranking->blockers.count)
             PUSH(ranking->arena, ranking->blockers, (Blocker){*unmet, number});
         Blocker *blocker = &ranking->blockers.items[number];

@@ -21,9 +21,10 @@ typedef struct {
 
 static bool memory_changed(const Gpu *before, const Gpu *after)
 {
-    double old = (double)NODE_UINT(before->summary, "vramBytes"), new = (double)NODE_UINT(after->summary, "vramBytes");
+    double old = (double)NODE_UINT(before->summary, "vramBytes"),
+           new = (double)NODE_UINT(after->summary, "vramBytes");
     return old > 0 && new > 0 && gpu_has_own_memory(after) &&
-           (new < old * LOWEST_MEMORY_SHARE || old < new * LOWEST_MEMORY_SHARE);
+           (new < old *LOWEST_MEMORY_SHARE || old < new *LOWEST_MEMORY_SHARE);
 }
 
 static void add_step(Drift *drift, const Gpu *before, Gpu *after)
@@ -35,7 +36,8 @@ static void add_step(Drift *drift, const Gpu *before, Gpu *after)
     } else if (step.before == step.after) {
         return;
     }
-    size_t number = number_of(&drift->step_keys, KEY_OF(step.before, step.after, step.memory_before, step.memory_after));
+    size_t number =
+        number_of(&drift->step_keys, KEY_OF(step.before, step.after, step.memory_before, step.memory_after));
     if (number == drift->steps.count)
         PUSH(drift->fleet->arena, drift->steps, step);
     PUSH(drift->fleet->arena, drift->steps.items[number].gpus, after);
@@ -90,9 +92,9 @@ static void compare_hosts(Drift *drift, Hosts before, Hosts after)
         if (order < 0)
             yyjson_mut_arr_add_str(drift->fleet->drafts, drift->hosts_removed, before.items[old++].name);
         else if (order > 0)
-            yyjson_mut_arr_add_str(drift->fleet->drafts, drift->hosts_added, after.items[new++].name);
+            yyjson_mut_arr_add_str(drift->fleet->drafts, drift->hosts_added, after.items[new ++].name);
         else
-            compare_host(drift, &before.items[old++], &after.items[new++]);
+            compare_host(drift, &before.items[old++], &after.items[new ++]);
     }
 }
 
@@ -103,8 +105,7 @@ static void find_changes(Worker *worker, size_t index, void *steps)
     Nodes changes = {0};
     if (step->memory_before) {
         Json *before = node_head(step->memory_before), *after = node_head(step->memory_after);
-        Change change = {"summary.vramBytes", before, after, CHANGE_CHANGED,
-                         yyjson_get_uint(after) < yyjson_get_uint(before) ? EFFECT_LOSS : EFFECT_GAIN};
+        Change change = {"summary.vramBytes", before, after, .kind = CHANGE_CHANGED, .effect = yyjson_get_uint(after) < yyjson_get_uint(before) ? EFFECT_LOSS : EFFECT_GAIN};
         Drafts *drafts = drafts_new(pool->scratch);
         Draft *entry = yyjson_mut_obj(drafts);
         draft_change(drafts, entry, &change);
@@ -157,7 +158,8 @@ static Groups merge_groups(Arena *arena, Groups single)
     Groups merged = {0};
     Numbering keys = numbering_new(arena, single.count);
     FOR_EACH (group, single) {
-        size_t number = number_of(&keys, digest_bytes(EMPTY_DIGEST, group->steps.items, group->steps.count * sizeof(const Step *)));
+        size_t number = number_of(
+            &keys, digest_bytes(EMPTY_DIGEST, group->steps.items, group->steps.count * sizeof(const Step *)));
         if (number == merged.count)
             PUSH(arena, merged, *group)->changes = (Nodes){0};
         PUSH(arena, merged.items[number].changes, group->changes.items[0]);
@@ -188,7 +190,8 @@ void draft_drift(Fleet *fleet, Draft *document)
     drift.gpus_added = yyjson_mut_obj_add_arr(drafts, section, "devicesAdded");
     drift.gpus_removed = yyjson_mut_obj_add_arr(drafts, section, "devicesRemoved");
     compare_hosts(&drift, fleet->baseline.hosts, fleet->now.hosts);
-    workers_run(fleet->workers, "Comparing with the baseline", drift.steps.count, find_changes, drift.steps.items);
+    workers_run(fleet->workers, "Comparing with the baseline", drift.steps.count, find_changes,
+                drift.steps.items);
 
     Draft *list = yyjson_mut_obj_add_arr(drafts, section, "groups");
     Groups groups = merge_groups(&fleet->scratch, group_by_change(&fleet->scratch, &drift));

@@ -34,7 +34,8 @@ struct Findings {
 Findings *findings_new(Fleet *fleet)
 {
     Findings *findings = ARENA_NEW(fleet->arena, Findings);
-    *findings = (Findings){fleet, numbering_new(fleet->arena, fleet->now.gpus.count + fleet->now.hosts.count)};
+    *findings =
+        (Findings){fleet, numbering_new(fleet->arena, fleet->now.gpus.count + fleet->now.hosts.count)};
     return findings;
 }
 

@@ -101,7 +101,8 @@ Json *fleet_rows(Fleet *fleet, Names added_columns, Error *error)
 static Capabilities intersect_variants(Fleet *fleet, PeerGroups variants)
 {
     Arena turns[2] = {0};
-    Capabilities ground = capabilities_of(&turns[1], variant_view(&turns[1], variants.items[0].items[0]->variant));
+    Capabilities ground =
+        capabilities_of(&turns[1], variant_view(&turns[1], variants.items[0].items[0]->variant));
     for (size_t i = 0; i < variants.count; i++) {
         Arena *arena = i + 1 == variants.count ? fleet->arena : &turns[i % 2];
         arena_reset(&turns[i % 2]);
@@ -127,6 +128,7 @@ Json *fleet_common_ground(Fleet *fleet, Error *error)
         return NULL;
     }
     Capabilities ground = intersect_variants(fleet, group_gpus(fleet->arena, gpus, by_variant));
-    const char *description = arena_printf(fleet->arena, "What all %zu devices of a fleet support", gpus.count);
+    const char *description =
+        arena_printf(fleet->arena, "What all %zu devices of a fleet support", gpus.count);
     return profile_document(fleet->arena, "Fleet", description, ground);
 }

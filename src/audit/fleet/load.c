@@ -31,7 +31,8 @@ static int64_t seconds_of(const char *time)
 static void describe_host(Pool *pool, const Loading *loading, Host *host)
 {
     const Node *named = node_with(pool, NULL, "host", NODE_AT(host->report, "host"));
-    host->name = as_text(pool, report_host_name(pool->scratch, node_to_json(pool->scratch, named), host->file));
+    host->name =
+        as_text(pool, report_host_name(pool->scratch, node_to_json(pool->scratch, named), host->file));
     host->captured_at = seconds_of(NODE_TEXT(host->report, "capturedAt"));
     const Node *devices = NODE_AT(host->report, "devices");
     host->gpus.items = ARENA_ARRAY(pool->kept, Gpu, node_count(devices));

@@ -2,8 +2,6 @@
 
 #include "base/strings.h"
 
-
-
 bool gpu_has_own_memory(const Gpu *gpu)
 {
     return !gpu->is_software && !equals(NODE_TEXT(gpu->summary, "type"), "integrated");

@@ -8,9 +8,9 @@ typedef struct Host Host;
 typedef struct {
     const Host *host;
     const Node *device, *summary;
-    const Node *variant;  // see variant.h
+    const Node *variant; // see variant.h
     bool is_software;
-size_t cohort;        // set by find_cohorts
+    size_t cohort;        // set by find_cohorts
     const Node **results; // for each profile; set by check_fleet
     Verdict verdict;      // the worst of them
 } Gpu;
@@ -71,7 +71,6 @@ static inline size_t gpu_number(const Fleet *fleet, const Gpu *gpu)
 
 // Drivers set aside a varying part of a card's memory. Less than this share of it is a real difference.
 #define LOWEST_MEMORY_SHARE 0.95
-
 
 // Whether its memory is its own, and not a share of the host's.
 bool gpu_has_own_memory(const Gpu *gpu);

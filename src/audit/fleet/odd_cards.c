@@ -42,16 +42,65 @@ static void find_suspects(Fleet *fleet, const Cohort *cohort, Peers peers, Suspe
         PUSH(&fleet->scratch, ballots, (Ballot){NODE_AT(group->items[0]->variant, "device"), group->count});
     const Node *usual = vote(&fleet->pool, ballots, fleet->drafts, cohort->split_on);
     FOR_EACH (group, variants)
-        if (!nodes_agree(usual, NODE_AT(group->items[0]->variant, "device")))
+        if (usual != NODE_AT(group->items[0]->variant, "device"))
             PUSH(fleet->arena, *suspects, (Suspect){*group, usual});
+}
+
+// Of the struct, format or command that a path leads through, or NULL.
+static const Provider *providers_on_path(Arena *arena, const char *path)
+{
+    Names keys = split(arena, path, ".[");
+    FOR_EACH (key, keys) {
+        const StructInfo *structure = registry_struct(*key);
+        const Enumerant *format = registry_enumerant(*key);
+        const QueryInfo *query = registry_query(*key);
+        if (structure || format || query)
+            return structure ? structure->providers : format ? format->providers : query->providers;
+    }
+    return NULL;
+}
+
+static bool needs_any(const Provider *providers, const SourceSet *sources)
+{
+    for (; providers && providers->name; providers++)
+        for (size_t i = 0; i < providers->source_count; i++)
+            if (sources->has[providers->sources[i]])
+                return true;
+    return false;
+}
+
+// A missing extension is one finding, not one more for each thing that went with it.
+static const Node *without_consequences(Pool *pool, const Node *changes)
+{
+    static const char EXTENSIONS[] = "extensions.";
+    SourceSet came_or_went = {0};
+    NODE_EACH (change, changes)
+        if (starts_with(NODE_TEXT(*change, "path"), EXTENSIONS) && !equals(NODE_TEXT(*change, "kind"), "changed"))
+            sources_add_extension(&came_or_went, NODE_TEXT(*change, "path") + strlen(EXTENSIONS));
+    Nodes causes = {0};
+    NODE_EACH (change, changes)
+        if (!needs_any(providers_on_path(pool->scratch, NODE_TEXT(*change, "path")), &came_or_went))
+            PUSH(pool->scratch, causes, *change);
+    return node_array(pool, causes);
 }
 
 static void compare_suspect(Worker *worker, size_t index, void *suspects)
 {
     Suspect *suspect = (Suspect *)suspects + index;
     const Node *variant = suspect->gpus.items[0]->variant;
-    const Node *usual = node_with(&worker->pool, variant, "device", suspect->usual);
-    suspect->changes = variant_changes(&worker->pool, usual, variant, false);
+    Pool *pool = &worker->pool;
+    const Node *expected = node_with(pool, variant, "device", expectation(pool, suspect->usual, NODE_AT(variant, "device")));
+    suspect->changes = expected == variant ? NULL : without_consequences(pool, variant_changes(pool, expected, variant, false));
+}
+
+// Two long lists of flags do not show at a glance how they differ.
+static const char *list_difference(Arena *arena, const Node *change)
+{
+    bool has_lost = node_count(NODE_AT(change, "lost"));
+    Names names = {0};
+    NODE_EACH (item, NODE_AT(change, has_lost ? "lost" : "gained"))
+        PUSH(arena, names, node_text(*item) ?: json_compact(arena, node_to_json(arena, *item)));
+    return names.count ? arena_printf(arena, "%s %s", has_lost ? "lacks" : "also has", join(arena, names, ", ")) : NULL;
 }
 
 static void find_odd_capabilities(Fleet *fleet, Findings *findings)
@@ -67,7 +116,7 @@ static void find_odd_capabilities(Fleet *fleet, Findings *findings)
         NODE_EACH (change, suspect->changes) {
             bool is_loss = equals(NODE_TEXT(*change, "effect"), "loss");
             Finding finding = {is_loss ? FINDING_LESS_CAPABLE : FINDING_DIFFERENT, NODE_TEXT(*change, "path"),
-                               NODE_AT(*change, "after"), NODE_AT(*change, "before")};
+                               NODE_AT(*change, "after"), NODE_AT(*change, "before"), list_difference(&fleet->scratch, *change)};
             FOR_EACH (gpu, suspect->gpus)
                 findings_add(findings, finding, (*gpu)->host, *gpu);
         }
@@ -79,7 +128,8 @@ static void find_rare_drivers(Fleet *fleet, Findings *findings, Peers model)
     const Node *usual = drivers.items[0].items[0]->summary;
     FOR_EACH (group, drivers) {
         const Node *own = group->items[0]->summary;
-        const char *key = NODE_AT(own, "driverVersion") != NODE_AT(usual, "driverVersion") ? "driverVersion" : "driver";
+        const char *key =
+            NODE_AT(own, "driverVersion") != NODE_AT(usual, "driverVersion") ? "driverVersion" : "driver";
         if (!is_few(group->count, drivers.items[0].count, model.count) || !NODE_TEXT(own, key) ||
             !NODE_TEXT(usual, key))
             continue;
@@ -122,7 +172,10 @@ static const Node *link_of(const Gpu *gpu)
     return NULL;
 }
 
-#define BANDWIDTH(key) {FINDING_LOW_BANDWIDTH, "probes.memory." key, key, memory_probe_of, 0.6}
+#define BANDWIDTH(key)                                                                                       \
+    {                                                                                                        \
+        FINDING_LOW_BANDWIDTH, "probes.memory." key, key, memory_probe_of, 0.6                               \
+    }
 
 static const Measure MEASURES[] = {
     {FINDING_LESS_MEMORY, "summary.vramBytes", "vramBytes", summary_of, LOWEST_MEMORY_SHARE},
@@ -183,7 +236,8 @@ static void find_low_measures(Fleet *fleet, Findings *findings, Peers model, con
     // The median of the upper half, so that a lower side of up to three in four is still seen as a split.
     const Sample *upper = &samples.items[samples.count * 3 / 4], *median = &samples.items[samples.count / 2];
     size_t low_count = 0;
-    while (low_count < samples.count && samples.items[low_count].number < upper->number * measure->lowest_share)
+    while (low_count < samples.count &&
+           samples.items[low_count].number < upper->number * measure->lowest_share)
         low_count++;
     if (!is_clear_majority(samples.count - low_count, samples.count)) {
         note_split_measure(fleet, measure->path, samples.items, samples.count, low_count);

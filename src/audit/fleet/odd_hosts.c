@@ -28,7 +28,8 @@ static void find_reported_faults(Fleet *fleet, Findings *findings, const Host *h
             const Node *status = NODE_AT(probes->items[i], "status");
             if (!equals(node_text(status), "failed"))
                 continue;
-            const char *path = arena_printf(&fleet->scratch, "probes.%s.status", node_text(probes->keys->items[i]));
+            const char *path =
+                arena_printf(&fleet->scratch, "probes.%s.status", node_text(probes->keys->items[i]));
             findings_add(findings,
                          (Finding){FINDING_FAILED_PROBE, path, status, node_string(&fleet->pool, "passed"),
                                    NODE_TEXT(probes->items[i], "detail")},
@@ -57,7 +58,8 @@ static Builds find_builds(Arena *arena, Hosts hosts)
                 PUSH(arena, models, name ? name : "unknown");
         }
         SORT(models, compare_names);
-        size_t number = number_of(&keys, digest_bytes(EMPTY_DIGEST, models.items, models.count * sizeof(char *)));
+        size_t number =
+            number_of(&keys, digest_bytes(EMPTY_DIGEST, models.items, models.count * sizeof(char *)));
         if (number == builds.count)
             PUSH(arena, builds, (Build){models});
         PUSH(arena, builds.items[number].hosts, host);
@@ -80,7 +82,8 @@ static const Build *find_fuller_build(Builds candidates, const Build *build)
     size_t count = build->hosts.count;
     FOR_EACH (other, candidates)
         if (is_few(count, other->hosts.count, count + other->hosts.count) &&
-            is_part_of(build->models, other->models) && (!nearest || other->models.count < nearest->models.count))
+            is_part_of(build->models, other->models) &&
+            (!nearest || other->models.count < nearest->models.count))
             nearest = other;
     return nearest;
 }
@@ -107,8 +110,9 @@ static void find_missing_gpus(Fleet *fleet, Findings *findings)
                 report_no_gpu(fleet, findings, *host);
             else if (fuller)
                 findings_add(findings,
-                             (Finding){FINDING_FEWER_GPUS, "devices", node_uint(&fleet->pool, build->models.count),
-                                       node_uint(&fleet->pool, fuller->models.count), build->models.items[0]},
+                             (Finding){FINDING_FEWER_GPUS, "devices",
+                                       node_uint(&fleet->pool, build->models.count),
+                                       node_uint(&fleet->pool, fuller->models.count)},
                              *host, NULL);
     }
 }

@@ -14,8 +14,16 @@ enum {
 };
 
 // Objects that mix what one card alone has, such as its UUID, with what many share. Sorted by strcmp.
-static const char *const OPENED_KEYS[] = {"VkPhysicalDeviceProperties","capabilities", "core11",  "core12",   "core13",    "core14",
-                                          "device",       "devices", "extended", "properties"};
+static const char *const OPENED_KEYS[] = {"VkPhysicalDeviceProperties",
+                                          "capabilities",
+                                          "core11",
+                                          "core12",
+                                          "core13",
+                                          "core14",
+                                          "device",
+                                          "devices",
+                                          "extended",
+                                          "properties"};
 
 typedef struct {
     const char *text;
@@ -156,7 +164,7 @@ static bool read_contents(Reader *reader, Part *parent, int depth)
     do {
         Part *part = *place = ARENA_NEW(reader->arena, Part);
         place = &part->next;
- part->parent = parent;
+        part->parent = parent;
         if ((is_object && !(part->key = read_key(reader))) || !read_part(reader, part, depth + 1))
             return false;
         parent->digest = DIGEST_OF(parent->digest, part->digest);

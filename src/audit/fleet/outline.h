@@ -15,7 +15,8 @@ typedef struct Part {
     const char *replacement;            // the caller's to set: JSON for outline_text to write in its place
 } Part;
 
-#define EACH_PART(part, parent) for (Part *part = (parent) ? (parent)->first : NULL; part; (part) = (part)->next)
+#define EACH_PART(part, parent)                                                                              \
+    for (Part *part = (parent) ? (parent)->first : NULL; part; (part) = (part)->next)
 
 // The sections seen lately, up to a fixed size. Threads share one.
 typedef struct SeenSections SeenSections;

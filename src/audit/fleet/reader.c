@@ -46,11 +46,13 @@ static const Node *only_keys(Pool *pool, Json *object, Names keys)
 
 static const Node *summaries_of(Pool *pool, Json *report)
 {
-    static const char *const REPORT_KEYS[] = {"capturedAt", "host"}, *const DEVICE_KEYS[] = {"index", "summary"};
+    static const char *const REPORT_KEYS[] = {"capturedAt", "host"}, *const DEVICE_KEYS[] = {"index",
+                                                                                             "summary"};
     Nodes devices = {0};
     JSON_EACH (device, JSON_AT(report, "devices"))
         PUSH(pool->scratch, devices, only_keys(pool, device, NAMES_OF(DEVICE_KEYS)));
-    return node_with(pool, only_keys(pool, report, NAMES_OF(REPORT_KEYS)), "devices", node_array(pool, devices));
+    return node_with(pool, only_keys(pool, report, NAMES_OF(REPORT_KEYS)), "devices",
+                     node_array(pool, devices));
 }
 
 static const Node *keep_report(const ReportReader *reader, Pool *pool, Json *report)
@@ -104,7 +106,7 @@ static Digest section_key(const Section *section, const Node *report)
 {
     const Node *device = NODE_AT(report, "devices")->items[section->device];
     Digest key = KEY_OF(separable_section(section->index), NODE_AT(report, "source", "format"),
-                        NODE_AT(report, "source", "file"), NODE_AT(device, "extensions"),
+                        NODE_AT(device, "extensions"),
                         NODE_AT(device, "properties", "VkPhysicalDeviceProperties", "apiVersion"));
     FOR_EACH (part, section->parts) {
         key = DIGEST_OF(key, (*part)->digest);
@@ -115,7 +117,8 @@ static Digest section_key(const Section *section, const Node *report)
 }
 
 // Those that no earlier file had are read together.
-static bool read_sections(ReportReader *reader, Pool *pool, const Part *root, const Node *report, Sections sections)
+static bool read_sections(ReportReader *reader, Pool *pool, const Part *root, const Node *report,
+                          Sections sections)
 {
     bool has_new = false;
     FOR_EACH (section, sections) {
@@ -134,7 +137,8 @@ static bool read_sections(ReportReader *reader, Pool *pool, const Part *root, co
         if (!section->value && !value)
             return false;
         if (!section->value)
-            section->value = memo_put(reader->sections, pool->kept, section->key, node_from_json(pool, value));
+            section->value =
+                memo_put(reader->sections, pool->kept, section->key, node_from_json(pool, value));
     }
     return true;
 }
@@ -150,7 +154,8 @@ static const Node *read_in_sections(ReportReader *reader, Pool *pool, Part *root
     const Section *section = sections.items;
     NODE_EACH (device, NODE_AT(report, "devices")) {
         Members members = members_of(pool, *device);
-        for (; section && section < sections.items + sections.count && section->device == devices.count; section++)
+        for (; section && section < sections.items + sections.count && section->device == devices.count;
+             section++)
             members_set(pool, &members, separable_section(section->index), section->value);
         PUSH(pool->scratch, devices, node_object(pool, members));
     }

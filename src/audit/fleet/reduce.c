@@ -65,9 +65,9 @@ static const char *const SUMMARY_SOURCES[] = {
     "VkPhysicalDeviceVulkan11Properties",
     "VkPhysicalDeviceVulkan12Properties",
 };
-static const char *const BEYOND_SUMMARY[] = {"core13",   "core14", "devicefeatures2", "features",
-                                             "formats",  "instance", "layers",          "limits",
-                                             "queueFamiliesProperties", "queues", "videoProfiles"};
+static const char *const BEYOND_SUMMARY[] = {
+    "core13", "core14", "devicefeatures2",         "features", "formats",      "instance",
+    "layers", "limits", "queueFamiliesProperties", "queues",   "videoProfiles"};
 
 static bool is_summary_source(const char *name)
 {

@@ -83,7 +83,8 @@ const Node *variant_of(Pool *pool, Memo *parts, const Node *report, const Node *
     static const char *const INSTANCE_KEYS[] = {"apiVersion", "extensions"};
     Members members = {0};
     members_set(pool, &members, "source", only_keys(pool, NODE_AT(report, "source"), NAMES_OF(SOURCE_KEYS)));
-    members_set(pool, &members, "instance", only_keys(pool, NODE_AT(report, "instance"), NAMES_OF(INSTANCE_KEYS)));
+    members_set(pool, &members, "instance",
+                only_keys(pool, NODE_AT(report, "instance"), NAMES_OF(INSTANCE_KEYS)));
     members_set(pool, &members, "device", strip_device(pool, parts, device));
     return node_object(pool, members);
 }
@@ -108,18 +109,6 @@ DeviceView *variant_view(Arena *arena, const Node *variant)
 {
     Json *report = node_to_json(arena, variant);
     return view_device(arena, report, JSON_AT(report, "device"));
-}
-
-bool nodes_agree(const Node *first, const Node *second)
-{
-    if (first == second || yyjson_is_null(node_head(first)) || yyjson_is_null(node_head(second)))
-        return true;
-    if (!node_count(first) || !second || first->keys != second->keys || node_count(first) != node_count(second))
-        return false;
-    for (size_t i = 0; i < node_count(first); i++)
-        if (!nodes_agree(first->items[i], second->items[i]))
-            return false;
-    return true;
 }
 
 // Comparing is slow, so it is spared the sections in which it would find nothing.

@@ -12,7 +12,9 @@ typedef struct {
 static Draft *draft_choice(Drafts *drafts, const Node *value)
 {
     bool is_large = value && (value->keys || node_count(value) > MOST_ITEMS_SHOWN);
-    return !value ? yyjson_mut_str(drafts, "absent") : is_large ? yyjson_mut_str(drafts, "present") : node_to_draft(drafts, value);
+    return !value     ? yyjson_mut_str(drafts, "absent")
+           : is_large ? yyjson_mut_str(drafts, "present")
+                      : node_to_draft(drafts, value);
 }
 
 void note_split(Drafts *drafts, Draft *split_on, const char *path, Ballots ballots)
@@ -109,8 +111,9 @@ static const Node *elect_parts(Election *election, Ballots containers, const cha
             if (!yyjson_is_null(node_head(part)))
                 PUSH(pool->scratch, parts, (Ballot){part, ballot->weight});
         }
-        const char *inner = key ? arena_printf(pool->scratch, "%s%s%s", path, *path ? "." : "", node_text(key))
-                                : arena_printf(pool->scratch, "%s[%zu]", path, i);
+        const char *inner =
+            key ? arena_printf(pool->scratch, "%s%s%s", path, *path ? "." : "", node_text(key))
+                : arena_printf(pool->scratch, "%s[%zu]", path, i);
         members_add(pool, &members, key, elect(election, parts, inner));
     }
     return first->keys ? node_object(pool, members) : node_array(pool, members.values);
@@ -137,4 +140,19 @@ static const Node *elect(Election *election, Ballots ballots, const char *path)
 const Node *vote(Pool *pool, Ballots ballots, Drafts *drafts, Draft *split_on)
 {
     return elect(&(Election){pool, drafts, split_on}, ballots, "");
+}
+
+const Node *expectation(Pool *pool, const Node *outcome, const Node *own)
+{
+    if (outcome == own || yyjson_is_null(node_head(outcome)))
+        return own;
+    if (!shape_of(outcome))
+        return outcome;
+    Members members = {0};
+    for (size_t i = 0; i < node_count(outcome); i++) {
+        const Node *key = outcome->keys ? outcome->keys->items[i] : NULL;
+        const Node *part = key ? node_member(own, key, i) : i < node_count(own) ? own->items[i] : NULL;
+        members_add(pool, &members, key, expectation(pool, outcome->items[i], part));
+    }
+    return outcome->keys ? node_object(pool, members) : node_array(pool, members.values);
 }

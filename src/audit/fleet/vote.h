@@ -28,3 +28,5 @@ typedef VECTOR(Ballot) Ballots;
 const Node *vote(Pool *pool, Ballots ballots, Drafts *drafts, Draft *split_on);
 // Adds {"path", "values": [{"value", "devices"}…]} for the first few values, unless the list is long.
 void note_split(Drafts *drafts, Draft *split_on, const char *path, Ballots ballots);
+// What a vote expects of one voter: its outcome, with the voter's own values where that is undecided.
+const Node *expectation(Pool *pool, const Node *outcome, const Node *own);
