@@ -173,7 +173,8 @@ static void print_inventory(Text *text)
 static void print_blocker(Text *text, Json *blocker)
 {
     const char *path = JSON_STRING(blocker, "path");
-    print(&text->printer, STYLE_PLAIN, "  %6" PRIu64 "  %s", JSON_UINT(blocker, "hosts"), member_text(text, blocker, "path"));
+    print(&text->printer, STYLE_PLAIN, "  %6" PRIu64 "  %s", JSON_UINT(blocker, "hosts"),
+          member_text(text, blocker, "path"));
     if (!starts_with(path, "extensions.") && !yyjson_is_true(JSON_AT(blocker, "required")))
         print(&text->printer, STYLE_DIM, "  %s %s", JSON_STRING(blocker, "relation") ?: "needs",
               spelled(text, path, JSON_AT(blocker, "required")));

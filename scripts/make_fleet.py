@@ -211,7 +211,10 @@ def low_bandwidth(host: Host) -> list[Finding]:
 
 def rare_driver(host: Host) -> list[Finding]:
     host.devices = [on_older_driver(device, 5) for device in host.devices]
-    return [Finding("rare-driver", host.name, index, "summary.driverVersion") for index in range(len(host.devices))]
+    return [
+        Finding("rare-driver", host.name, index, "summary.driverVersion")
+        for index in range(len(host.devices))
+    ]
 
 
 def lost_gpu(host: Host) -> list[Finding]:
@@ -275,7 +278,11 @@ class Plan:
 
 
 def lightened(device: Json) -> Json:
-    kept = {"VkPhysicalDeviceRayQueryFeaturesKHR", "VkPhysicalDeviceFeatures", *(path[1] for path in COMPUTE_UNITS)}
+    kept = {
+        "VkPhysicalDeviceRayQueryFeaturesKHR",
+        "VkPhysicalDeviceFeatures",
+        *(path[1] for path in COMPUTE_UNITS),
+    }
     kept |= {CORE[1], "VkPhysicalDeviceIDProperties", "VkPhysicalDevicePCIBusInfoPropertiesEXT"}
     return device | {
         "features": {name: value for name, value in device["features"].items() if name in kept},
@@ -289,9 +296,15 @@ def with_tosa(device: Json) -> Json:
     """No real report at hand has a TOSA engine, so one model is given one."""
     profiles = [{"name": name, "qualityFlags": []} for name in ("PRO-FP", "PRO-INT")]
     entry = {
-        "engine": {"type": "VK_PHYSICAL_DEVICE_DATA_GRAPH_PROCESSING_ENGINE_TYPE_DEFAULT_ARM", "isForeign": False},
-        "operation": {"operationType": "VK_PHYSICAL_DEVICE_DATA_GRAPH_OPERATION_TYPE_SPIRV_EXTENDED_INSTRUCTION_SET_ARM",
-                      "name": "TOSA.001000.1", "version": 0},
+        "engine": {
+            "type": "VK_PHYSICAL_DEVICE_DATA_GRAPH_PROCESSING_ENGINE_TYPE_DEFAULT_ARM",
+            "isForeign": False,
+        },
+        "operation": {
+            "operationType": "VK_PHYSICAL_DEVICE_DATA_GRAPH_OPERATION_TYPE_SPIRV_EXTENDED_INSTRUCTION_SET_ARM",
+            "name": "TOSA.001000.1",
+            "version": 0,
+        },
         TOSA: {"pProfiles": profiles, "pExtensions": [], "level": "VK_DATA_GRAPH_TOSA_LEVEL_8K_ARM"},
     }
     device = changed(device, ("extensions",), {"VK_ARM_data_graph": 1} | device["extensions"])
@@ -322,10 +335,14 @@ def find_models(reports: list[Json], plan: Plan) -> list[Model]:
 def healthy_device(device: Json, index: int, dice: random.Random) -> Json:
     identity, bus = str(uuid.UUID(int=dice.getrandbits(128))), 0x10 * index + dice.randrange(1, 5)
     device = with_memory(device, dice.uniform(0.99, 1))
-    device = changed(device, ("summary",), device["summary"] | {"uuid": identity, "pciAddress": f"0000:{bus:02x}:00.0"})
+    device = changed(
+        device, ("summary",), device["summary"] | {"uuid": identity, "pciAddress": f"0000:{bus:02x}:00.0"}
+    )
     for struct in ("VkPhysicalDeviceIDProperties", "VkPhysicalDeviceVulkan11Properties"):
         device = changed_if_present(device, ("properties", struct, "deviceUUID"), identity)
-    device = changed_if_present(device, ("properties", "VkPhysicalDevicePCIBusInfoPropertiesEXT", "pciBus"), bus)
+    device = changed_if_present(
+        device, ("properties", "VkPhysicalDevicePCIBusInfoPropertiesEXT", "pciBus"), bus
+    )
     usage = ("memory", "VkPhysicalDeviceMemoryBudgetPropertiesEXT", "heapUsage", 0)
     device = changed_if_present(device, usage, dice.getrandbits(30))
     speeds = {name: int(speed * dice.uniform(0.85, 1.15)) for name, speed in BANDWIDTHS.items()}
@@ -340,11 +357,15 @@ def healthy_host(number: int, models: list[Model], plan: Plan) -> tuple[Host, bo
     is_current = dice.random() < plan.rollout or kind > 0
     model = models[kind]
     count = plan.gpus[kind % len(plan.gpus)]
-    devices = [healthy_device(model.device if is_current else model.older, index, dice) for index in range(count)]
+    devices = [
+        healthy_device(model.device if is_current else model.older, index, dice) for index in range(count)
+    ]
     if plan.all_differ:
         path = (*CORE, "limits", "maxMemoryAllocationCount")
         devices = [changed(device, path, 5000 + number * count + device["index"]) for device in devices]
-    links = [{"speed": dice.choice([2.5, 16.0]), "maxSpeed": 16.0, "width": 16, "maxWidth": 16} for _ in devices]
+    links = [
+        {"speed": dice.choice([2.5, 16.0]), "maxSpeed": 16.0, "width": 16, "maxWidth": 16} for _ in devices
+    ]
     time = NOW - timedelta(seconds=dice.randrange(12 * 3600))
     return Host(f"node-{number:0{len(str(plan.hosts))}}", model.frame, devices, links, time), is_current
 

@@ -82,16 +82,19 @@ static void draft_struct(Drafts *drafts, Draft *entry, const StructInfo *structu
         Field twin = promotion_twin((Field){structure, &structure->members[i]});
         if (twin.member)
             draft_set(drafts, twins, structure->members[i].name,
-                      yyjson_mut_arr_with_str(drafts, (const char *[]){twin.structure->name, twin.member->name}, 2));
+                      yyjson_mut_arr_with_str(drafts,
+                                              (const char *[]){twin.structure->name, twin.member->name}, 2));
     }
 }
 
 void draft_catalogue(Fleet *fleet, Draft *document)
 {
     Draft *structs = yyjson_mut_obj_add_obj(fleet->drafts, document, "structs");
-    for (const StructInfo *structure = registry_structs; structure < registry_structs + registry_struct_count; structure++)
+    for (const StructInfo *structure = registry_structs; structure < registry_structs + registry_struct_count;
+         structure++)
         if (section_of(structure))
-            draft_struct(fleet->drafts, yyjson_mut_obj_add_obj(fleet->drafts, structs, structure->name), structure);
+            draft_struct(fleet->drafts, yyjson_mut_obj_add_obj(fleet->drafts, structs, structure->name),
+                         structure);
 
     Arena *scratch = &fleet->scratch;
     arena_reset(scratch);

@@ -105,7 +105,9 @@ static void find_changes(Worker *worker, size_t index, void *steps)
     Nodes changes = {0};
     if (step->memory_before) {
         Json *before = node_head(step->memory_before), *after = node_head(step->memory_after);
-        Change change = {"summary.vramBytes", before, after, .kind = CHANGE_CHANGED, .effect = yyjson_get_uint(after) < yyjson_get_uint(before) ? EFFECT_LOSS : EFFECT_GAIN};
+        Change change = {"summary.vramBytes", before, after, .kind = CHANGE_CHANGED,
+                         .effect =
+                             yyjson_get_uint(after) < yyjson_get_uint(before) ? EFFECT_LOSS : EFFECT_GAIN};
         Drafts *drafts = drafts_new(pool->scratch);
         Draft *entry = yyjson_mut_obj(drafts);
         draft_change(drafts, entry, &change);

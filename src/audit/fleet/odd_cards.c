@@ -75,7 +75,8 @@ static const Node *without_consequences(Pool *pool, const Node *changes)
     static const char EXTENSIONS[] = "extensions.";
     SourceSet came_or_went = {0};
     NODE_EACH (change, changes)
-        if (starts_with(NODE_TEXT(*change, "path"), EXTENSIONS) && !equals(NODE_TEXT(*change, "kind"), "changed"))
+        if (starts_with(NODE_TEXT(*change, "path"), EXTENSIONS) &&
+            !equals(NODE_TEXT(*change, "kind"), "changed"))
             sources_add_extension(&came_or_went, NODE_TEXT(*change, "path") + strlen(EXTENSIONS));
     Nodes causes = {0};
     NODE_EACH (change, changes)
@@ -89,8 +90,11 @@ static void compare_suspect(Worker *worker, size_t index, void *suspects)
     Suspect *suspect = (Suspect *)suspects + index;
     const Node *variant = suspect->gpus.items[0]->variant;
     Pool *pool = &worker->pool;
-    const Node *expected = node_with(pool, variant, "device", expectation(pool, suspect->usual, NODE_AT(variant, "device")));
-    suspect->changes = expected == variant ? NULL : without_consequences(pool, variant_changes(pool, expected, variant, false));
+    const Node *expected =
+        node_with(pool, variant, "device", expectation(pool, suspect->usual, NODE_AT(variant, "device")));
+    suspect->changes = expected == variant
+                           ? NULL
+                           : without_consequences(pool, variant_changes(pool, expected, variant, false));
 }
 
 // Two long lists of flags do not show at a glance how they differ.
@@ -100,7 +104,9 @@ static const char *list_difference(Arena *arena, const Node *change)
     Names names = {0};
     NODE_EACH (item, NODE_AT(change, has_lost ? "lost" : "gained"))
         PUSH(arena, names, node_text(*item) ?: json_compact(arena, node_to_json(arena, *item)));
-    return names.count ? arena_printf(arena, "%s %s", has_lost ? "lacks" : "also has", join(arena, names, ", ")) : NULL;
+    return names.count
+               ? arena_printf(arena, "%s %s", has_lost ? "lacks" : "also has", join(arena, names, ", "))
+               : NULL;
 }
 
 static void find_odd_capabilities(Fleet *fleet, Findings *findings)
@@ -116,7 +122,8 @@ static void find_odd_capabilities(Fleet *fleet, Findings *findings)
         NODE_EACH (change, suspect->changes) {
             bool is_loss = equals(NODE_TEXT(*change, "effect"), "loss");
             Finding finding = {is_loss ? FINDING_LESS_CAPABLE : FINDING_DIFFERENT, NODE_TEXT(*change, "path"),
-                               NODE_AT(*change, "after"), NODE_AT(*change, "before"), list_difference(&fleet->scratch, *change)};
+                               NODE_AT(*change, "after"), NODE_AT(*change, "before"),
+                               list_difference(&fleet->scratch, *change)};
             FOR_EACH (gpu, suspect->gpus)
                 findings_add(findings, finding, (*gpu)->host, *gpu);
         }

@@ -12,6 +12,5 @@ bool variant_is_software(Pool *pool, Memo *parts, const Node *variant);
 bool variant_omits_path(Arena *arena, const char *path);
 DeviceView *variant_view(Arena *arena, const Node *variant);
 
-
 // An array of what draft_change writes. `with_instance` also compares the instances.
 const Node *variant_changes(Pool *pool, const Node *before, const Node *after, bool with_instance);
