@@ -4,6 +4,9 @@
 #include "printer.h"
 #include "wording.h"
 
+// Real drivers give a few hundred, and merging takes quadratic time.
+enum { MOST_ENTRIES = 2000 };
+
 #define CELLS(...) ((const char *[]){__VA_ARGS__})
 
 static ViewTable new_view(Arena *arena, const char *id, const char *title, const char *columns)
@@ -14,6 +17,8 @@ static ViewTable new_view(Arena *arena, const char *id, const char *title, const
 // Rows that differ only in their last cell become one, whose last cell lists them all.
 static void add_row(Arena *arena, ViewTable *view, const char *const *cells)
 {
+    if (++view->entry_count > MOST_ENTRIES)
+        return;
     size_t last = view->columns.count - 1;
     FOR_EACH (row, view->rows) {
         size_t column = 0;
@@ -270,6 +275,8 @@ ViewTables device_views(Arena *arena, const DeviceView *device)
 
 const char *view_note(const ViewTable *view)
 {
+    if (view->entry_count > MOST_ENTRIES)
+        return "There are too many to list here; the raw answers have them all.";
     if (!view->is_incomplete)
         return view->rows.count ? NULL : "None.";
     return view->rows.count ? "There may be more: a query failed, or is not in this report."

@@ -8,6 +8,7 @@ typedef struct {
     const char *id, *title;
     Names columns;
     VECTOR(Names) rows;
+    size_t entry_count; // before rows are merged
     bool is_incomplete; // something that it needs failed, or is not in the report
 } ViewTable;
 

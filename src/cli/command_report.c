@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "profile.h"
 #include "report_renderers.h"
 #include "rows.h"
 
@@ -20,6 +21,7 @@ const Command REPORT_COMMAND = {
             [FORMAT_TEXT] = render_text,
             [FORMAT_JSON] = render_json,
             [FORMAT_HTML] = render_report_page,
+            [FORMAT_PROFILE] = render_profile,
             [FORMAT_CSV] = render_csv,
             [FORMAT_NDJSON] = render_ndjson,
             [FORMAT_PROMETHEUS] = render_prometheus,

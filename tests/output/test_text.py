@@ -99,6 +99,14 @@ def test_matrix_shapes_are_grouped_by_their_types(machine):
     ]
 
 
+def test_an_absurd_list_is_cut_short_in_its_view_and_says_so(machine):
+    gpu = device()
+    gpu["queries"][MATRICES] = [matrix((n, 1, 1), "FLOAT16", "FLOAT32") for n in range(2001)]
+    _, [*_, shapes], [note] = view(machine, gpu, "Cooperative matrices")
+    assert shapes.endswith(" 1999x1x1")
+    assert "too many" in note
+
+
 def test_codecs_have_size_and_level(machine):
     gpu = device()
     h264 = {"maxLevelIdc": "STD_VIDEO_H264_LEVEL_IDC_5_2"}

@@ -58,7 +58,8 @@ def run_playbook(folder, hosts, **variables):
         "PWD": str(folder),
         "LANG": "C.UTF-8",
         "ANSIBLE_PIPELINING": "true",
-        "ANSIBLE_SSH_ARGS": "-F none -o UserKnownHostsFile=/dev/null -o StrictHostKeyChecking=no -o IdentitiesOnly=yes",
+        "ANSIBLE_SSH_ARGS": "-F none -o UserKnownHostsFile=/dev/null -o StrictHostKeyChecking=no"
+        " -o IdentitiesOnly=yes",
     }
     program = installed(shutil.which("ansible-playbook") or "/usr/bin/ansible-playbook", "Ansible")
     command = [program, "-i", "hosts.yml", ROOT / "packaging/ansible/collect.yml"]
