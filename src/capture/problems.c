@@ -54,6 +54,8 @@ static const struct {
     [PROBLEM_QUERY_UNPLANNED] = {"note", "query-unplanned", "Give it a row in src/capture/worker/plan.c."},
     [PROBLEM_NO_WINDOW_SYSTEM] = {"note", "no-window-system",
                                   "Run inside a desktop session to see its surfaces."},
+    [PROBLEM_DISPLAYS_UNKNOWN] = {"note", "displays-unknown",
+                                  "That is usual for a compute card, and in a container."},
     [PROBLEM_CARD_NO_KERNEL_DRIVER] =
         {"warning", "card-no-kernel-driver",
          "Install the card's kernel module and firmware; the kernel log says what failed."},

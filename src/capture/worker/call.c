@@ -64,7 +64,7 @@ static Outcome invoke(Attempt *attempt)
         return result == VK_SUCCESS ? FILLED : COUNT_CHANGED;
     if (question->input && means_unsupported(result))
         return UNSUPPORTED;
-    return failure(call, PROBLEM_QUERY_FAILED,
+    return failure(call, kind_of_failure(question->query, result),
                    arena_printf(&call->session->scratch, "returned %s (%d)", result_name(result), result));
 }
 

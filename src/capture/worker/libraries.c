@@ -58,15 +58,23 @@ static void *entry_point(const char *library)
     return handle ? dlsym(handle, "vk_icdGetInstanceProcAddr") : NULL;
 }
 
+// One driver may have several libraries that could each serve the loader, as NVIDIA's does.
+static bool belongs_to(const Manifest *manifest, const char *library)
+{
+    const KnownDriver *known = known_driver(library);
+    return (known && manifest->known && equals(known->driver_id, manifest->known->driver_id)) ||
+           entry_point(manifest->library) == entry_point(library);
+}
+
 void check_for_unlisted_drivers(Session *session, size_t already_open)
 {
     // The listed drivers and all that they need were opened first, so any other comes after them.
     Names loaded = loaded_libraries(session);
     for (size_t i = already_open; i < loaded.count; i++) {
-        void *entry = entry_point(loaded.items[i]);
+        bool is_unlisted = entry_point(loaded.items[i]);
         FOR_EACH (manifest, session->assignment->manifests)
-            entry = entry && entry_point((*manifest)->library) == entry ? NULL : entry;
-        if (entry)
+            is_unlisted = is_unlisted && !belongs_to(*manifest, loaded.items[i]);
+        if (is_unlisted)
             send_record(session, RECORD_UNLISTED, NULL, yyjson_mut_str(session->drafts, loaded.items[i]));
     }
 }

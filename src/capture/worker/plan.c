@@ -184,3 +184,10 @@ bool may_write_nothing(const QueryInfo *query)
 {
     return equals(query->name, GET "QueueFamilyDataGraphProcessingEnginePropertiesARM");
 }
+
+// NVIDIA's driver answers so on a healthy card that has no access to mode setting.
+ProblemKind kind_of_failure(const QueryInfo *query, VkResult result)
+{
+    bool lists_displays = equals(query->name, QUERY_DISPLAYS) || equals(query->name, QUERY_PLANES);
+    return lists_displays && result == VK_ERROR_UNKNOWN ? PROBLEM_DISPLAYS_UNKNOWN : PROBLEM_QUERY_FAILED;
+}

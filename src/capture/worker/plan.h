@@ -35,5 +35,6 @@ bool chain_rules_allow(const Session *session, const StructInfo *base, const Str
 // The struct that describes a data-graph operation, or NULL.
 const StructInfo *operation_struct(const char *operation_name);
 bool may_write_nothing(const QueryInfo *query);
+ProblemKind kind_of_failure(const QueryInfo *query, VkResult result);
 // All that may be chained to a struct that is itself a member of another.
 extern const Names EMBEDDED_CHAIN;
