@@ -21,19 +21,29 @@ size_t control_length(const char *character)
     return is_override || is_isolate ? 3 : 0;
 }
 
-static bool is_printable_ascii(char byte)
+// Eight bytes at a time, since nearly all text is printable ASCII. A byte outside " " to "~" sets its
+// top bit in one of the three terms.
+static const char *skip_printable_ascii(const char *at, const char *end)
 {
-    return byte >= ' ' && byte <= '~';
+    const uint64_t ones = 0x0101010101010101;
+    for (uint64_t word; end - at >= (ptrdiff_t)sizeof word; at += sizeof word) {
+        memcpy(&word, at, sizeof word);
+        if ((word | (word + ones) | (word - ones * ' ')) & ones * 0x80)
+            break;
+    }
+    while (*at >= ' ' && *at <= '~')
+        at++;
+    return at;
 }
 
 static void write_escaped(FILE *out, const char *text)
 {
-    for (const char *at = text; *at;) {
+    for (const char *at = text, *end = text + strlen(text); at < end;) {
         const char *start = at;
-        while (is_printable_ascii(*at) || !control_length(at))
+        for (at = skip_printable_ascii(at, end); at < end && !control_length(at);)
             at++;
         fwrite_unlocked(start, 1, (size_t)(at - start), out);
-        for (size_t length = *at ? control_length(at) : 0; length; length--)
+        for (size_t length = at < end ? control_length(at) : 0; length; length--)
             fprintf(out, "\\x%02x", (unsigned char)*at++);
     }
 }

@@ -1,12 +1,12 @@
 #include "summary.h"
 
 #include <inttypes.h>
-#include <sys/ioctl.h>
 
 #include "base/strings.h"
+#include "paragraph.h"
 #include "report_renderers.h"
 
-enum { MARGIN = 2, LABEL_WIDTH = 13, USUAL_WIDTH = 100, NARROWEST = 40, PROBLEMS_ON_ONE_SCREEN = 5 };
+enum { MARGIN = 2, LABEL_WIDTH = 13 };
 
 typedef VECTOR(Json *) Devices;
 
@@ -15,48 +15,6 @@ typedef struct {
     Facts facts;
     Devices devices;
 } Group;
-
-// Text that wraps between its pieces, and hangs under the first one.
-typedef struct {
-    Printer *printer;
-    size_t indent, column, width;
-} Paragraph;
-
-static Paragraph begin_paragraph(Printer *printer, size_t margin, Style style, const char *label,
-                                 size_t indent)
-{
-    struct winsize window;
-    bool is_narrow = ioctl(fileno(printer->out), TIOCGWINSZ, &window) == 0 && window.ws_col >= NARROWEST &&
-                     window.ws_col < USUAL_WIDTH;
-    size_t used = margin + strlen(label);
-    print_spaces(printer, margin);
-    print_text(printer, style, label);
-    print_spaces(printer, used < indent ? indent - used : 1);
-    return (Paragraph){printer, indent, indent, is_narrow ? window.ws_col : USUAL_WIDTH};
-}
-
-static void add_piece(Paragraph *paragraph, Style style, const char *text, const char *ending)
-{
-    size_t length = strlen(text) + strlen(ending);
-    if (paragraph->column > paragraph->indent && paragraph->column + 1 + length > paragraph->width) {
-        print_newline(paragraph->printer);
-        print_spaces(paragraph->printer, paragraph->indent);
-        paragraph->column = paragraph->indent;
-    } else if (paragraph->column > paragraph->indent) {
-        print_spaces(paragraph->printer, 1);
-        paragraph->column++;
-    }
-    print_text(paragraph->printer, style, text);
-    print_text(paragraph->printer, STYLE_PLAIN, ending);
-    paragraph->column += length;
-}
-
-static void add_words(Paragraph *paragraph, Style style, const char *text)
-{
-    Names words = split(paragraph->printer->arena, text ? text : "", " ");
-    FOR_EACH (word, words)
-        add_piece(paragraph, style, *word, "");
-}
 
 static Paragraph begin_fact(Printer *printer, const char *label)
 {
@@ -70,65 +28,6 @@ static void print_fact(Printer *printer, const Fact *fact)
         add_piece(&paragraph, fact->phrases.items[index].style, fact->phrases.items[index].text,
                   index + 1 < fact->phrases.count ? "," : "");
     print_newline(printer);
-}
-
-static void print_problem(Printer *printer, Json *problem, Style style)
-{
-    const size_t indent = strlen("warning  ");
-    const char *where = JSON_STRING(problem, "where"), *hint = JSON_STRING(problem, "hint");
-    const char *message = value_text(printer->arena, JSON_AT(problem, "message"));
-    Paragraph paragraph = begin_paragraph(printer, 0, style, JSON_STRING(problem, "severity"), indent);
-    add_words(&paragraph, STYLE_PLAIN, message);
-    add_piece(&paragraph, STYLE_DIM,
-              arena_printf(printer->arena, "[%s]", value_text(printer->arena, JSON_AT(problem, "code"))), "");
-    if (where && !strstr(message, where))
-        add_words(&paragraph, STYLE_DIM, where);
-    print_newline(printer);
-    if (hint && *hint) {
-        paragraph = begin_paragraph(printer, MARGIN, STYLE_DIM, "hint", indent);
-        add_words(&paragraph, STYLE_PLAIN, hint);
-        print_newline(printer);
-    }
-}
-
-static void print_problems(Printer *printer, Json *problems, size_t most)
-{
-    static const struct {
-        const char *name;
-        Style style;
-    } SEVERITIES[] = {{"error", STYLE_BAD}, {"warning", STYLE_WARNING}, {"note", STYLE_DIM}};
-    Names left_out = {0};
-    size_t shown = 0;
-    if (yyjson_arr_size(problems))
-        print_newline(printer);
-    for (size_t rank = 0; rank < COUNT_OF(SEVERITIES); rank++) {
-        size_t hidden = 0;
-        JSON_EACH (problem, problems) {
-            if (!equals(JSON_STRING(problem, "severity"), SEVERITIES[rank].name))
-                continue;
-            if (shown++ < (SEVERITIES[rank].style == STYLE_DIM ? most / 2 : most))
-                print_problem(printer, problem, SEVERITIES[rank].style);
-            else
-                hidden++;
-        }
-        if (hidden)
-            PUSH(printer->arena, left_out,
-                 arena_printf(printer->arena, "%zu more %s%s", hidden, SEVERITIES[rank].name,
-                              hidden > 1 ? "s" : ""));
-    }
-    if (left_out.count)
-        print_line(printer, STYLE_DIM, "--text shows %s.", join(printer->arena, left_out, ", "));
-}
-
-void print_report_heading(Printer *printer, Json *report, size_t most_problems)
-{
-    const char *name = JSON_STRING(report, "host", "name") ?: "Unnamed host";
-    Names facts = host_facts(printer->arena, report);
-    print_text(printer, STYLE_HEADING, name);
-    if (facts.count)
-        print(printer, STYLE_DIM, "  %s", join(printer->arena, facts, ", "));
-    print_newline(printer);
-    print_problems(printer, JSON_AT(report, "problems"), most_problems);
 }
 
 // Such as "GPU 0" or "GPUs 0-3, 6".
@@ -251,6 +150,6 @@ void print_device_summaries(Printer *printer, Json *report)
 
 void render_summary(Printer *printer, Json *report)
 {
-    print_report_heading(printer, report, PROBLEMS_ON_ONE_SCREEN);
+    print_report_heading(printer, report, true);
     print_device_summaries(printer, report);
 }

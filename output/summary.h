@@ -3,7 +3,7 @@
 
 #include "facts.h"
 
-// The host, then up to `most_problems` problems, worst first. Notes get only half of that room.
-void print_report_heading(Printer *printer, Json *report, size_t most_problems);
+// The host, then the problems, worst first. In brief, the lesser ones are only counted and named.
+void print_report_heading(Printer *printer, Json *report, bool is_brief);
 // Devices that are alike share one entry.
 void print_device_summaries(Printer *printer, Json *report);

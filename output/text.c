@@ -148,7 +148,7 @@ void render_text(Printer *printer, Json *report)
 {
     Text text = {printer, byte_members(printer->arena)};
     SORT(text.byte_members, compare_names);
-    print_report_heading(printer, report, SIZE_MAX);
+    print_report_heading(printer, report, false);
     print_device_summaries(printer, report);
     print_sections(&text, "System", report);
     JSON_EACH (device, JSON_AT(report, "devices")) {

@@ -120,10 +120,10 @@ static const char *video_level(Arena *arena, Json *capabilities)
     return tail ? join(arena, split(arena, strpbrk(tail, "0123456789") ?: tail, "_"), ".") : text;
 }
 
-// Without the words that only say what is usual: "High progressive" gives "High".
+// Without the words that only say what is usual, or that the picture's kind says.
 static const char *video_profile(Arena *arena, Json *input)
 {
-    static const char *const TAILS[] = {" progressive", " (", " without ", " support"};
+    static const char *const TAILS[] = {" progressive", " interlaced", " without ", " support"};
     char *name = arena_strdup(arena, value_text(arena, JSON_AT(input, "profile")));
     for (size_t index = 0; index < COUNT_OF(TAILS); index++) {
         char *tail = strstr(name, TAILS[index]);
@@ -133,19 +133,44 @@ static const char *video_profile(Arena *arena, Json *input)
     return name;
 }
 
-static const char *video_sampling(Arena *arena, Json *input)
+// Such as "4:2:0", "4:2:2 interlaced" or "monochrome".
+static const char *picture_kind(Arena *arena, Json *input)
 {
     const char *chroma =
         plain_words(arena, JSON_AT(input, "chromaSubsampling"), "VK_VIDEO_CHROMA_SUBSAMPLING_");
-    const char *luma_bits =
-        plain_words(arena, JSON_AT(input, "lumaBitDepth"), "VK_VIDEO_COMPONENT_BIT_DEPTH_");
-    const char *chroma_bits =
+    if (strlen(chroma) == strlen("420"))
+        chroma = arena_printf(arena, "%c:%c:%c", chroma[0], chroma[1], chroma[2]);
+    bool is_interlaced = strstr(JSON_STRING(input, "profile") ?: "", " interlaced");
+    return is_interlaced ? arena_printf(arena, "%s interlaced", chroma) : chroma;
+}
+
+// Such as "10", or "10/8" where the chroma's depth differs.
+static const char *bit_depth(Arena *arena, Json *input)
+{
+    const char *luma = plain_words(arena, JSON_AT(input, "lumaBitDepth"), "VK_VIDEO_COMPONENT_BIT_DEPTH_");
+    const char *chroma =
         plain_words(arena, JSON_AT(input, "chromaBitDepth"), "VK_VIDEO_COMPONENT_BIT_DEPTH_");
-    if (strlen(chroma) != strlen("420"))
-        return arena_printf(arena, "%s %s-bit", chroma, luma_bits);
-    const char *bits =
-        equals(luma_bits, chroma_bits) ? luma_bits : arena_printf(arena, "%s/%s", luma_bits, chroma_bits);
-    return arena_printf(arena, "%c:%c:%c %s-bit", chroma[0], chroma[1], chroma[2], bits);
+    return equals(luma, chroma) || equals(chroma, "none") ? luma : arena_printf(arena, "%s/%s", luma, chroma);
+}
+
+static void swap_last_columns(ViewTable *view)
+{
+    FOR_EACH (row, view->rows) {
+        const char *last = row->items[row->count - 1];
+        row->items[row->count - 1] = row->items[row->count - 2];
+        row->items[row->count - 2] = last;
+    }
+}
+
+// Merges by the last column but one, which the rows then list too.
+static void merge_again(Arena *arena, ViewTable *view)
+{
+    ViewTable merged = {.columns = view->columns};
+    swap_last_columns(view);
+    FOR_EACH (row, view->rows)
+        add_row(arena, &merged, row->items);
+    view->rows = merged.rows;
+    swap_last_columns(view);
 }
 
 static int compare_rows(const void *left, const void *right)
@@ -160,7 +185,7 @@ static int compare_rows(const void *left, const void *right)
 static ViewTable video_view(Arena *arena, const DeviceView *device)
 {
     ViewTable view =
-        new_view(arena, "video", "Video codecs", "Codec|Sampling|Largest picture|Level|Profiles");
+        new_view(arena, "video", "Video codecs", "Codec|Picture|Up to|Level|Bits (luma/chroma)|Profiles");
     JSON_EACH (answer, answers(&view, device, "vkGetPhysicalDeviceVideoCapabilitiesKHR")) {
         Json *input = JSON_AT(answer, "input"), *output = JSON_AT(answer, "output");
         if (!yyjson_is_obj(output)) {
@@ -171,10 +196,11 @@ static ViewTable video_view(Arena *arena, const DeviceView *device)
             arena_printf(arena, "%sx%s", value_text(arena, JSON_AT(output, "maxCodedExtent", "width")),
                          value_text(arena, JSON_AT(output, "maxCodedExtent", "height")));
         add_row(arena, &view,
-                CELLS(value_text(arena, JSON_AT(input, "codec")), video_sampling(arena, input), size,
-                      video_level(arena, output), video_profile(arena, input)));
+                CELLS(value_text(arena, JSON_AT(input, "codec")), picture_kind(arena, input), size,
+                      video_level(arena, output), bit_depth(arena, input), video_profile(arena, input)));
     }
     SORT(view.rows, compare_rows);
+    merge_again(arena, &view);
     return view;
 }
 

@@ -156,6 +156,12 @@ function chooseTab(counts) {
   return (counts && !counts.get(chosen) && tabs.find((tab) => counts.get(tab))) || chosen;
 }
 
+// On a phone, the cards and the navigation scroll sideways.
+function centreSideways(node) {
+  const middle = (box) => box.getBoundingClientRect().left + box.clientWidth / 2;
+  node.parentNode.scrollLeft += middle(node) - middle(node.parentNode);
+}
+
 function drawNavigation(tab, section, words, counts) {
   const kept = section && !words.length ? [section.id] : [];
   replaceContents(tabBar, tabs.map((other) =>
@@ -165,14 +171,11 @@ function drawNavigation(tab, section, words, counts) {
     counts && navigationLink([tab.id], "All matches", !section, counts.get(tab)),
     tab.sections.map((other) => navigationLink([tab.id, other.id], other.title, other === section,
       counts && countRows(selectGroups(other, words)))));
-  for (const bar of [tabBar, sectionBar]) {
-    const current = bar.querySelector("[aria-current]");
-    bar.scrollLeft += current.getBoundingClientRect().left - bar.getBoundingClientRect().left - bar.clientWidth / 3;
-  }
   cards.querySelectorAll(".gpu").forEach((card, position) => {
     card.href = address([tabs[position].id, ...kept]);
     card.classList.toggle("chosen", tabs[position] === tab);
   });
+  document.querySelectorAll("[aria-current], .chosen").forEach(centreSideways);
 }
 
 // On paper, all sections of the chosen GPU follow one another, then the system's.

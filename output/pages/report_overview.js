@@ -45,12 +45,12 @@ function deviceCard(position) {
   const isShared = summary.type === "integrated" || summary.type === "cpu";
   return element("a.card.gpu",
     element("div.kicker", element("b", `GPU ${device.index}`),
-      [summary.vendor, summary.type, digests[position].location[0]].filter(Boolean).join(" · ")),
+      [summary.driver || summary.vendor, summary.type, digests[position].location[0]].filter(Boolean).join(" · ")),
     element("h2", valueText(summary.name)),
     element("dl.figures",
       figure(isShared ? "Shared memory" : "Memory", summary.vramBytes == null ? null : bytesText(summary.vramBytes)),
       figure("Vulkan", summary.apiVersion),
-      figure(summary.driver ? `Driver ${summary.driver}` : "Driver", summary.driverVersion)),
+      figure("Driver", summary.driverVersion)),
     element("div.badges", problemBadges(device), probeBadges(device)));
 }
 

@@ -26,8 +26,12 @@ function listGroup(id, title, headings, list, cellsOf) {
 
 function viewGroup(view) {
   const { id, title, note, isIncomplete } = view;
-  const rows = view.rows.map((cells, index) =>
-    ({ id: String(index), text: cells.join(" "), isSupported: true, cells: () => cells }));
+  const rows = view.rows.map((cells, index) => ({
+    id: String(index),
+    text: cells.join(" "),
+    isSupported: true,
+    cells: () => cells.map((cell, column) => element("span", { "data-label": view.columns[column] }, cell)),
+  }));
   return { id, title, note, isIncomplete, kind: "view", headings: view.columns, rows };
 }
 
@@ -112,11 +116,11 @@ function linkText(link) {
   return `${part(link.width, link.maxWidth, (lanes) => `x${lanes}`)}, ${part(link.speed, link.maxSpeed, String)} GT/s`;
 }
 
-const gpuNumbers = (indexes) => (Array.isArray(indexes) ? indexes.join(", ") || "none" : valueNode("", null));
+const gpuNumbers = (indexes) => (Array.isArray(indexes) ? indexes.map((index) => `GPU ${index}`).join(", ") || "none" : valueNode("", null));
 
 function cardsGroup(cards) {
   const hex = (id) => (Number.isInteger(id) ? id.toString(16).padStart(4, "0") : valueText(id));
-  const headings = ["Address", "Vendor:device", "Kernel driver", "Link", "NUMA node", "GPUs"];
+  const headings = ["Address", "Vendor:device", "Kernel driver", "Link", "NUMA node", "Devices"];
   return listGroup("pci", "PCI cards", headings, cards, (card) => [
     element("span.mono", [card.address]), element("span.mono", `${hex(card.vendorID)}:${hex(card.deviceID)}`),
     card.kernelDriver || "none", linkText(card.link), valueNode("", card.numaNode), gpuNumbers(card.devices),
@@ -124,7 +128,7 @@ function cardsGroup(cards) {
 }
 
 function driversGroup() {
-  return listGroup("drivers", "Drivers", ["Manifest and library", "Status", "GPUs"], report.drivers, (driver) => [
+  return listGroup("drivers", "Drivers", ["Manifest and library", "Status", "Devices"], report.drivers, (driver) => [
     [element("div.mono", [driver.manifest]), element("div.mono.muted", [driver.library])],
     [element("b", valueText(driver.status)), element("div.muted", [driver.detail])],
     gpuNumbers(driver.devices),

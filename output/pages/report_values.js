@@ -39,8 +39,7 @@ function meaningOf(name, number) {
 
 function nestedNode(members) {
   const pairs = entriesOf(members).map(([name, value]) =>
-    element(isContainer(value) && /^Vk/.test(name) ? "div.chained" : "div",
-      element("dt", referenceLink(name)), element("dd", valueNode(name, value))));
+    element("div", element("dt", referenceLink(name)), element("dd", valueNode(name, value))));
   return element("dl.nested", pairs);
 }
 

@@ -121,14 +121,17 @@ def test_problems_come_first_and_worst_first_with_hints(machine):
     assert sorted(order, key=summary.index) == order
 
 
-def test_many_problems_are_counted_and_text_has_them_all(machine):
-    problems = [problem("note", message=f"Note {n}.") for n in range(20)] + [problem("error")]
-    document = report(device(), problems=problems)
+def test_lesser_problems_are_counted_and_text_has_them_all(machine):
+    warnings = [problem("warning", "stale-manifest", f"Warning {n}.") for n in range(20)]
+    notes = [problem("note", "unknown-extension", f"Note {n}.") for n in range(2)]
+    document = report(device(), problems=[*notes, *warnings, problem("error")])
     summary = show(machine, document)
     assert "The driver crashed." in summary
-    assert f"--text shows {20 - summary.count('Note ')} more notes." in summary
+    assert f"--text explains {20 - summary.count('Warning ')} more: stale-manifest\n" in summary
+    assert "--text explains 2: unknown-extension\n" in summary
     assert len(summary.splitlines()) <= 24
-    assert "note     Note 19." in show(machine, document, "--text")
+    text = show(machine, document, "--text")
+    assert "warning  Warning 19." in text and "note     Note 1." in text
 
 
 def test_no_device(machine):

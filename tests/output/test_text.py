@@ -116,10 +116,12 @@ def test_codecs_have_size_and_level(machine):
         video("H.264 Decode", "High interlaced (interleaved lines)", 8, 4096, h264),
         video("H.264 Decode", "High interlaced (separate planes)", 8, 4096, h264),
         video("AV1 Encode", "Main", 10, 8192, {"maxLevel": "STD_VIDEO_AV1_LEVEL_7_3"}),
+        video("AV1 Encode", "Main", 8, 8192, {"maxLevel": "STD_VIDEO_AV1_LEVEL_7_3"}),
     ]
     assert view(machine, gpu, "Video codecs")[1:] == [
-        ["AV1 Encode", "4:2:0 10-bit", "8192x4096", "7.3", "Main"],
-        ["H.264 Decode", "4:2:0 8-bit", "4096x2048", "5.2", "Main, High, High interlaced"],
+        ["AV1 Encode", "4:2:0", "8192x4096", "7.3", "8, 10", "Main"],
+        ["H.264 Decode", "4:2:0", "4096x2048", "5.2", "8", "Main, High"],
+        ["H.264 Decode", "4:2:0 interlaced", "4096x2048", "5.2", "8", "High"],
     ]
 
 
