@@ -5,6 +5,9 @@
 #include "report/json_file.h"
 #include "report/shape.h"
 
+// A small value in another tool's file can become a whole struct, so the size limit alone is too loose.
+enum { MAX_IMPORTED_VALUES = 1000000 };
+
 static const struct {
     const char *text;
     const char *format; // for `source.format`
@@ -57,6 +60,11 @@ static const char *base_name(const char *path)
 
 static Json *import_report(Arena *arena, Json *root, FileKind kind, const char *path, Error *error)
 {
+    if (unsafe_yyjson_get_next(root) - root > MAX_IMPORTED_VALUES) {
+        fail(error, "%s, but past the limit of %d keys and values", file_kind_text(kind),
+             MAX_IMPORTED_VALUES);
+        return NULL;
+    }
     bool has_name = !equals(path, "-");
     Import import = import_begin(arena, KINDS[kind].format, has_name ? base_name(path) : NULL,
                                  has_name ? report_host_name(arena, NULL, path) : NULL);

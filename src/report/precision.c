@@ -41,12 +41,12 @@ static bool looks_rounded(uint64_t value)
            value == (long double)(float)(below + unit);
 }
 
-static NumberRange big_integer_range(uint64_t value)
+static NumberRange big_integer_range(uint64_t value, bool is_rounded)
 {
     if (value == INT64_MAX)
         return (NumberRange){INT64_MAX, UINT64_MAX};
     long double error = 0;
-    if (looks_rounded(value))
+    if (is_rounded && looks_rounded(value))
         error = rounding_error(value, SHORT_DIGITS) + (long double)value * FLT_EPSILON;
     else if (value >> DBL_MANT_DIG && value != UINT64_MAX)
         error = rounding_error(value, DOUBLE_DIGITS);
@@ -57,7 +57,7 @@ NumberRange number_range(Precision precision, Json *number)
 {
     uint64_t whole = yyjson_get_uint(number);
     if (yyjson_is_uint(number))
-        return precision.big_integers && whole > UINT32_MAX ? big_integer_range(whole)
+        return precision.big_integers && whole > UINT32_MAX ? big_integer_range(whole, precision.float_digits)
                                                             : (NumberRange){whole, whole};
     if (yyjson_is_sint(number))
         return (NumberRange){yyjson_get_sint(number), yyjson_get_sint(number)};

@@ -14,3 +14,8 @@ foreach(source IN LISTS targets)
   target_link_libraries(fuzz_${name} PRIVATE capsdump_core)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endforeach()
+
+# yyjson's makers fuzz it. Instrumented, it takes minutes to compile and draws the fuzzer away from capsdump.
+if(TARGET yyjson)
+  target_compile_options(yyjson PRIVATE -fno-sanitize=all)
+endif()

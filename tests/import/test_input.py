@@ -113,6 +113,11 @@ def test_a_pipe_past_the_size_limit_is_refused(machine):
     assert "standard input: larger than the limit" in result.stderr
 
 
+def test_an_import_past_the_limit_of_values_is_refused(machine):
+    text = json.dumps(capsviewer() | {"queues": [{}] * 1_000_000})
+    assert "past the limit of 1000000 keys and values" in refusal(machine, text)
+
+
 def test_a_long_pipe_is_read_whole(machine):
     assert imported(machine, " " * (5 << 20) + json.dumps(capsviewer())) == imported(machine, capsviewer())
 
