@@ -43,6 +43,9 @@ target_link_libraries(capsdump PRIVATE capsdump_core)
 target_link_options(capsdump PRIVATE LINKER:--gc-sections)
 embed_files(capsdump ${PROJECT_SOURCE_DIR}/src/cli/usage.txt)
 
+add_subdirectory(benchmark)
+include(cmake/install.cmake)
+
 if(CAPSDUMP_TESTS)
   enable_testing()
   add_subdirectory(tests)

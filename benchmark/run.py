@@ -1,0 +1,221 @@
+#!/usr/bin/env python3
+"""Times capsdump beside its peers, as Markdown tables. scripts/benchmark builds it all and runs this."""
+
+import argparse
+import importlib
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
+CONDA = ROOT / ".deps/conda"
+
+Command = Sequence[str | Path]
+Environment = dict[str, str]
+
+# capsdump's arguments, and those that ask vulkaninfo for the nearest thing.
+LIVE_CASES = [
+    ("", "--summary"),
+    ("--json", "--json"),
+    ("--html", "--html"),
+    ("--text", "--text"),
+    ("--full --text", "--show-all"),
+    ("--format profile", "--json"),
+    ("--format csv", "--summary"),
+    ("--format ndjson", "--summary"),
+    ("--format prometheus", "--summary"),
+    ("--format labels", "--summary"),
+    ("get vramBytes", "--summary"),
+    ("check --require samplerAnisotropy", "--json"),
+]
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    peak: float
+    status: float
+
+    def __str__(self) -> str:
+        crashed = ", crashes" if self.status < 0 else ""
+        return f"{self.wall * 1e3:.1f} / {self.cpu * 1e3:.1f} / {self.peak / 1e6:.0f}{crashed}"
+
+
+@dataclass
+class Bench:
+    build: Path
+    vulkaninfos: list[Path]
+    runs: int
+    folder: Path
+
+    @property
+    def capsdump(self) -> Path:
+        return self.build / "capsdump"
+
+    def measure(self, kind: str, command: Command, environment: Environment) -> list[float]:
+        """All output goes to files, since that is where vulkaninfo puts its JSON and HTML."""
+        wrapper = 'exec "$@" 3>&1 >output 2>errors'
+        line = ["sh", "-c", wrapper, "sh", self.build / "benchmark/measure", kind, *command]
+        result = subprocess.run(line, cwd=self.folder, env=environment, capture_output=True, check=True)
+        return [float(word) for word in result.stdout.split()]
+
+    def race(self, commands: Sequence[Command], environment: Environment) -> list[Cost]:
+        """Medians. The commands take turns, so that a slow moment hits them alike. One round warms up."""
+        rounds = [
+            [self.measure("time", each, environment) for each in commands] for _ in range(self.runs + 1)
+        ]
+        by_command = zip(*rounds[1:], strict=True)
+        costs = [Cost(*map(statistics.median, zip(*runs, strict=True))) for runs in by_command]
+        if not 0 <= costs[0].status <= 3 or costs[0].status == 2:
+            raise RuntimeError(f"{commands[0]} ended with status {costs[0].status:.0f}")
+        return costs
+
+    def main_memory(self, command: Command, environment: Environment) -> str:
+        return "".join(f"{peak / 1e6:.0f}" for peak in self.measure("memory", command, environment))
+
+
+def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print(f"\n### {title}\n\n| {' | '.join(headings)} |\n|{'---|' * len(headings)}")
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
+
+
+def live_row(bench: Bench, ours: str, theirs: str, environment: Environment) -> list[object]:
+    command: Command = [bench.capsdump, *ours.split()]
+    peers: list[Command] = [[vulkaninfo, theirs] for vulkaninfo in bench.vulkaninfos]
+    cost, floor, *peer_costs = bench.race([command, [bench.build / "benchmark/floor"], *peers], environment)
+    best = min([peer for peer in peer_costs if peer.status == 0] or peer_costs)
+    return [
+        f"`{ours}`" if ours else "summary",
+        cost,
+        bench.main_memory(command, environment),
+        f"`{theirs}` {best}" if best.status <= 0 else f"`{theirs}` fails",
+        f"{best.wall / cost.wall:.2f}x" if best.status == 0 else "",
+        f"{cost.wall / floor.wall:.2f}x of {floor.wall * 1e3:.1f}",
+    ]
+
+
+def live_table(bench: Bench, title: str, environment: Environment) -> None:
+    headings = ["Command", "capsdump", "Main MB", "vulkaninfo", "Speed-up", "Floor"]
+    print_table(title, headings, (live_row(bench, *case, environment) for case in LIVE_CASES))
+
+
+def this_machine(bench: Bench) -> None:
+    live_table(bench, "This machine's drivers", dict(os.environ))
+
+
+def lavapipe(bench: Bench) -> None:
+    chosen = {"VK_DRIVER_FILES": str(CONDA / "share/vulkan/icd.d"), "LD_LIBRARY_PATH": str(CONDA / "lib")}
+    if CONDA.is_dir():
+        live_table(bench, "lavapipe 26.2", os.environ | chosen)
+
+
+def eight_devices(bench: Bench) -> None:
+    """The test driver, with every extension on each device: a larger report than any real machine's."""
+    os.environ["CAPSDUMP_BUILD"] = str(bench.build)
+    sys.path.append(str(ROOT / "tests"))
+    support = importlib.import_module("support.driver")
+    machine = importlib.import_module("support.machine").Machine(bench.folder / "machine")
+    support.Driver(machine, *(support.Device.everything(f"GPU {index}") for index in range(8)))
+    environment = machine.environment()
+    commands: list[Command] = [[bench.capsdump, *ours.split()] for ours, _ in LIVE_CASES]
+    rows = (
+        [
+            f"`{' '.join(map(str, each[1:])) or 'capsdump'}`",
+            *bench.race([each], environment),
+            bench.main_memory(each, environment),
+        ]
+        for each in commands
+    )
+    print_table("Eight devices of the test driver", ["Command", "capsdump", "Main MB"], rows)
+
+
+def saved_reports(bench: Bench) -> None:
+    """The peer is Python doing no more than parsing the same files."""
+    fixtures = sorted((ROOT / "tests/fixtures").glob("nvidia*.json"))
+    pairs = {"capsdump": (fixtures[0], fixtures[-1])}
+    for source, pattern in [
+        ("CapsViewer", "capsviewer/*"),
+        ("vulkaninfo", "profiles/VP_*"),
+        ("gpuinfo", "profiles/vp_*"),
+    ]:
+        by_size = sorted((SHARED / "reports").glob(pattern), key=lambda path: path.stat().st_size)
+        if by_size:
+            pairs[f"{source}, largest"] = (by_size[-1], by_size[-2])
+    roadmap = SHARED / "requirements/VP_KHR_roadmap.json"
+    demands: Command = [roadmap] if roadmap.exists() else ["--require", "samplerAnisotropy"]
+    parse = "import json, sys; json.load(open(sys.argv[1]))"
+    rows = []
+    for source, (report, other) in pairs.items():
+        cases: list[Command] = [
+            ["get", "vramBytes", "deviceName", "--from", report],
+            ["diff", report, other],
+            ["check", *demands, "--from", report],
+            *(
+                ["--from", report, "--format", name]
+                for name in ["summary", "text", "json", "html", "profile"]
+            ),
+        ]
+        commands: list[Command] = [[bench.capsdump, *case] for case in cases]
+        costs = bench.race([*commands, [sys.executable, "-c", parse, report]], dict(os.environ))
+        rows.append(
+            [source, f"{report.stat().st_size / 1e6:.2f}", *(f"{cost.wall * 1e3:.1f}" for cost in costs)]
+        )
+    headings = [
+        "Report",
+        "MB",
+        "get",
+        "diff",
+        "check",
+        "summary",
+        "text",
+        "json",
+        "html",
+        "profile",
+        "Python parses",
+    ]
+    print_table("Saved reports, wall ms", headings, rows)
+
+
+def fleets(bench: Bench) -> None:
+    fleet = importlib.import_module("fleet")
+    print_table("10,000 hosts on two cores", fleet.HEADINGS, fleet.table_rows(bench.capsdump))
+
+
+SUITES: dict[str, Callable[[Bench], None]] = {
+    "machine": this_machine,
+    "lavapipe": lavapipe,
+    "eight": eight_devices,
+    "saved": saved_reports,
+    "fleet": fleets,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suites", nargs="*", help=f"of {', '.join(SUITES)}; all by default")
+    parser.add_argument("--build", type=Path, default=ROOT / "build")
+    parser.add_argument(
+        "--vulkaninfo", type=Path, action="append", help="repeat it; the fastest that works counts"
+    )
+    parser.add_argument("--runs", type=int, default=21)
+    arguments = parser.parse_args()
+    if unknown := set(arguments.suites) - set(SUITES):
+        parser.error(f"no such suite: {', '.join(sorted(unknown))}")
+    installed = [path for path in (Path("/usr/bin/vulkaninfo"), CONDA / "bin/vulkaninfo") if path.exists()]
+    peers = [path.absolute() for path in arguments.vulkaninfo or installed]
+    print("Costs are wall ms / CPU ms with workers / peak MB of the largest process.")
+    with tempfile.TemporaryDirectory(prefix="capsdump-benchmark-") as folder:
+        for name in arguments.suites or SUITES:
+            SUITES[name](Bench(arguments.build.resolve(), peers, arguments.runs, Path(folder)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,31 @@
+include(GNUInstallDirs)
+
+set(shared_files ${CMAKE_INSTALL_DATADIR}/capsdump)
+configure_file(packaging/capsdump.1.in capsdump.1 @ONLY)
+install(TARGETS capsdump)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/capsdump.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES packaging/completions/capsdump.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
+        RENAME capsdump)
+install(FILES packaging/completions/_capsdump DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
+install(FILES packaging/completions/capsdump.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+install(FILES output/report.schema.json DESTINATION ${shared_files})
+install(DIRECTORY packaging/ansible packaging/kubernetes packaging/prometheus DESTINATION ${shared_files})
+install(FILES README.md CHANGELOG.md LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+# The licences of what is compiled in travel with the binary.
+set(licences ${CMAKE_INSTALL_DOCDIR}/licences)
+install(FILES ${yyjson_SOURCE_DIR}/LICENSE DESTINATION ${licences} RENAME yyjson OPTIONAL)
+install(FILES /usr/share/doc/libxxhash-dev/copyright DESTINATION ${licences} RENAME xxhash OPTIONAL)
+install(FILES /usr/share/doc/uthash-dev/copyright DESTINATION ${licences} RENAME uthash OPTIONAL)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "The capsdump maintainers")
+set(CPACK_PACKAGE_DESCRIPTION "Reports all that a machine's GPUs can do in Vulkan, proves that it works, and audits fleets.")
+set(CPACK_PACKAGE_FILE_NAME capsdump-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libvulkan1)
+include(CPack)

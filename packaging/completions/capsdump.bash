@@ -1,0 +1,24 @@
+# shellcheck shell=bash
+_capsdump() {
+    local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} words=
+    # Bash splits --option=value into three words.
+    if [[ $current == = ]]; then
+        current='' previous+='='
+    elif [[ $previous == = ]]; then
+        previous=${COMP_WORDS[COMP_CWORD - 2]}=
+    fi
+    case $previous in
+    --format | --format=) words="summary text json html profile csv ndjson prometheus labels" ;;
+    --probe=) words="compute generated-compute generated-commands cuda-module cu-launch memory" ;;
+    *)
+        if [[ $current == -* ]]; then
+            words="--text --json --html --format --output --device --full --probe --from --anonymous --timeout
+                --all --profile --require --every-device --against --baseline --column --help --version"
+        elif ((COMP_CWORD == 1)); then
+            words="get diff check fleet"
+        fi
+        ;;
+    esac
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+}
+complete -o default -F _capsdump capsdump
