@@ -13,7 +13,7 @@ function lines(items) {
 function valueNode(path, value) {
   if (value === null || typeof value !== "object") {
     const isSize = /(Bytes|\.size|Size)$/.test(path) && value >= SMALLEST_SIZE_IN_UNITS && value < 2 ** 63 - 1;
-    return [breakable(valueText(value)), isSize && element("span.note", ` ${bytesText(value)}`)];
+    return [breakable(valueText(value)), isSize && element("span.note", ` (${bytesText(value)})`)];
   }
   if (Array.isArray(value) && value.every((item) => typeof item === "number")) return valueText(value);
   const items = isObject(value)

@@ -23,7 +23,9 @@ function unmetCells(unmet) {
 }
 
 function unmetTable(entries) {
-  return entries.length > 0 && table(["Requirement", "Needs", "Has"], groupedRows(entries, unmetCells));
+  const rank = (unmet) => `${unmet.verdict} ${unmet.alternative ? `1${unmet.alternative}` : 0} ${unmet.path}`;
+  const sorted = [...entries].sort((first, second) => rank(first).localeCompare(rank(second), "en"));
+  return entries.length > 0 && table(["Requirement", "Needs", "Has"], groupedRows(sorted, unmetCells));
 }
 
 function resultHeading(result) {

@@ -8,8 +8,15 @@ const EFFECTS = [
   { name: "gain", heading: "Gains", counted: "gained", tone: "good" },
   { name: "neutral", heading: "Other changes", counted: "otherwise changed", tone: "accent" },
 ];
+const MACHINE_ROWS = [
+  ["Report", (side) => fileName(side)],
+  // An imported report takes its file's name for its host's.
+  ["Host", (side) => side.format === "capsdump" && side.host],
+  ["System", (side) => side.os],
+  ["Captured", (side) => side.capturedAt],
+];
 const SUMMARY_ROWS = [
-  ["Device", (summary) => summary.name],
+  ["Name", (summary) => summary.name],
   ["Driver", (summary) => [summary.driver, summary.driverVersion].filter(Boolean).join(" ") || null],
   ["Vulkan", (summary) => summary.apiVersion],
   ["Memory", (summary) => summary.vramBytes && bytesText(summary.vramBytes)],
@@ -21,22 +28,25 @@ function fileName(side) {
   return side.file.split("/").pop();
 }
 
-function sideHeading(role, side) {
-  const facts = [role, side.host, side.os, side.capturedAt].filter(Boolean).join(" · ");
-  return [element("span", { title: side.file }, breakable(fileName(side))), element("span.note", facts)];
+// `values` are those of the two sides, and `missing` what to say in place of each.
+function factRow(label, values, missing = ["unknown", "unknown"]) {
+  const differs = values.every(Boolean) && values[0] !== values[1];
+  const cells = values.map((value, index) => element("td", [value ? breakable(value) : absentNode(missing[index])]));
+  return values.some(Boolean) && element(differs ? "tr.differs" : "tr", element("th", { scope: "row" }, label), cells);
 }
 
-function pairCard(pair) {
-  const rows = SUMMARY_ROWS.map(([label, read]) => {
-    const values = [pair.before, pair.after].map((summary) => summary && read(summary));
-    const cell = (value, index) =>
-      element("td", [value || absentNode([pair.before, pair.after][index] ? "unknown" : "no such device")]);
-    const differs = values.every(Boolean) && values[0] !== values[1];
-    return values.some(Boolean) &&
-      element(differs ? "tr.differs" : "tr", element("th", { scope: "row" }, label), values.map(cell));
-  });
-  const headings = ["", sideHeading("Before", diff.before), sideHeading("After", diff.after)];
-  return element("div.card.sheet.sides", table(headings, rows.filter(Boolean)));
+function pairRows(pair) {
+  const summaries = [pair.before, pair.after];
+  const missing = summaries.map((summary) => (summary ? "unknown" : "no such device"));
+  const rows = SUMMARY_ROWS.map(([label, read]) =>
+    factRow(label, summaries.map((summary) => summary && read(summary)), missing));
+  return [element("tr.group", element("th", { colspan: 3 }, "device")), ...rows];
+}
+
+function sidesCard() {
+  const machineRows = MACHINE_ROWS.map(([label, read]) => factRow(label, [diff.before, diff.after].map(read)));
+  const rows = [...machineRows, ...diff.devices.flatMap(pairRows)].filter(Boolean);
+  return element("div.card.sheet.sides", table(["", "Before", "After"], rows));
 }
 
 // For a list of flags, only those that came or went; the rest are folded away.
@@ -118,8 +128,7 @@ function notCompared() {
 const hasChanges = diff.changes.length > 0;
 if (hasChanges) showChanges();
 document.body.append(element("div",
-  masthead(hasChanges ? plural(diff.changes.length, "difference") : "No differences",
-    [`${fileName(diff.before)} → ${fileName(diff.after)}`]),
-  errorNotices(diff.problems), diff.devices.map(pairCard),
+  masthead(hasChanges ? plural(diff.changes.length, "difference") : "No differences", []),
+  errorNotices(diff.problems), sidesCard(),
   hasChanges ? [toolbar(), changeList] : element("p.notice.good", "The reports agree on all that both of them hold."),
   notCompared()));

@@ -185,27 +185,46 @@ static Verdict check_block(Checker *checker, const Block *block, bool is_alterna
     return verdict;
 }
 
+// Profiles repeat what they inherit, and name a promoted member in both its structs.
+static bool ask_the_same(const Condition *one, const Condition *other)
+{
+    bool are_twins = one->twin.member && one->twin.member == other->field.member;
+    if (one->kind != other->kind || (!are_twins && one->field.member != other->field.member))
+        return false;
+    return (are_twins || equals(one->path, other->path)) && yyjson_equals(one->required, other->required);
+}
+
+static bool block_asks(const Block *block, const Condition *wanted)
+{
+    FOR_EACH (condition, block->conditions)
+        if (ask_the_same(condition, wanted))
+            return true;
+    return false;
+}
+
 static Verdict check_choice(Checker *checker, Choice choice, Shortfalls *shortfalls)
 {
-    size_t count_before = shortfalls->count;
+    size_t first = shortfalls->count;
     Verdict verdict = VERDICT_FAIL;
     FOR_EACH (block, choice)
         verdict = better_verdict(verdict, check_block(checker, *block, choice.count > 1, shortfalls));
     if (verdict == VERDICT_PASS)
-        shortfalls->count = count_before;
+        shortfalls->count = first;
+    // What every alternative asks for is needed whichever is taken.
+    for (size_t i = first; choice.count > 1 && i < shortfalls->count && i < MOST_SEARCHED_FOR_REPEATS; i++) {
+        bool is_in_all = true;
+        FOR_EACH (block, choice)
+            is_in_all = is_in_all && block_asks(*block, shortfalls->items[i].condition);
+        if (is_in_all)
+            shortfalls->items[i].unmet.alternative = NULL;
+    }
     return verdict;
 }
 
-// Profiles repeat what they inherit, and name a promoted member in both its structs.
 static bool is_repeat(const Shortfall *first, const Shortfall *second)
 {
-    const Condition *one = first->condition, *other = second->condition;
-    if (one->kind != other->kind || first->unmet.alternative != second->unmet.alternative ||
-        (one->field.member != other->field.member && one->twin.member != other->field.member))
-        return false;
-    bool are_twins = one->field.member != other->field.member && other->field.member;
-    return (are_twins || equals(first->unmet.path, second->unmet.path)) &&
-           one->kind != CONDITION_EXPRESSION && yyjson_equals(one->required, other->required);
+    return first->unmet.alternative == second->unmet.alternative &&
+           ask_the_same(first->condition, second->condition);
 }
 
 static UnmetList list_once(Arena *arena, Shortfalls shortfalls)

@@ -45,12 +45,13 @@ static uint64_t hash_of_leaves(const char *key, Json *value, const char *skipped
     return hash;
 }
 
+// 0 for an item that has none of the keys.
 static uint64_t naming_hash(Json *item, const char *skipped_key)
 {
     uint64_t hash = 0;
     for (size_t i = 0; i < COUNT_OF(NAMING_KEYS); i++)
         if (JSON_AT(item, NAMING_KEYS[i]))
-            hash += hash_of_leaves(NAMING_KEYS[i], JSON_AT(item, NAMING_KEYS[i]), skipped_key);
+            hash += 1 + hash_of_leaves(NAMING_KEYS[i], JSON_AT(item, NAMING_KEYS[i]), skipped_key);
     return hash;
 }
 
