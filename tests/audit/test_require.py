@@ -4,21 +4,26 @@ from support.audit import GIB, STATUS_OF, check, device, report
 
 EXPRESSIONS = {
     "pass": """
-        geometryShader; GEOMETRYSHADER=true; sparseBinding=false; sparseBinding=0; deviceGeneratedCompute=false
-        VK_KHR_swapchain; VK_KHR_swapchain>=70; VK_NV_cuda_kernel_launch=false; VK_FORMAT_A4R4G4B4_UNORM_PACK16
+        geometryShader; GEOMETRYSHADER=true; sparseBinding=false
+        sparseBinding=0; deviceGeneratedCompute=false
+        VK_KHR_swapchain; VK_KHR_swapchain>=70
+        VK_NV_cuda_kernel_launch=false; VK_FORMAT_A4R4G4B4_UNORM_PACK16
         activeComputeUnitCount>=96; activeComputeUnitCount == 96; activeComputeUnitCount<97; vendorID=0x1002
         minTexelOffset<=-8; lineWidthGranularity=0.125; sparseAddressSpaceSize=18446744073709551614
         vramBytes>=16GiB; vramBytes>17GB; vramBytes >= 15.5 gib; maxComputeWorkGroupSize>=64
         driverVersion>=535.100; driverVersion>535.99; driverVersion=535.104; apiVersion>=1.3; apiVersion<=1.3
         tosa; tosa=PRO-INT; tosa!=PRO-FP; probes.compute=passed; probes.compute; type=discrete; vendor=amd
         name=Test GPU; driverID=MESA_RADV; driverID=VK_DRIVER_ID_MESA_RADV_KHR; driverID!=MESA_NVK
-        queueFlags=COMPUTE; queueCount>=4; framebufferColorSampleCounts=4; R8_SRGB.optimalTilingFeatures!=SAMPLED_IMAGE
+        queueFlags=COMPUTE; queueCount>=4; framebufferColorSampleCounts=4
+        R8_SRGB.optimalTilingFeatures!=SAMPLED_IMAGE
     """,
     "fail": """
-        sparseBinding; geometryShader!=true; deviceGeneratedComputePipelines; shaderCoreCount>=1; shaderCoreCount!=1
+        sparseBinding; geometryShader!=true
+        deviceGeneratedComputePipelines; shaderCoreCount>=1; shaderCoreCount!=1
         VK_NV_cuda_kernel_launch; VK_KHR_swapchain>70; VK_KHR_swapchain=false; VK_FORMAT_R8_SRGB
         activeComputeUnitCount>96; sparseAddressSpaceSize>=18446744073709551615; vramBytes>=17GiB
-        maxComputeWorkGroupSize>=128; driverVersion>=535.1000; driverVersion<535; apiVersion>1.3; apiVersion>=1.3.281
+        maxComputeWorkGroupSize>=128; driverVersion>=535.1000
+        driverVersion<535; apiVersion>1.3; apiVersion>=1.3.281
         tosa=PRO-FP; tosa=INT; probes.memory=passed; probes.memory; type!=discrete; name=Test
         driverID=MESA_NVK; queueFlags=SPARSE_BINDING; queueCount>4; framebufferColorSampleCounts=2
     """,
