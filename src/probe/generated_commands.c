@@ -98,7 +98,7 @@ static void prove(Probe *probe, bool chooses)
     Shader shader = shader_new(probe, 0);
     Pipeline *pipelines[] = {build_pipeline(probe, &shader, chooses),
                              chooses ? build_pipeline(probe, &shader, true) : NULL};
-    Buffer stream = shader_stream(probe, &shader, pipelines, names, chooses ? 2 : 1);
+    Buffer stream = shader_stream(probe, &shader, pipelines, names, chooses);
     VkGeneratedCommandsPipelineInfoEXT bound = {VK_STRUCTURE_TYPE_GENERATED_COMMANDS_PIPELINE_INFO_EXT,
                                                 .pipeline = pipelines[0]->handle};
     VkGeneratedCommandsMemoryRequirementsInfoEXT plan = {

@@ -91,7 +91,7 @@ static void prove_dispatch(Probe *probe)
 {
     Shader shader = shader_new(probe, 0);
     Pipeline *pipeline = shader_build_pipeline(probe, shader_describe_pipeline(probe, &shader));
-    Buffer stream = shader_stream(probe, &shader, &pipeline, &(PipelineName){0}, 1);
+    Buffer stream = shader_stream(probe, &shader, &pipeline, &(PipelineName){0}, false);
     shader_begin(probe, &shader, pipeline);
     execute(probe, &shader, stream, pipeline->handle);
     probe_pass(probe,
@@ -107,7 +107,7 @@ static void prove_choice(Probe *probe)
     PipelineName names[] = {build_bindable(probe, pipelines[0]), build_bindable(probe, pipelines[1])};
     if (names[0].address == names[1].address)
         probe_fail(probe, "vkGetPipelineIndirectDeviceAddressNV returned one address for two pipelines");
-    Buffer stream = shader_stream(probe, &shader, pipelines, names, COUNT_OF(pipelines));
+    Buffer stream = shader_stream(probe, &shader, pipelines, names, true);
     VkCommandBuffer commands = shader_begin(probe, &shader, NULL);
     for (size_t i = 0; i < COUNT_OF(pipelines); i++)
         CALL(probe, vkCmdUpdatePipelineIndirectBufferNV, commands, VK_PIPELINE_BIND_POINT_COMPUTE,

@@ -98,7 +98,7 @@ void shader_expect(const Shader *shader, const Pipeline *pipeline, uint32_t firs
 }
 
 Buffer shader_stream(Probe *probe, const Shader *shader, Pipeline *const *pipelines,
-                     const PipelineName *names, uint32_t pipeline_count)
+                     const PipelineName *names, bool chooses)
 {
     enum { WORDS_EACH = WORD_COUNT / SEQUENCE_COUNT };
     VkBufferUsageFlags usage =
@@ -106,7 +106,7 @@ Buffer shader_stream(Probe *probe, const Shader *shader, Pipeline *const *pipeli
     Buffer stream = probe_buffer(probe, (BufferRequest){ON_HOST, sizeof(Sequence[SEQUENCE_COUNT]), usage});
     Sequence *sequences = stream.mapped;
     for (uint32_t i = 0; i < SEQUENCE_COUNT; i++) {
-        uint32_t chosen = i < pipeline_count ? i : probe_random(probe) % pipeline_count;
+        uint32_t chosen = chooses ? (i < 2 ? i : probe_random(probe) % 2) : 0; // each at least once
         // Never the whole share, so that a dispatch that is too large shows.
         uint32_t group_count = 1 + probe_random(probe) % (WORDS_EACH / GROUP_SIZE - 1);
         sequences[i] = (Sequence){names[chosen], i * WORDS_EACH, {group_count, 1, 1}};

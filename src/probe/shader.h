@@ -43,6 +43,7 @@ Pipeline *shader_build_pipeline(Probe *probe, Pipeline *pipeline);
 // Begins the commands, with the descriptors bound, and `pipeline` too unless it is NULL.
 VkCommandBuffer shader_begin(Probe *probe, const Shader *shader, const Pipeline *pipeline);
 void shader_expect(const Shader *shader, const Pipeline *pipeline, uint32_t first, uint32_t group_count);
-// SEQUENCE_COUNT dispatches of random sizes that use each of the pipelines, and their expected results.
+// SEQUENCE_COUNT dispatches of random sizes, and their expected results. A stream that `chooses` picks
+// between two pipelines at random; another uses the first.
 Buffer shader_stream(Probe *probe, const Shader *shader, Pipeline *const *pipelines,
-                     const PipelineName *names, uint32_t pipeline_count);
+                     const PipelineName *names, bool chooses);

@@ -12,7 +12,11 @@
 #define REQUIRE(condition, rule) ((condition) ? (void)0 : violation("%s: %s is false", rule, #condition))
 #define FIND(Type, handle) ((Type *)find_object((uintptr_t)(handle), #Type))
 #define MAKE(Type, device) ((Type *)make_object(device, #Type, sizeof(Type)))
+#if VK_USE_64_BIT_PTR_DEFINES
+#define HANDLE(VkType, object) ((VkType)(object))
+#else
 #define HANDLE(VkType, object) ((VkType)(uintptr_t)(object))
+#endif
 #define UNUSED __attribute__((unused))
 #define ALLOCATOR const VkAllocationCallbacks *allocator UNUSED
 /* Starts a command that returns a VkResult, and returns the error that a fault injects. */
@@ -123,7 +127,7 @@ typedef struct {
 VkResult enter(VkDevice device, const char *command);
 void *make_object(VkDevice device, const char *type, size_t size);
 void *find_object(uintptr_t handle, const char *type);
-void destroy_object(VkDevice device, const char *command, void *object);
+void destroy_object(VkDevice device, const char *command, void *doomed);
 bool is_enabled(VkDevice device, const char *extension_or_feature);
 const void *find_chained(const void *chain, VkStructureType type);
 yyjson_val *setting(VkDevice device, const char *key);

@@ -88,7 +88,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkBindBufferMemory(VkDevice device, VkBuff
     ENTER(device);
     Buffer *buffer = FIND(Buffer, handle);
     const Memory *memory = FIND(Memory, memory_handle);
-    REQUIRE(!buffer->bytes && offset + buffer->size <= memory->size, "07459, 01037");
+    REQUIRE(!buffer->bytes && offset + buffer->size <= memory->size, "07459, and it fits");
     REQUIRE(memory->is_addressed || !(buffer->usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT), "03339");
     buffer->bytes = memory->bytes + offset;
     buffer->memory_type = memory->type;
@@ -100,7 +100,8 @@ static VKAPI_ATTR VkDeviceAddress VKAPI_CALL vkGetBufferDeviceAddress(VkDevice d
 {
     enter(device, __func__);
     const Buffer *buffer = FIND(Buffer, info->buffer);
-    REQUIRE(buffer->bytes && buffer->usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT, "02600, 02601");
+    REQUIRE(buffer->bytes && buffer->usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
+            "02601, and it is bound");
     return (uintptr_t)buffer->bytes;
 }
 

@@ -23,7 +23,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkCreateShaderModule(VkDevice device,
                                                            VkShaderModule *result)
 {
     ENTER(device);
-    REQUIRE(info->codeSize % 4 == 0 && info->pCode[0] == SPIRV_MAGIC, "08735, 07912");
+    REQUIRE(info->codeSize % 4 == 0 && info->pCode[0] == SPIRV_MAGIC, "07912");
     *result = HANDLE(VkShaderModule, MAKE(ShaderModule, device));
     return VK_SUCCESS;
 }

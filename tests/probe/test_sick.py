@@ -1,0 +1,156 @@
+"""A driver that makes a claim and does not keep it fails that probe, and no other."""
+
+import re
+
+import pytest
+
+from support.driver import Fault
+from support.probes import PROBES, capable_device, install, probe, statuses
+
+# The command that does each probe's work.
+WORK = {
+    "compute": "vkCmdDispatch",
+    "generated-compute": "vkCmdExecuteGeneratedCommandsNV",
+    "generated-commands": "vkCmdExecuteGeneratedCommandsEXT",
+    "cuda-module": "vkCmdCudaLaunchKernelNV",
+    "cu-launch": "vkCmdCuLaunchKernelNVX",
+    "memory": "vkCmdCopyBuffer",
+}
+WRONG_VALUE = r"word \d+ is 0x[0-9a-f]{8}, expected 0x[0-9a-f]{8}"
+NEVER_WRITTEN = "word 0 was never written"
+
+
+def sick_device(at, effect, after=0, name="Test GPU"):
+    return capable_device(name, settings={"sickness": {"at": at, "effect": effect, "after": after}})
+
+
+def only_failure(machine, name, *arguments):
+    """Runs every probe, and gives the detail of the one that must fail."""
+    report = machine.report("--probe", *arguments, status=1)
+    [device] = report["devices"]
+    assert statuses(device["probes"]) == dict.fromkeys(PROBES, "passed") | {name: "failed"}
+    assert device["features"] == machine.test_drivers[0].devices[0].features
+    return device["probes"][name]["detail"]
+
+
+@pytest.mark.parametrize("name", PROBES)
+@pytest.mark.parametrize(
+    ("effect", "detail"),
+    [
+        ("nothing", NEVER_WRITTEN),
+        ("wrong", WRONG_VALUE),
+        ("lose", "vkWaitForFences returned VK_ERROR_DEVICE_LOST"),
+    ],
+)
+def test_work_that_goes_wrong(machine, name, effect, detail):
+    install(machine, sick_device(WORK[name], effect))
+    assert re.match(detail, only_failure(machine, name))
+
+
+@pytest.mark.parametrize("name", PROBES)
+def test_a_crash(machine, name):
+    install(machine, faults=[Fault(WORK[name], "segv")])
+    assert WORK[name] in only_failure(machine, name)
+
+
+@pytest.mark.parametrize("name", PROBES)
+def test_a_hang(machine, name):
+    install(machine, faults=[Fault(WORK[name], "hang")])
+    assert WORK[name] in only_failure(machine, name, "--timeout", "2")
+
+
+@pytest.mark.parametrize("name", PROBES)
+def test_a_missing_command(machine, name):
+    install(machine, faults=[Fault(WORK[name], "null")])
+    assert only_failure(machine, name).startswith(f"the driver does not provide {WORK[name]}")
+
+
+@pytest.mark.parametrize(
+    ("name", "phase"),
+    [
+        ("compute", "queue family 1"),
+        ("cuda-module", "module from the binary cache"),
+        ("cu-launch", "launch with pExtras"),
+    ],
+)
+def test_the_second_run_is_checked_too(machine, name, phase):
+    install(machine, sick_device(WORK[name], "nothing", after=1))
+    assert re.fullmatch(rf"{NEVER_WRITTEN}.* \({phase}\)", only_failure(machine, name))
+
+
+@pytest.mark.parametrize(
+    ("name", "effect", "detail"),
+    [
+        ("generated-compute", "same_pipeline", WRONG_VALUE),
+        ("generated-commands", "same_pipeline", WRONG_VALUE),
+        ("generated-compute", "stray", ".* nothing should have written it"),
+        ("cu-launch", "stray", ".* nothing should have written it"),
+        ("cu-launch", "swap_dimensions", WRONG_VALUE),
+        ("cuda-module", "swap_dimensions", WRONG_VALUE),
+    ],
+)
+def test_subtler_mistakes(machine, name, effect, detail):
+    install(machine, sick_device(WORK[name], effect))
+    assert re.match(detail, only_failure(machine, name))
+
+
+def test_pipeline_metadata_that_is_never_saved(machine):
+    install(machine, sick_device("vkCmdUpdatePipelineIndirectBufferNV", "nothing"))
+    assert only_failure(machine, "generated-compute").startswith(NEVER_WRITTEN)
+
+
+@pytest.mark.parametrize(
+    ("name", "fault", "detail"),
+    [
+        ("generated-compute", Fault("vkGetPipelineIndirectDeviceAddressNV", "error", 0), "returned 0"),
+        ("generated-compute", Fault("vkGetPipelineIndirectDeviceAddressNV", "error", 256), "one address"),
+        ("cuda-module", Fault("vkGetCudaModuleCacheNV", "write_nothing"), "size of 0 bytes"),
+        ("cuda-module", Fault("vkGetCudaModuleCacheNV", "error", "VK_INCOMPLETE", nth=2), "VK_INCOMPLETE"),
+        ("cu-launch", Fault("vkCreateCuModuleNVX", "error", "VK_ERROR_UNKNOWN"), "returned VK_ERROR_UNKNOWN"),
+    ],
+)
+def test_a_bad_answer_names_its_step(machine, name, fault, detail):
+    install(machine, faults=[fault])
+    assert re.match(f"{fault.at} .*{detail}", only_failure(machine, name))
+
+
+@pytest.mark.parametrize(
+    "step", ["vkCreateDevice", "vkAllocateMemory", "vkBindBufferMemory", "vkMapMemory", "vkQueueSubmit"]
+)
+def test_a_refused_step_fails_every_probe_and_leaks_nothing(machine, step):
+    install(machine, faults=[Fault(step, "error", "VK_ERROR_OUT_OF_HOST_MEMORY")])
+    results = probe(machine, status=1)
+    assert statuses(results) == dict.fromkeys(PROBES, "failed")
+    for result in results.values():
+        assert result["detail"].startswith(f"{step} returned VK_ERROR_OUT_OF_HOST_MEMORY")
+
+
+def test_a_crash_while_cleaning_up_keeps_the_first_failure(machine):
+    install(machine, sick_device("vkCmdDispatch", "lose"), faults=[Fault("vkDestroyDevice", "segv")])
+    detail = probe(machine, "compute", status=1)["compute"]["detail"]
+    assert "vkDestroyDevice" in detail
+    assert "VK_ERROR_DEVICE_LOST" in detail
+
+
+def test_lost_data_has_no_speed(machine):
+    install(machine, sick_device("vkCmdCopyBuffer", "nothing"))
+    assert "uploadBytesPerSecond" not in probe(machine, "memory", status=1)["memory"]
+
+
+def test_a_sick_card_does_not_fail_its_neighbour(machine):
+    install(machine, sick_device("vkCmdDispatch", "lose", name="sick"), capable_device("healthy"))
+    devices = {device["summary"]["name"]: device for device in machine.report("--probe", status=1)["devices"]}
+    assert devices["sick"]["probes"]["compute"]["status"] == "failed"
+    assert statuses(devices["healthy"]["probes"]) == dict.fromkeys(PROBES, "passed")
+
+
+def test_inputs_differ_between_runs(machine):
+    install(machine, sick_device("vkCmdDispatch", "wrong"))
+    first, second = (probe(machine, "compute", status=1)["compute"]["detail"] for _ in range(2))
+    assert first != second
+
+
+@pytest.mark.parametrize("form", [[], ["--text"], ["--html"]])
+def test_a_failure_shows_in_every_form(machine, form):
+    install(machine, sick_device(WORK["cu-launch"], "nothing"))
+    assert NEVER_WRITTEN in machine.run("--probe", *form, status=1).stdout
