@@ -2,6 +2,7 @@
  *
  * A physical device's settings may hold:
  *   "sickness": {"at": a vkCmd name, "effect": one of Effect, "after": how many of them run properly first}
+ *   "lossLasts": after a loss, the process can create no other device, as Vulkan allows
  *   "linkBytesPerSecond": the speed of copies between memory types
  *   "preprocessBytes": what generated commands ask for
  */
@@ -56,6 +57,7 @@ struct VkQueue_T {
 struct VkDevice_T {
     VK_LOADER_DATA loader_data;
     Responder *physical;
+    bool is_lost;
     char *enabled[MAX_ENABLED]; /* extensions and features, by name */
     size_t enabled_count;
     struct VkQueue_T queues[MAX_FAMILIES];
@@ -132,7 +134,6 @@ bool is_enabled(VkDevice device, const char *extension_or_feature);
 const void *find_chained(const void *chain, VkStructureType type);
 yyjson_val *setting(VkDevice device, const char *key);
 void lose_device(VkDevice device);
-bool is_lost(VkDevice device);
 /* The buffer that holds all these bytes. */
 Buffer *buffer_at(VkDeviceAddress address, VkDeviceSize size);
 char *bytes_at(VkDeviceAddress address, VkDeviceSize size);

@@ -4,8 +4,7 @@
 #include <stdlib.h>
 
 static Object *objects;
-/* As on real drivers, a loss may last for as long as the process. */
-static const Responder *lost;
+static const Responder *lost_for_good;
 
 VkResult enter(VkDevice device, const char *command)
 {
@@ -87,12 +86,9 @@ yyjson_val *setting(VkDevice device, const char *key)
 
 void lose_device(VkDevice device)
 {
-    lost = device->physical;
-}
-
-bool is_lost(VkDevice device)
-{
-    return lost == device->physical;
+    device->is_lost = true;
+    if (yyjson_is_true(setting(device, "lossLasts")))
+        lost_for_good = device->physical;
 }
 
 static PFN_vkVoidFunction own_query(const char *name)
@@ -165,7 +161,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkCreateDevice(VkPhysicalDevice physical,
                                                      const VkDeviceCreateInfo *info, ALLOCATOR,
                                                      VkDevice *result)
 {
-    if (lost == (Responder *)physical)
+    if (lost_for_good == (Responder *)physical)
         return VK_ERROR_DEVICE_LOST;
     VkDevice device = *result = calloc(1, sizeof *device);
     set_loader_magic_value(device);

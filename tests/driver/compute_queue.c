@@ -61,7 +61,7 @@ static Effect effect_on(VkDevice device, const Command *command)
 
 static void run_commands(VkDevice device, const CommandBuffer *commands)
 {
-    for (size_t i = 0; i < commands->count && !is_lost(device); i++) {
+    for (size_t i = 0; i < commands->count && !device->is_lost; i++) {
         Effect effect = effect_on(device, &commands->commands[i]);
         if (effect == LOSE)
             lose_device(device);
@@ -182,13 +182,13 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkWaitForFences(VkDevice device, uint32_t 
     run_commands(device, fence->pending);
     fence->pending = NULL;
     fence->is_signalled = true;
-    return is_lost(device) ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
+    return device->is_lost ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL vkDeviceWaitIdle(VkDevice device)
 {
     ENTER(device);
-    return is_lost(device) ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
+    return device->is_lost ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
 }
 
 const DeviceCommand queue_commands[] = {

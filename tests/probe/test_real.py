@@ -1,13 +1,22 @@
 """The probes on real drivers: lavapipe here, and an NVIDIA card through its saved report."""
 
+import re
+
 from support.probes import PROBES, probe, statuses
 
 UNSUPPORTED = dict.fromkeys(PROBES, "unsupported")
 
 
+def complaints(validation):
+    """All that the layer said, but for its not knowing a struct that is newer than itself in a query."""
+    newer = re.compile(r"vkGetPhysicalDevice\w+\(\): .* unknown VkStructureType")
+    messages = re.split(r"(?m)^(?=Validation )", validation())
+    return [message for message in messages if message.strip() and not newer.search(message)]
+
+
 def test_lavapipe_22(lavapipe, validation):
     assert statuses(probe(lavapipe)) == UNSUPPORTED | {"compute": "passed", "memory": "passed"}
-    assert validation() == ""
+    assert complaints(validation) == []
 
 
 def test_lavapipe_26(new_lavapipe, validation):
@@ -16,7 +25,7 @@ def test_lavapipe_26(new_lavapipe, validation):
     passed = dict.fromkeys(["compute", "generated-commands", "memory"], "passed")
     assert statuses(results) == UNSUPPORTED | passed
     assert results["generated-commands"]["choosesPipelines"]
-    assert validation() == ""
+    assert complaints(validation) == []
 
 
 def test_no_files_are_written(each_lavapipe):
