@@ -1,5 +1,5 @@
 // What each tab holds. A section is { id, title, groups() }.
-/* global element, isObject, valueText, referenceLink, lazyDetails, report, digests, once, entriesOf, listOf, valueNode,
+/* global element, isObject, valueText, referenceLink, report, digests, once, entriesOf, listOf, valueNode,
    flagBadges, structGroups, memberGroup, recordGroup, unknownGroup, formatGroup, factsGroup, heapsGroup,
    probesGroup */
 /* exported deviceSections, systemSections */
@@ -56,19 +56,20 @@ function memoryGroups(device) {
   ];
 }
 
-function queueGroup(device) {
-  const headings = ["Queues", "Can do", "Timestamp bits", "Transfer granularity", ""];
-  return listGroup("families", "Queue families", headings, device.queueFamilies, (family) => {
-    const { VkQueueFamilyProperties, ...others } = family;
-    const core = VkQueueFamilyProperties || {};
-    return [
-      valueNode("", core.queueCount),
-      flagBadges(core.queueFlags, "VK_QUEUE_"),
-      valueNode("", core.timestampValidBits),
-      valueNode("", core.minImageTransferGranularity),
-      Object.keys(others).length > 0 && lazyDetails("More", () => valueNode("", others)),
-    ];
+function queueGroups(device) {
+  const families = device.queueFamilies && device.queueFamilies.map((family) => {
+    const { VkQueueFamilyProperties, ...others } = family || {};
+    return { core: VkQueueFamilyProperties, others };
   });
+  const headings = ["Queues", "Can do", "Timestamp bits", "Transfer granularity"];
+  const table = listGroup("families", "Queue families", headings, families && families.map(({ core }) => core), (core) => [
+    valueNode("", core.queueCount),
+    flagBadges(core.queueFlags, "VK_QUEUE_"),
+    valueNode("", core.timestampValidBits),
+    valueNode("", core.minImageTransferGranularity),
+  ]);
+  return [table, ...listOf(families).map(({ others }, index) => Object.keys(others).length > 0 &&
+    { ...memberGroup(`family${index}`, others, `More on queue family ${index}`), startsClosed: true })];
 }
 
 function queryGroups(device) {
@@ -101,7 +102,7 @@ function deviceSections(position, formatState, update) {
     section("features", "Features", () => structGroups(device.features, "Features")),
     section("properties", "Properties", () => structGroups(device.properties, "Properties")),
     section("memory", "Memory", () => memoryGroups(device)),
-    section("queues", "Queues", () => [queueGroup(device)]),
+    section("queues", "Queues", () => queueGroups(device)),
     { id: "formats", title: "Formats", groups: grid },
     section("matrices", "Matrices", () => [views.matrices, views.vectors].map(viewGroup)),
     section("video", "Video", () => [viewGroup(views.video)]),

@@ -11,6 +11,7 @@ import termios
 import pytest
 
 from support.driver import Device, Driver
+from support.paths import ROOT
 from support.sample_report import TOSA, add_tosa, device, hostile_report, problem, report, show
 
 
@@ -107,6 +108,12 @@ def test_the_three_named_structs_come_from_a_live_driver(machine):
     assert "Unknown" not in summary
 
 
+def test_a_real_nvidia_card_has_the_three_generated_compute_features(machine):
+    summary = machine.run("--from", ROOT / "tests/fixtures/nvidia-h200.json", status=0).stdout
+    assert fact(summary, "DGC compute").count(" true") == 3
+    assert len(summary.splitlines()) <= 24
+
+
 def test_problems_come_first_and_worst_first_with_hints(machine):
     problems = [problem("warning", "stale-manifest", "A manifest is stale.", "Remove it."), problem("error")]
     summary = show(machine, report(device(), problems=problems))
@@ -168,6 +175,15 @@ def test_hostile_text_cannot_drive_the_terminal(machine, options):
     shown = show(machine, hostile_report(), *options)
     assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]", shown)
     assert r"\x1b[2J\x0d\x0a" in shown
+
+
+@pytest.mark.parametrize("control", ["\x01", "\x1f", "\x7f", "\x9b", "\u2067"])
+def test_a_control_character_is_found_at_any_offset(machine, control):
+    gpu = device()
+    gpu["extensions"] = {f"{'a' * offset}{control}{'~' * 9}é": 1 for offset in range(18)}
+    text = show(machine, report(gpu), "--text")
+    escaped = "".join(f"\\x{byte:02x}" for byte in control.encode())
+    assert text.count(f"{escaped}{'~' * 9}é") == 18
 
 
 def test_colour_only_on_a_terminal(machine):

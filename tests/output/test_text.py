@@ -6,6 +6,7 @@ import re
 import pytest
 
 from support.driver import Device, Driver
+from support.paths import ROOT
 from support.sample_report import add_tosa, device, report, show
 
 MATRICES = "vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR"
@@ -123,6 +124,13 @@ def test_codecs_have_size_and_level(machine):
         ["H.264 Decode", "4:2:0", "4096x2048", "5.2", "8", "Main, High"],
         ["H.264 Decode", "4:2:0 interlaced", "4096x2048", "5.2", "8", "High"],
     ]
+
+
+def test_the_hundred_video_answers_of_a_real_card_take_a_few_rows(machine):
+    [gpu] = json.loads((ROOT / "tests/fixtures/nvidia-h200.json").read_text())["devices"]
+    rows = view(machine, gpu | {"index": 0}, "Video codecs")
+    assert len(gpu["queries"][VIDEO]) > 50 and len(rows) < 10
+    assert ["H.265 Decode", "4:2:0", "8192x8192", "6.1"] in [row[:4] for row in rows]
 
 
 def test_formats_say_what_they_are_good_for(machine):
