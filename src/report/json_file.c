@@ -57,7 +57,7 @@ static bool read_to_end(Arena *arena, int descriptor, FileBytes *file, Error *er
 
 bool json_file_read(Arena *arena, const char *path, FileBytes *file, Error *error)
 {
-    *file = (FileBytes){.path = path};
+    *file = (FileBytes){path, "", 0};
     if (equals(path, "-"))
         return read_to_end(arena, STDIN_FILENO, file, error);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);

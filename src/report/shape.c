@@ -9,8 +9,8 @@
 typedef struct Rule {
     const char *key; // "*" is every item of an array, or every member of an object
     yyjson_type type;
-    const struct Rule *children;
     bool is_required; // else it may be null or absent
+    const struct Rule *children;
 } Rule;
 
 #define OBJECT YYJSON_TYPE_OBJ
@@ -24,34 +24,38 @@ static const Rule SUMMARY[] = {{"name", STRING},      {"vendor", STRING},
                                {"driver", STRING},    {"driverVersion", STRING},
                                {"vramBytes", NUMBER}, {"pciAddress", STRING},
                                {"uuid", STRING},      {0}};
-static const Rule MEMORY[] = {{"memoryHeaps", ARRAY, OBJECTS}, {"memoryTypes", ARRAY, OBJECTS}, {0}};
+static const Rule MEMORY[] = {
+    {"memoryHeaps", ARRAY, .children = OBJECTS}, {"memoryTypes", ARRAY, .children = OBJECTS}, {0}};
 static const Rule DEVICE[] = {
     {"index", NUMBER},
-    {"summary", OBJECT, SUMMARY},
+    {"summary", OBJECT, .children = SUMMARY},
     {"fingerprint", STRING},
     {"extensions", OBJECT},
-    {"features", OBJECT, OBJECTS},
-    {"properties", OBJECT, OBJECTS},
-    {"memory", OBJECT, MEMORY},
-    {"queueFamilies", ARRAY, OBJECTS},
-    {"formats", OBJECT, OBJECTS},
+    {"features", OBJECT, .children = OBJECTS},
+    {"properties", OBJECT, .children = OBJECTS},
+    {"memory", OBJECT, .children = MEMORY},
+    {"queueFamilies", ARRAY, .children = OBJECTS},
+    {"formats", OBJECT, .children = OBJECTS},
     {"queries", OBJECT},
     {"notAsked", ARRAY},
-    {"probes", OBJECT, OBJECTS},
+    {"probes", OBJECT, .children = OBJECTS},
     {0},
 };
-static const Rule DEVICES[] = {{"*", OBJECT, DEVICE, true}, {0}};
-static const Rule HOST[] = {{"name", STRING}, {"environment", OBJECT}, {"pciGpus", ARRAY, OBJECTS}, {0}};
-static const Rule INSTANCE[] = {
-    {"extensions", OBJECT}, {"layers", ARRAY, OBJECTS}, {"deviceGroups", ARRAY, OBJECTS}, {0}};
+static const Rule DEVICES[] = {{"*", OBJECT, true, DEVICE}, {0}};
+static const Rule HOST[] = {
+    {"name", STRING}, {"environment", OBJECT}, {"pciGpus", ARRAY, .children = OBJECTS}, {0}};
+static const Rule INSTANCE[] = {{"extensions", OBJECT},
+                                {"layers", ARRAY, .children = OBJECTS},
+                                {"deviceGroups", ARRAY, .children = OBJECTS},
+                                {0}};
 static const Rule REPORT[] = {
     {"tool", OBJECT},
     {"source", OBJECT},
-    {"host", OBJECT, HOST},
-    {"instance", OBJECT, INSTANCE},
-    {"drivers", ARRAY, OBJECTS},
-    {"devices", ARRAY, DEVICES, true},
-    {"problems", ARRAY, OBJECTS},
+    {"host", OBJECT, .children = HOST},
+    {"instance", OBJECT, .children = INSTANCE},
+    {"drivers", ARRAY, .children = OBJECTS},
+    {"devices", ARRAY, true, DEVICES},
+    {"problems", ARRAY, .children = OBJECTS},
     {0},
 };
 
@@ -108,6 +112,6 @@ bool report_check_shape(Arena *arena, Json *report, Error *error)
                     ", and this capsdump reads only %d; use a newer capsdump",
                     yyjson_get_uint(version), REPORT_SCHEMA_VERSION);
     Breach breach = {arena, .path = ""};
-    return follows(&(Rule){"", OBJECT, REPORT, true}, report, &breach) ||
+    return follows(&(Rule){"", OBJECT, true, REPORT}, report, &breach) ||
            fail(error, "a damaged report: `%s` must be %s", breach.path, TYPES[breach.broken->type]);
 }

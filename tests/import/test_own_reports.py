@@ -38,6 +38,11 @@ def test_lavapipe_comes_back(each_lavapipe, options):
     assert assert_round_trip(each_lavapipe, *options)["devices"]
 
 
+@pytest.mark.parametrize("driver", ["radv", "arm_emulation"])
+def test_other_real_drivers_come_back(request, driver):
+    assert assert_round_trip(request.getfixturevalue(driver))["devices"]
+
+
 def test_every_struct_and_query_comes_back(machine):
     Driver(machine, Device.everything("all"), Device("old", version="1.0"))
     assert len(assert_round_trip(machine)["devices"]) == 2
@@ -120,3 +125,13 @@ def test_the_schema_is_a_schema():
 )
 def test_the_schema_refuses_a_wrong_layout(machine, path, value):
     assert schema_errors(changed(imported(machine, capsviewer()), path, value))
+
+
+def test_an_exported_profile_reads_as_a_report(machine):
+    profile = machine.run("--from", "-", "--format", "profile", input=json.dumps(capsviewer()), status=0)
+    report = imported(machine, profile.output)
+    assert schema_errors(report) == []
+    assert report["source"]["format"] == "profile"
+    (device,) = report["devices"]
+    assert (device["summary"]["name"], device["summary"]["apiVersion"]) == ("Small GPU", "1.3.250")
+    assert device["features"]["VkPhysicalDeviceFeatures"]["wideLines"] is True
