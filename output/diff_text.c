@@ -51,7 +51,7 @@ static void print_values(Printer *printer, Json *change)
     if (equals(kind, "changed"))
         print(printer, STYLE_PLAIN, " %s -> %s", brief_value_text(arena, path, before),
               brief_value_text(arena, path, after));
-    else if (equals(path, "device"))
+    else if (equals(path, "device") || ends_with(path, "]")) // the path says which one
         print(printer, STYLE_PLAIN, " %s", kind);
     else
         print(printer, STYLE_PLAIN, " %s (%s%s)", kind, strstr(path, "extensions.") ? "revision " : "",

@@ -14,7 +14,7 @@ static void print_lines(Printer *printer, const char *indent, const Path *path, 
     JSON_EACH_KEY (key, member, value)
         print_lines(printer, indent, PATH_KEY(path, key), member);
     JSON_EACH (item, value)
-        print_lines(printer, indent, PATH_ITEM(path ?: PATH_KEY(NULL, ""), index++), item);
+        print_lines(printer, indent, PATH_ITEM(path, index++), item);
 }
 
 static void print_alone(Printer *printer, Json *result)

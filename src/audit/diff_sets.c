@@ -85,61 +85,23 @@ static Entries entries_of(Arena *arena, Json *list)
     return entries;
 }
 
-static void add_words(Arena *arena, Names *words, Json *value, const Entry *entry)
+static const char *word_for(Arena *arena, Json *scalar)
 {
-    if (!yyjson_is_ctn(value))
-        PUSH(arena, *words, yyjson_get_str(value) ?: json_compact(arena, value));
-    JSON_EACH (item, value)
-        add_words(arena, words, item, entry);
-    JSON_EACH_KEY (key, member, value) {
-        // A video row's `codec`, `profile` and `use` say these in fewer words.
-        bool is_repeat = JSON_STRING(entry->item, "input", "profile") &&
-                         (equals(key, "videoCodecOperation") || equals(key, "imageUsage") ||
-                          ends_with(key, "ProfileInfoKHR"));
-        bool is_format = entry->format && member == JSON_AT(entry->item, "input", "format");
-        if (is_format)
-            PUSH(arena, *words, yyjson_get_str(entry->format) ?: json_compact(arena, entry->format));
-        else if (!is_repeat)
-            add_words(arena, words, member, entry);
-    }
+    return yyjson_get_str(scalar) ?: json_compact(arena, scalar);
 }
 
-// What stands for the entry's index in a path.
-static const char *label_of(Arena *arena, const Entry *entry)
-{
-    Names words = {0};
-    for (size_t i = 0; i < COUNT_OF(NAMING_KEYS); i++)
-        if (JSON_AT(entry->item, NAMING_KEYS[i]))
-            add_words(arena, &words, JSON_AT(entry->item, NAMING_KEYS[i]), entry);
-    return words.count ? join(arena, words, ", ") : NULL;
-}
+// Two entries with one identity, either of which may be missing.
+typedef struct {
+    Json *before, *after;
+    const char *format; // or NULL
+} Partners;
 
-static Reading reading_of(const DeviceView *view, const Entry *entry)
-{
-    if (!entry)
-        return (Reading){PRESENCE_UNSUPPORTED};
-    return view_reading(view, JSON_AT(entry->item, "input") ? JSON_AT(entry->item, "output") : entry->item,
-                        NULL);
-}
+typedef VECTOR(Partners) PartnersList;
 
-static void compare_entry(Differ *differ, const Path *path, Rule rule, const Entry *before,
-                          const Entry *after)
+// Only those that differ.
+static PartnersList find_partners(Arena *arena, Entries befores, Entries afters)
 {
-    if (before && after && before->contents == after->contents)
-        return;
-    Path labelled = {path, .label = label_of(differ->arena, before ?: after)};
-    const Path *place = labelled.label ? &labelled : path;
-    Readings sides = {reading_of(differ->before, before), reading_of(differ->after, after)};
-    if (before && after)
-        compare_values(differ, place, rule, sides);
-    else if (are_known(differ, place, sides))
-        add_arrival_or_departure(differ, place, sides);
-}
-
-void compare_sets(Differ *differ, const Path *path, Rule rule, Readings sides)
-{
-    Entries befores = entries_of(differ->arena, sides.before.value);
-    Entries afters = entries_of(differ->arena, sides.after.value);
+    PartnersList found = {0};
     for (size_t i = 0, j = 0; i < befores.count || j < afters.count;) {
         const Entry *before = i < befores.count ? &befores.items[i] : NULL;
         const Entry *after = j < afters.count ? &afters.items[j] : NULL;
@@ -147,8 +109,92 @@ void compare_sets(Differ *differ, const Path *path, Rule rule, Readings sides)
             after = NULL;
         else if (before && after && before->identity > after->identity)
             before = NULL;
-        compare_entry(differ, path, rule, before, after);
         i += before != NULL;
         j += after != NULL;
+        if (before && after && before->contents == after->contents)
+            continue;
+        Json *format = before ? before->format : after ? after->format : NULL;
+        PUSH(arena, found,
+             (Partners){before ? before->item : NULL, after ? after->item : NULL,
+                        format ? word_for(arena, format) : NULL});
+    }
+    return found;
+}
+
+// Items lie in their report in the order of their list.
+static int compare_partners(const void *left, const void *right)
+{
+    const Partners *first = left, *second = right;
+    if (first->before != second->before)
+        return (uintptr_t)first->before > (uintptr_t)second->before ? 1 : -1;
+    if (first->after != second->after)
+        return (uintptr_t)first->after > (uintptr_t)second->after ? 1 : -1;
+    return strcmp(first->format ?: "", second->format ?: "");
+}
+
+// `formats` stands for the row's own list of them, if it is not NULL.
+static void add_words(Arena *arena, Names *words, Json *value, Json *item, const char *formats)
+{
+    if (!yyjson_is_ctn(value))
+        PUSH(arena, *words, word_for(arena, value));
+    JSON_EACH (element, value)
+        add_words(arena, words, element, item, formats);
+    JSON_EACH_KEY (key, member, value) {
+        // A video row's `codec`, `profile` and `use` say these in fewer words.
+        bool is_repeat = JSON_STRING(item, "input", "profile") &&
+                         (equals(key, "videoCodecOperation") || equals(key, "imageUsage") ||
+                          ends_with(key, "ProfileInfoKHR"));
+        if (formats && member == JSON_AT(item, "input", "format"))
+            PUSH(arena, *words, formats);
+        else if (!is_repeat)
+            add_words(arena, words, member, item, formats);
+    }
+}
+
+// What stands for the item's index in a path.
+static const char *label_of(Arena *arena, Json *item, Names formats)
+{
+    Names words = {0};
+    for (size_t i = 0; i < COUNT_OF(NAMING_KEYS); i++)
+        if (JSON_AT(item, NAMING_KEYS[i]))
+            add_words(arena, &words, JSON_AT(item, NAMING_KEYS[i]), item,
+                      formats.count ? join(arena, formats, " ") : NULL);
+    return words.count ? join(arena, words, ", ") : NULL;
+}
+
+static Reading reading_of(const DeviceView *view, Json *item)
+{
+    if (!item)
+        return (Reading){PRESENCE_UNSUPPORTED};
+    return view_reading(view, JSON_AT(item, "input") ? JSON_AT(item, "output") : item, NULL);
+}
+
+static void compare_items(Differ *differ, const Path *path, Rule rule, Partners items, Names formats)
+{
+    Path labelled = {path, .label = label_of(differ->arena, items.before ?: items.after, formats)};
+    const Path *place = labelled.label ? &labelled : path;
+    Readings sides = {reading_of(differ->before, items.before), reading_of(differ->after, items.after)};
+    if (items.before && items.after)
+        compare_values(differ, place, rule, sides);
+    else if (are_known(differ, place, sides))
+        add_arrival_or_departure(differ, place, sides);
+}
+
+void compare_sets(Differ *differ, const Path *path, Rule rule, Readings sides)
+{
+    Arena *arena = differ->arena;
+    PartnersList found =
+        find_partners(arena, entries_of(arena, sides.before.value), entries_of(arena, sides.after.value));
+    SORT(found, compare_partners);
+    // The formats that moved from one row to another make one change together.
+    Names formats = {0};
+    FOR_EACH (items, found) {
+        if (items->format)
+            PUSH(arena, formats, items->format);
+        if (items + 1 < found.items + found.count && items[1].before == items->before &&
+            items[1].after == items->after)
+            continue;
+        compare_items(differ, path, rule, *items, formats);
+        formats.count = 0;
     }
 }

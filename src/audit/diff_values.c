@@ -95,12 +95,13 @@ static Json *items_lacking(Arena *arena, Json *list, Json *other, Precision othe
 static void compare_name_sets(Differ *differ, const Path *path, Rule rule, Readings sides)
 {
     Json *before = sides.before.value, *after = sides.after.value;
-    // An older capsdump writes in hex what a newer one has a name for.
-    if (rule.member && rule.member->kind == MEMBER_FLAGS && bits_of(before) == bits_of(after))
-        return;
     Json *lost = items_lacking(differ->arena, before, after, differ->after->precision);
     Json *gained = items_lacking(differ->arena, after, before, differ->before->precision);
     if (!yyjson_arr_size(lost) && !yyjson_arr_size(gained))
+        return;
+    // An older capsdump writes in hex what a newer one has a name for.
+    bool is_flags = rule.member && rule.member->kind == MEMBER_FLAGS;
+    if (is_flags && yyjson_arr_size(lost) && yyjson_arr_size(gained) && bits_of(lost) == bits_of(gained))
         return;
     bool has_direction = rule.limit & LIMIT_BITMASK || (rule.member && rule.member->counted_by);
     Change *change = add_change(differ, path, sides,
@@ -124,10 +125,19 @@ static bool could_be_equal(const Differ *differ, Json *before, Json *after)
     return true;
 }
 
+static uint64_t bits_only_in(Json *flags, Json *others)
+{
+    uint64_t bits = 0;
+    JSON_EACH (name, flags)
+        bits |= list_holds(others, name) ? 0 : bits_of(name);
+    return bits;
+}
+
 static uint64_t changed_bits(Readings sides, const char *structure, const char *member)
 {
-    return bits_of(JSON_AT(sides.before.value, structure, member)) ^
-           bits_of(JSON_AT(sides.after.value, structure, member));
+    Json *before = JSON_AT(sides.before.value, structure, member),
+         *after = JSON_AT(sides.after.value, structure, member);
+    return yyjson_equals(before, after) ? 0 : bits_only_in(before, after) ^ bits_only_in(after, before);
 }
 
 static bool both_have(Readings sides, const char *key)
