@@ -60,3 +60,5 @@ bool validate_value(const RequirementFile *file, const char *key, Rule rule, Jso
                     const char **strange);
 // Reports have no counts, so a required one is understood only beside a list that is at least as long.
 bool count_is_implied(const StructInfo *structure, const MemberInfo *count, Json *members);
+// Turns "1", as profiles merged from gpuinfo.org's exports have it, and 1.0 into 1.
+void tidy_number(Arena *arena, Json *value);

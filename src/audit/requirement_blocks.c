@@ -28,6 +28,7 @@ static bool load_extensions(const Loader *loader, const Path *section, Json *ext
 {
     const Path *of_instance = PATH_KEY(PATH_KEY(NULL, "instance"), "extensions");
     JSON_EACH_KEY (name, revision, extensions) {
+        tidy_number(loader->file->arena, revision);
         if (!yyjson_is_uint(revision))
             return fail_in_file(loader->file, name, "`%s` takes a revision number, such as 1", name);
         const Source *source = registry_source(name);

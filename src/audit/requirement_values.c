@@ -32,13 +32,19 @@ static bool expect(const RequirementFile *file, bool is_right, const char *key, 
            fail_in_file(file, key, "`%s` takes %s, not %.60s", key, type, json_compact(file->arena, value));
 }
 
-// Profiles that were merged from gpuinfo.org's exports have "1" for 1.
-static bool validate_number(const RequirementFile *file, const char *key, MemberKind kind, Json *value)
+void tidy_number(Arena *arena, Json *value)
 {
-    Json *inner =
-        yyjson_is_str(value) ? json_parse(file->arena, yyjson_get_str(value), yyjson_get_len(value)) : NULL;
+    Json *inner = yyjson_is_str(value) ? json_parse(arena, yyjson_get_str(value), yyjson_get_len(value)) : NULL;
     if (yyjson_is_num(inner))
         *value = *inner;
+    double real = yyjson_get_real(value);
+    if (yyjson_is_real(value) && real >= 0 && real <= UINT32_MAX && real == (uint32_t)real)
+        yyjson_set_uint(value, (uint32_t)real);
+}
+
+static bool validate_number(const RequirementFile *file, const char *key, MemberKind kind, Json *value)
+{
+    tidy_number(file->arena, value);
     bool may_be_negative = kind != MEMBER_UNSIGNED;
     return expect(file, yyjson_is_num(value) && (may_be_negative || yyjson_get_num(value) >= 0), key,
                   may_be_negative ? "a number" : "a number from 0 up", value);

@@ -53,6 +53,7 @@ BLOCKS = {
         {},
         {"extensions": {"VK_KHR_swapchain": 70, "VK_KHR_surface": 1}},
         {"extensions": {"VK_KHR_maintenance1": 2}},  # listed at 1, but core
+        {"extensions": {"VK_KHR_swapchain": "70", "VK_KHR_surface": 1.0}},
         feature("Features", geometryShader=True, wideLines=False),
         feature("Features2", features={"geometryShader": True}),
         feature("TimelineSemaphoreFeaturesKHR", timelineSemaphore=True),

@@ -79,3 +79,15 @@ def test_a_real_report_equals_itself_and_passes_its_profile(machine, path):
     exported = machine.run("--format", "profile", "--from", path, status=0).json
     assert_valid_profiles(exported)
     machine.run("check", save(machine, "own.json", exported), "--from", path, "--device", "0", status=0)
+
+
+@pytest.mark.parametrize("pattern", ["*/*.json", "*/*nvidia*.json", "*/*radv*.json", "profiles/VP_VULKANINFO*"])
+def test_real_devices_pass_their_common_ground(machine, shared, pattern):
+    paths = sorted((shared / "reports").glob(pattern))
+    common = machine.run("fleet", *paths, "--format", "profile").json
+    assert_valid_profiles(common)
+    assert common["capabilities"]["device"]["properties"]["VkPhysicalDeviceProperties"]["limits"]
+    save(machine, "common.json", common)
+    for path in paths:
+        result = machine.run("check", "common.json", "--from", path, "--json").json["results"][0]
+        assert result["unmet"] == [] or not result["counts"], path.name
