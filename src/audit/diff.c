@@ -73,7 +73,7 @@ static void compare_struct(Differ *differ, const Path *section, const char *name
         Field field = {structure, struct_member(structure, *key)};
         if (are_equal(members) || is_left_out(differ, *key))
             continue;
-        if (field.member)
+        if (structure && field.member)
             compare_field(differ, section, field);
         else
             compare_values(differ, PATH_KEY(path, *key), (Rule){0}, members);

@@ -189,7 +189,7 @@ Unmet check_expression(Arena *arena, const Expression *expression, const DeviceV
         PUSH(arena, paths, match->path);
     }
     // One queue family or heap is enough, but namesakes in different structs are different things.
-    if (worst != best.verdict && !strchr(best.path, '[')) {
+    if (worst != best.verdict && best.path && !strchr(best.path, '[')) {
         best.verdict = VERDICT_UNKNOWN;
         paths.count = paths.count < MOST_PATHS_SHOWN ? paths.count : MOST_PATHS_SHOWN;
         best.reason =

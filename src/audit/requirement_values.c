@@ -34,7 +34,8 @@ static bool expect(const RequirementFile *file, bool is_right, const char *key, 
 
 void tidy_number(Arena *arena, Json *value)
 {
-    Json *inner = yyjson_is_str(value) ? json_parse(arena, yyjson_get_str(value), yyjson_get_len(value)) : NULL;
+    Json *inner =
+        yyjson_is_str(value) ? json_parse(arena, yyjson_get_str(value), yyjson_get_len(value)) : NULL;
     if (yyjson_is_num(inner))
         *value = *inner;
     double real = yyjson_get_real(value);
@@ -75,12 +76,11 @@ static bool validate_members(const RequirementFile *file, const char *key, Rule 
         return false;
     JSON_EACH_KEY (name, member, value) {
         Rule inner = rule_of_key(rule, name);
-        if (!inner.member && !inner.structure)
-            *strange = name;
-        else if (!validate_value(file, name, inner, member, strange))
+        bool is_known = inner.member || inner.structure;
+        if (is_known && !validate_value(file, name, inner, member, strange))
             return false;
-        else if (inner.member && inner.member->is_count &&
-                 !count_is_implied(rule.structure, inner.member, value))
+        bool is_count = inner.member && inner.member->is_count;
+        if (!is_known || (is_count && !count_is_implied(rule.structure, inner.member, value)))
             *strange = name;
     }
     return true;

@@ -18,6 +18,9 @@ static bool run_check(Arena *arena, const Options *options, Outcome *outcome, Er
     Profiles profiles;
     if (!report || !load_requirements(arena, sources, &profiles, error))
         return false;
+    FOR_EACH (profile, profiles)
+        if (options->anonymous && profile->file)
+            profile->file = basename(profile->file);
     MachineTally tally = {options->every_device, options->device, report_has_errors(report)};
     const char *host = report_host_name(arena, report, options->anonymous ? NULL : options->from);
     outcome->document = check_document(arena, report, host, profiles, &tally);

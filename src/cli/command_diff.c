@@ -7,8 +7,7 @@
 static bool obtain_side(Arena *arena, const Options *options, const char *argument, DiffSide *side,
                         Error *error)
 {
-    const char *folder_end = options->anonymous ? strrchr(argument, '/') : NULL;
-    side->file = folder_end ? folder_end + 1 : file_label(argument);
+    side->file = file_label(options->anonymous ? basename(argument) : argument);
     side->report = obtain_report(arena, options, equals(argument, "live") ? NULL : argument, error);
     return side->report;
 }

@@ -208,8 +208,8 @@ static bool resolve_search(Arena *arena, Lookup *lookup, const char **wrong)
 static bool resolve(Arena *arena, Lookup *lookup, const char *name, const char **wrong)
 {
     *lookup = (Lookup){.steps = split(arena, name, ".[]")};
-    FOR_EACH (step, lookup->steps)
-        *step = canonical_name(*step);
+    for (size_t i = 0; i < lookup->steps.count; i++)
+        lookup->steps.items[i] = canonical_name(lookup->steps.items[i]);
     lookup->path = join(arena, lookup->steps, ".");
     const char *summary_field = find_word(NAMES_OF(SUMMARY_FIELDS), name);
     const Source *extension = registry_source(extension_step(lookup->steps));

@@ -322,3 +322,11 @@ def test_a_crashed_driver_may_hide_a_device(machine):
     saved = report(GOOD, problems=CRASH)
     assert check(machine, ["wideLines"], saved, status=0).json["problems"] == CRASH
     check(machine, ["wideLines"], saved, "--every-device", status=3)
+
+
+def test_anonymous_output_names_no_host_or_folder(machine):
+    folder = machine.home
+    wanted, saved = save(machine, "needs.json", requirements({})), save(machine, "report.json", report(GOOD))
+    for arguments in (["check", folder / wanted, "--from", folder / saved], ["diff", folder / saved, saved]):
+        text = machine.run(*arguments, "--anonymous", "--json", status=0).stdout
+        assert "node1" not in text and str(folder) not in text

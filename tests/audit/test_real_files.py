@@ -81,7 +81,9 @@ def test_a_real_report_equals_itself_and_passes_its_profile(machine, path):
     machine.run("check", save(machine, "own.json", exported), "--from", path, "--device", "0", status=0)
 
 
-@pytest.mark.parametrize("pattern", ["*/*.json", "*/*nvidia*.json", "*/*radv*.json", "profiles/VP_VULKANINFO*"])
+@pytest.mark.parametrize(
+    "pattern", ["*/*.json", "*/*nvidia*.json", "*/*radv*.json", "profiles/VP_VULKANINFO*"]
+)
 def test_real_devices_pass_their_common_ground(machine, shared, pattern):
     paths = sorted((shared / "reports").glob(pattern))
     common = machine.run("fleet", *paths, "--format", "profile").json
