@@ -113,18 +113,50 @@ const Node *node_with(Pool *pool, const Node *object, const char *key, const Nod
     return node_object(pool, members);
 }
 
-const Node *node_from_json(Pool *pool, Json *value)
+// A value of a finished document, with a hash in place of a string's address.
+typedef struct {
+    uint64_t type, contents;
+} Atom;
+
+static size_t span_of(const Json *value)
+{
+    return yyjson_is_ctn((Json *)value) ? value->uni.ofs / sizeof(Json) : 1;
+}
+
+static const Atom *atoms_of(Arena *arena, Json *root)
+{
+    Atom *atoms = arena_uninitialised(arena, span_of(root) * sizeof *atoms);
+    for (size_t i = 0, count = span_of(root); i < count; i++) {
+        Json *value = &root[i];
+        atoms[i] = (Atom){value->tag, yyjson_is_str(value)   ? XXH3_64bits(value->uni.str, yyjson_get_len(value))
+                                      : yyjson_is_num(value) ? value->uni.u64
+                                                             : span_of(value)};
+    }
+    return atoms;
+}
+
+// Most containers have come before, and one look-up of all their atoms spares one for each of their parts.
+static const Node *share(Pool *pool, Json *value, const Atom *atoms)
 {
     if (!yyjson_is_ctn(value))
-        return value ? share_scalar(pool, *value) : NULL;
+        return share_scalar(pool, *value);
+    Digest digest = digest_bytes((Digest){1, 1}, atoms, span_of(value) * sizeof *atoms);
+    const Node *known = memo_get(pool->nodes, digest);
+    if (known)
+        return known;
     Members members = {room_for(pool, yyjson_obj_size(value)), room_for(pool, yyjson_get_len(value))};
-    JSON_EACH (item, value)
-        members.values.items[members.values.count++] = node_from_json(pool, item);
-    JSON_EACH_KEY (key, member, value) {
-        members.keys.items[members.keys.count++] = share_scalar(pool, member[-1]);
-        members.values.items[members.values.count++] = node_from_json(pool, member);
+    for (size_t at = 1; at < span_of(value); at += span_of(&value[at])) {
+        if (yyjson_is_obj(value))
+            members.keys.items[members.keys.count++] = share_scalar(pool, value[at++]);
+        members.values.items[members.values.count++] = share(pool, &value[at], &atoms[at]);
     }
-    return yyjson_is_obj(value) ? node_object(pool, members) : node_array(pool, members.values);
+    return memo_put(pool->nodes, pool->kept, digest,
+                    yyjson_is_obj(value) ? node_object(pool, members) : node_array(pool, members.values));
+}
+
+const Node *node_from_json(Pool *pool, Json *value)
+{
+    return value ? share(pool, value, atoms_of(pool->scratch, value)) : NULL;
 }
 
 const Node *node_from_draft(Pool *pool, Draft *draft)
