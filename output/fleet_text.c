@@ -3,7 +3,7 @@
 #include "base/strings.h"
 #include "fleet_output.h"
 
-enum { SUMMARY_LINES = 10, SUMMARY_NAMES = 6, SUMMARY_VALUE_LENGTH = 70 };
+enum { SUMMARY_LINES = 15, SUMMARY_NAMES = 6, SUMMARY_VALUE_LENGTH = 70 };
 
 typedef struct {
     Printer printer; // with an arena that is reset for each entry of a list
@@ -43,6 +43,11 @@ static const char *member_text(Text *text, Json *object, const char *key)
     return value_text(text->printer.arena, JSON_AT(object, key));
 }
 
+static bool is_extension(const char *path)
+{
+    return starts_with(path, "extensions.") || starts_with(path, "instance.extensions.");
+}
+
 // A value at `path`, where null stands for one that is absent.
 static const char *spelled(Text *text, const char *path, Json *value)
 {
@@ -52,7 +57,7 @@ static const char *spelled(Text *text, const char *path, Json *value)
     if (yyjson_is_num(value) && (ends_with(path, "Bytes") || ends_with(path, "BytesPerSecond")))
         return arena_printf(arena, "%s%s", bytes_text(arena, (uint64_t)yyjson_get_num(value)),
                             ends_with(path, "Bytes") ? "" : "/s");
-    if (starts_with(path, "extensions.") && yyjson_is_uint(value))
+    if (is_extension(path) && yyjson_is_uint(value))
         return arena_printf(arena, "revision %s", value_text(arena, value));
     const char *whole = value_text(arena, value), *comma;
     bool is_long = !text->is_whole && strlen(whole) > SUMMARY_VALUE_LENGTH;
@@ -175,7 +180,7 @@ static void print_blocker(Text *text, Json *blocker)
     const char *path = JSON_STRING(blocker, "path");
     print(&text->printer, STYLE_PLAIN, "  %6" PRIu64 "  %s", JSON_UINT(blocker, "hosts"),
           member_text(text, blocker, "path"));
-    if (!starts_with(path, "extensions.") && !yyjson_is_true(JSON_AT(blocker, "required")))
+    if (!is_extension(path) && !yyjson_is_true(JSON_AT(blocker, "required")))
         print(&text->printer, STYLE_DIM, "  %s %s", JSON_STRING(blocker, "relation") ?: "needs",
               spelled(text, path, JSON_AT(blocker, "required")));
     if (JSON_UINT(blocker, "unknownHosts"))
@@ -207,6 +212,9 @@ static void print_compliance(Text *text, Json *profiles)
         if (yyjson_arr_size(JSON_AT(profile, "blockers")))
             print_line(&text->printer, STYLE_DIM, "   hosts  held back by");
         print_entries(text, JSON_AT(profile, "blockers"), print_blocker);
+        if (JSON_UINT(profile, "withoutGpu"))
+            print_line(&text->printer, STYLE_PLAIN, "  %6" PRIu64 "  no GPU in the report",
+                       JSON_UINT(profile, "withoutGpu"));
     }
     print_heading(text, "Hosts by verdict");
     print_hosts_with(text, "fail");

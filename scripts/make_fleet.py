@@ -271,37 +271,37 @@ class Plan:
     faults: int = 1  # of each kind
     gpus: tuple[int, ...] = (4, 2, 1)  # in a host of the first model, the second, and so on in turn
     indent: int | None = 2
-    light: bool = False  # with few formats, queries and structs, for a fleet that is quick to write
+    size: str = "whole"  # "light" has few formats and no queries; "bare" also has few structs
     all_differ: bool = False  # every GPU has a limit of its own
     rollout: float = 0.6  # the share of the first model's hosts that have the newest driver
     seed: int = 1
 
 
-def lightened(device: Json) -> Json:
+def cut_to_size(device: Json, size: str) -> Json:
+    if size != "whole":
+        device = device | {"formats": dict(list((device["formats"] or {}).items())[:8]), "queries": None}
     kept = {
         "VkPhysicalDeviceRayQueryFeaturesKHR",
         "VkPhysicalDeviceFeatures",
         *(path[1] for path in COMPUTE_UNITS),
     }
     kept |= {CORE[1], "VkPhysicalDeviceIDProperties", "VkPhysicalDevicePCIBusInfoPropertiesEXT"}
-    return device | {
-        "features": {name: value for name, value in device["features"].items() if name in kept},
-        "properties": {name: value for name, value in device["properties"].items() if name in kept},
-        "formats": dict(list((device["formats"] or {}).items())[:4]),
-        "queries": {},
-    }
+    for section in ("features", "properties") if size == "bare" else ():
+        device = device | {section: {name: value for name, value in device[section].items() if name in kept}}
+    return device
 
 
 def with_tosa(device: Json) -> Json:
     """No real report at hand has a TOSA engine, so one model is given one."""
-    profiles = [{"name": name, "qualityFlags": []} for name in ("PRO-FP", "PRO-INT")]
+    profiles: list[Json] = [{"name": name, "qualityFlags": []} for name in ("PRO-FP", "PRO-INT")]
+    kind = "VK_PHYSICAL_DEVICE_DATA_GRAPH_OPERATION_TYPE_SPIRV_EXTENDED_INSTRUCTION_SET_ARM"
     entry = {
         "engine": {
             "type": "VK_PHYSICAL_DEVICE_DATA_GRAPH_PROCESSING_ENGINE_TYPE_DEFAULT_ARM",
             "isForeign": False,
         },
         "operation": {
-            "operationType": "VK_PHYSICAL_DEVICE_DATA_GRAPH_OPERATION_TYPE_SPIRV_EXTENDED_INSTRUCTION_SET_ARM",
+            "operationType": kind,
             "name": "TOSA.001000.1",
             "version": 0,
         },
@@ -309,6 +309,19 @@ def with_tosa(device: Json) -> Json:
     }
     device = changed(device, ("extensions",), {"VK_ARM_data_graph": 1} | device["extensions"])
     return changed(device, ("queueFamilies", 0, "dataGraph"), [entry])
+
+
+def with_hardware(device: Json) -> Json:
+    """RADV without a card has no name, memory or compute units, so those are made up."""
+    name = device["summary"]["name"].replace("Null hardware", "AMD Radeon")
+    if name == device["summary"]["name"]:
+        return device
+    device = changed(changed(device, ("summary", "name"), name), (*CORE, "deviceName"), name)
+    heap = {"size": 16 << 30, "flags": ["VK_MEMORY_HEAP_DEVICE_LOCAL_BIT"]}
+    device = changed(
+        changed(device, ("memory", "memoryHeaps"), [heap]), ("summary", "vramBytes"), heap["size"]
+    )
+    return changed_if_present(device, COMPUTE_UNITS[0], 72)
 
 
 class Model(NamedTuple):
@@ -319,7 +332,7 @@ class Model(NamedTuple):
 
 def find_models(reports: list[Json], plan: Plan) -> list[Model]:
     by_name = {
-        device["summary"]["name"]: (report, lightened(device) if plan.light else device)
+        device["summary"]["name"]: (report, with_hardware(cut_to_size(device, plan.size)))
         for report in reports
         for device in report["devices"]
         if device["summary"]["type"] != "cpu" and "llvmpipe" not in (device["summary"]["name"] or "llvmpipe")
@@ -401,9 +414,9 @@ def main() -> None:
     parser.add_argument("--baseline", type=Path, help="a folder for the same fleet a day earlier")
     parser.add_argument("--hosts", type=int, default=Plan.hosts)
     parser.add_argument("--faults", type=int, default=Plan.faults, help="of each kind")
-    parser.add_argument("--light", action="store_true", help="small reports")
+    parser.add_argument("--size", choices=["whole", "light", "bare"], default=Plan.size)
     arguments = parser.parse_args()
-    plan = Plan(hosts=arguments.hosts, faults=arguments.faults, light=arguments.light)
+    plan = Plan(hosts=arguments.hosts, faults=arguments.faults, size=arguments.size)
     reports = [json.loads(path.read_bytes()) for path in arguments.reports]
     planted = make_fleet(reports, arguments.output, plan)
     if arguments.baseline:

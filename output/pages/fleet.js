@@ -28,8 +28,8 @@ function tiles() {
     tile("findings", findings, findings ? `findings on ${plural(affected, "host")}` : "findings", findings ? "bad" : "good"),
     tile("hosts", audit.hosts.length, "hosts"),
     tile("inventory", gpus.length, `GPUs of ${plural(new Set(gpus.map((gpu) => gpu.cohort.name)).size, "model")}`),
-    audit.compliance && tile("requirements", passing, "hosts meet the requirements", passing < audit.hosts.length ? "warning" : "good"),
-    audit.drift && tile("drift", new Set(audit.drift.groups.flatMap((group) => group.gpus)).size, "GPUs changed since the baseline"),
+    audit.compliance && tile("requirements", passing, "hosts pass", passing < audit.hosts.length ? "warning" : "good"),
+    audit.drift && tile("drift", new Set(audit.drift.groups.flatMap((group) => group.gpus)).size, "GPUs changed"),
     audit.skipped.length > 0 && tile("files", audit.skipped.length, "files skipped", "warning"));
 }
 
@@ -77,16 +77,20 @@ function profileCard(profile, index) {
     const isBlocked = (gpu) => audit.results[gpu.results[index]].unmet.some((number) => audit.unmet[number].path === path);
     const findHosts = () => audit.hosts.filter((host) => host.verdict !== "pass" && realGpus(host.gpus).some(isBlocked));
     const counts = [hosts > 0 && plural(hosts, "host"), unknownHosts > 0 && `${countText(unknownHosts)} unknown`];
-    return tableRow([pathLabel(path), path.startsWith("extensions.") || required === true ? "" : [`${relation || ""} `, valueCell(path, required)],
+    return tableRow([pathLabel(path), /^(instance\.)?extensions\./.test(path) || required === true ? "" : [`${relation || ""} `, valueCell(path, required)],
       stackedBar([[hosts, "bad"], [unknownHosts, "warning"]], total),
       hostsButton(counts.filter(Boolean).join(", "), `unmet: ${path.split(".").pop()}`, findHosts)]);
   };
   const summary = element("span.answer", element("b", profile.profile),
     stackedBar([[profile.pass, "good"], [profile.unknown, "warning"], [profile.fail, "bad"]], total),
     element("span.tally", element("b", `${countText(profile.pass)} pass`), ` · ${countText(profile.fail)} fail · ${countText(profile.unknown)} unknown`));
-  const contents = () => (profile.blockers.length
-    ? growingList(table(["Unmet requirement", "Required", "", "Holds back"], []), profile.blockers, row, 8, "requirement")
-    : element("p.muted", "No GPU is held back by a requirement."));
+  const contents = () => [
+    profile.blockers.length
+      ? growingList(table(["Unmet requirement", "Required", "", "Holds back"], []), profile.blockers, row, 8, "requirement")
+      : element("p.muted", "No GPU is held back by a requirement."),
+    profile.withoutGpu > 0 && element("p", hostsButton(plural(profile.withoutGpu, "host"), "no GPU",
+      () => audit.hosts.filter((host) => !host.gpuCount)), " with no GPU in the report"),
+  ];
   return lazyDetails(summary, contents, index === 0);
 }
 

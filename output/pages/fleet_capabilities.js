@@ -274,7 +274,9 @@ function splitText(split) {
 }
 
 function cohortsSection() {
-  const chosen = new Set(audit.cohorts.filter((cohort) => cohort.type !== "cpu").slice(0, 2));
+  // At first the largest cohort, and its model on another driver, or else the next largest.
+  const [largest, ...others] = audit.cohorts.filter((cohort) => cohort.type !== "cpu");
+  const chosen = new Set([largest, others.find((cohort) => cohort.name === largest.name) || others[0]]);
   const compared = element("div");
   const compare = () => compared.replaceChildren(comparison(audit.cohorts.filter((cohort) => chosen.has(cohort))));
   const row = (cohort) => {

@@ -51,10 +51,11 @@ function spelled(path, value) {
   return path.startsWith("extensions.") && value !== true ? `revision ${value}` : valueText(value);
 }
 
-// The last name of a path stands out.
-function pathLabel(path) {
-  const cut = path.lastIndexOf(".") + 1;
-  return element("span.mono", element("span.muted", breakable(path.slice(0, cut))), breakable(path.slice(cut)));
+// The last name of a path stands out, and the long names of list items on the way give place to it.
+function pathLabel(whole) {
+  const path = whole.replace(/\[[^\]]{60,}\](?=\.)/g, "[…]");
+  const cut = path.replace(/\[[^\]]*\]$/, "").lastIndexOf(".") + 1;
+  return element("span.mono", { title: path !== whole && whole }, element("span.muted", breakable(path.slice(0, cut))), breakable(path.slice(cut)));
 }
 
 // `parts` are [count, tone].

@@ -74,6 +74,11 @@ static MachineTally start_tally(const Fleet *fleet, const Host *host)
     return tally;
 }
 
+static Verdict finish_tally(const MachineTally *tally, const Host *host)
+{
+    return host_is_unreachable(host) ? VERDICT_UNKNOWN : machine_verdict(tally);
+}
+
 static void check_host(Worker *worker, size_t index, void *context)
 {
     Checking *checking = context;
@@ -84,7 +89,7 @@ static void check_host(Worker *worker, size_t index, void *context)
         check_gpu(checking, &worker->pool, gpu, &report);
         tally_device(&tally, gpu->verdict, gpu->is_software);
     }
-    host->verdict = machine_verdict(&tally);
+    host->verdict = finish_tally(&tally, host);
 }
 
 void check_fleet(Fleet *fleet)
@@ -108,6 +113,7 @@ typedef struct {
     Arena *arena;
     Numbering keys;
     VECTOR(Blocker) blockers;
+    size_t hosts_without_gpu;
 } Ranking;
 
 static void count_blockers(Ranking *ranking, const Host *host, const Node *result)
@@ -135,17 +141,20 @@ static Verdict rank_host(const Fleet *fleet, Ranking *ranking, const Host *host,
 {
     MachineTally tally = start_tally(fleet, host);
     const Node *nearest = NULL;
+    bool has_gpu = false;
     FOR_EACH (gpu, host->gpus) {
         const Node *result = gpu->results[profile];
         if (!tally_device(&tally, verdict_of(result), gpu->is_software))
             continue;
+        has_gpu = true;
         if (tally.every_device)
             count_blockers(ranking, host, result);
         else if (!nearest || is_nearer(result, nearest))
             nearest = result;
     }
     count_blockers(ranking, host, nearest);
-    return machine_verdict(&tally);
+    ranking->hosts_without_gpu += !has_gpu;
+    return finish_tally(&tally, host);
 }
 
 static int compare_blockers(const void *left, const void *right)
@@ -181,6 +190,7 @@ static Draft *draft_profile(Fleet *fleet, size_t profile)
     yyjson_mut_obj_add_str(drafts, entry, "profile", fleet->request.profiles.items[profile].name);
     for (Verdict verdict = VERDICT_PASS; verdict <= VERDICT_FAIL; verdict++)
         yyjson_mut_obj_add_uint(drafts, entry, verdict_name(verdict), counts[verdict]);
+    yyjson_mut_obj_add_uint(drafts, entry, "withoutGpu", ranking.hosts_without_gpu);
     Draft *blockers = yyjson_mut_obj_add_arr(drafts, entry, "blockers");
     SORT(ranking.blockers, compare_blockers);
     FOR_EACH (blocker, ranking.blockers)

@@ -65,6 +65,14 @@ static Json *summaries_of(Arena *arena, const Host *host)
     return json_from_draft(arena, devices);
 }
 
+// Lone devices always pair, and so do those in one slot. But other hardware is a card gone and a new one.
+static bool is_replaced(const Gpu *before, const Gpu *after)
+{
+    Json *old = node_head(gpu_device_id(before)), *new = node_head(gpu_device_id(after));
+    return before->is_software != after->is_software ||
+           (yyjson_is_num(old) && yyjson_is_num(new) && old != new);
+}
+
 static void compare_host(Drift *drift, const Host *before, const Host *after)
 {
     if (host_is_unreachable(before) || host_is_unreachable(after))
@@ -74,12 +82,14 @@ static void compare_host(Drift *drift, const Host *before, const Host *after)
     DevicePairs pairs = pair_devices(scratch, summaries_of(scratch, before), summaries_of(scratch, after));
     FOR_EACH (pair, pairs) {
         size_t old = JSON_UINT(pair->before, "place"), new = JSON_UINT(pair->after, "place");
-        if (!pair->before)
-            list_gpu(drift->fleet->drafts, drift->gpus_added, &after->gpus.items[new]);
-        else if (!pair->after)
-            list_gpu(drift->fleet->drafts, drift->gpus_removed, &before->gpus.items[old]);
-        else
+        if (pair->before && pair->after && !is_replaced(&before->gpus.items[old], &after->gpus.items[new])) {
             add_step(drift, &before->gpus.items[old], &after->gpus.items[new]);
+            continue;
+        }
+        if (pair->before)
+            list_gpu(drift->fleet->drafts, drift->gpus_removed, &before->gpus.items[old]);
+        if (pair->after)
+            list_gpu(drift->fleet->drafts, drift->gpus_added, &after->gpus.items[new]);
     }
 }
 

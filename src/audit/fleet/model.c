@@ -2,6 +2,11 @@
 
 #include "base/strings.h"
 
+const Node *gpu_device_id(const Gpu *gpu)
+{
+    return NODE_AT(gpu->device, "properties", "VkPhysicalDeviceProperties", "deviceID");
+}
+
 bool gpu_has_own_memory(const Gpu *gpu)
 {
     return !gpu->is_software && !equals(NODE_TEXT(gpu->summary, "type"), "integrated");

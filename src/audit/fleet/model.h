@@ -72,6 +72,7 @@ static inline size_t gpu_number(const Fleet *fleet, const Gpu *gpu)
 // Drivers set aside a varying part of a card's memory. Less than this share of it is a real difference.
 #define LOWEST_MEMORY_SHARE 0.95
 
+const Node *gpu_device_id(const Gpu *gpu);
 // Whether its memory is its own, and not a share of the host's.
 bool gpu_has_own_memory(const Gpu *gpu);
 bool host_is_unreachable(const Host *host);

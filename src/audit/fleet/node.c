@@ -128,9 +128,10 @@ static const Atom *atoms_of(Arena *arena, Json *root)
     Atom *atoms = arena_uninitialised(arena, span_of(root) * sizeof *atoms);
     for (size_t i = 0, count = span_of(root); i < count; i++) {
         Json *value = &root[i];
-        atoms[i] = (Atom){value->tag, yyjson_is_str(value)   ? XXH3_64bits(value->uni.str, yyjson_get_len(value))
-                                      : yyjson_is_num(value) ? value->uni.u64
-                                                             : span_of(value)};
+        atoms[i] =
+            (Atom){value->tag, yyjson_is_str(value)   ? XXH3_64bits(value->uni.str, yyjson_get_len(value))
+                               : yyjson_is_num(value) ? value->uni.u64
+                                                      : span_of(value)};
     }
     return atoms;
 }

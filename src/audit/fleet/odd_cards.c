@@ -8,8 +8,7 @@
 // Cards that are sold under one name can be different hardware, with different device IDs.
 static Digest by_hardware(const Gpu *gpu)
 {
-    return KEY_OF(NODE_AT(gpu->summary, "name"),
-                  NODE_AT(gpu->device, "properties", "VkPhysicalDeviceProperties", "deviceID"));
+    return KEY_OF(NODE_AT(gpu->summary, "name"), gpu_device_id(gpu));
 }
 
 // Reports from different tools, or of different depths, do not hold the same things.
