@@ -8,6 +8,7 @@ import socket
 import subprocess
 from contextlib import ExitStack
 
+import jsonschema
 import pytest
 import yaml
 
@@ -115,6 +116,7 @@ def test_each_host_gives_its_own_devices_under_its_inventory_name(collected):
 )
 def test_a_host_without_a_report_gets_one_that_says_why(collected, machine, host, code, cause):
     report = machine.report("--from", collected[0] / f"{host}.json", status=4)
+    jsonschema.validate(read(collected, host), json.loads((ROOT / "output/report.schema.json").read_text()))
     [problem] = report["problems"]
     assert (report["host"]["name"], problem["severity"], problem["code"]) == (host, "error", code)
     assert cause in problem["message"]
