@@ -1,9 +1,12 @@
 """The probes on real drivers: lavapipe here, and an NVIDIA card through its saved report."""
 
+import json
 import re
 
+from support.paths import ROOT
 from support.probes import PROBES, probe, statuses
 
+NVIDIA = ROOT / "tests/fixtures/nvidia-probes.json"
 UNSUPPORTED = dict.fromkeys(PROBES, "unsupported")
 
 
@@ -35,3 +38,29 @@ def test_no_files_are_written(each_lavapipe):
     del each_lavapipe.env["MESA_SHADER_CACHE_DISABLE"]
     assert probe(each_lavapipe, "compute", "generated-commands")["compute"]["status"] == "passed"
     assert list(home.iterdir()) == []
+
+
+def test_the_nvidia_report():
+    [device] = json.loads(NVIDIA.read_text())["devices"]
+    results = device["probes"]
+    assert statuses(results) == dict.fromkeys(PROBES, "passed") | {"cuda-module": "unsupported"}
+    assert "VK_NV_cuda_kernel_launch" not in device["extensions"]
+    assert results["generated-compute"]["choosesPipelines"]
+    flags = [family["VkQueueFamilyProperties"]["queueFlags"] for family in device["queueFamilies"]]
+    compute_families = [index for index, names in enumerate(flags) if "VK_QUEUE_COMPUTE_BIT" in names]
+    assert results["compute"]["queueFamilies"] == compute_families
+
+
+def test_the_nvidia_copies_crossed_the_link_and_filled_it():
+    report = json.loads(NVIDIA.read_text())
+    link = report["host"]["pciGpus"][0]["link"]
+    peak = link["speed"] * 1e9 * link["width"] / 8
+    memory = report["devices"][0]["probes"]["memory"]
+    for direction in ("upload", "download"):
+        assert peak / 2 < memory[f"{direction}BytesPerSecond"] < peak < memory["deviceBytesPerSecond"]
+
+
+def test_the_nvidia_report_reads_back_with_its_probes(capsdump):
+    saved = json.loads(NVIDIA.read_text())["devices"][0]["probes"]
+    assert capsdump("--from", NVIDIA, "--json", status=0).json["devices"][0]["probes"] == saved
+    assert "cu-launch passed" in capsdump("--from", NVIDIA, status=0).stdout
