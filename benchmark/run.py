@@ -3,6 +3,7 @@
 
 import argparse
 import importlib
+import json
 import os
 import statistics
 import subprocess
@@ -118,12 +119,19 @@ def lavapipe(bench: Bench) -> None:
 
 
 def eight_devices(bench: Bench) -> None:
-    """The test driver, with every extension on each device: a larger report than any real machine's."""
+    """The test driver, with a real H200's extensions and formats on each device."""
     os.environ["CAPSDUMP_BUILD"] = str(bench.build)
     sys.path.append(str(ROOT / "tests"))
     support = importlib.import_module("support.driver")
     machine = importlib.import_module("support.machine").Machine(bench.folder / "machine")
-    support.Driver(machine, *(support.Device.everything(f"GPU {index}") for index in range(8)))
+    real = json.loads((ROOT / "tests/fixtures/nvidia-h200.json").read_text())["devices"][0]
+    known = importlib.import_module("support.pinned").registry().extensions
+    extensions = [name for name in real["extensions"] if name in known]
+    devices = [support.Device(f"GPU {index}", version="1.4", extensions=extensions) for index in range(8)]
+    for device in devices:
+        for name, structs in device.formats.items():
+            structs.update(real["formats"].get(name, {}))
+    support.Driver(machine, *devices)
     environment = machine.environment()
     commands: list[Command] = [[bench.capsdump, *ours.split()] for ours, _ in LIVE_CASES]
     rows = (
@@ -158,11 +166,9 @@ def saved_reports(bench: Bench) -> None:
             ["get", "vramBytes", "deviceName", "--from", report],
             ["diff", report, other],
             ["check", *demands, "--from", report],
-            *(
-                ["--from", report, "--format", name]
-                for name in ["summary", "text", "json", "html", "profile"]
-            ),
         ]
+        for name in ["summary", "text", "json", "html", "profile"]:
+            cases.append(["--from", report, "--format", name])
         commands: list[Command] = [[bench.capsdump, *case] for case in cases]
         costs = bench.race([*commands, [sys.executable, "-c", parse, report]], dict(os.environ))
         rows.append(

@@ -19,48 +19,34 @@ static void write_html_text(FILE *out, const char *text)
             putc(*text, out);
 }
 
-// With no "<" in it, a string can neither end the script element nor open a comment.
-static const char *write_string(FILE *out, const char *at)
-{
-    putc_unlocked(*at++, out);
-    for (; *at != '"'; at++) {
-        if (*at == '\\')
-            putc_unlocked(*at++, out);
-        if (*at == '<')
-            fputs("\\u003c", out);
-        else
-            putc_unlocked(*at, out);
-    }
-    putc_unlocked('"', out);
-    return at + 1;
-}
-
-// JSON.parse would round a long integer, so readDocument() gets its digits instead.
-static const char *write_number(FILE *out, const char *at)
-{
-    size_t length = strcspn(at, ",]}");
-    if (length > DIGITS_EXACT_IN_A_DOUBLE && strspn(at, "-0123456789") == length)
-        fprintf(out, "{\"$integer\":\"%.*s\"}", (int)length, at);
-    else
-        fwrite_unlocked(at, 1, length, out);
-    return at + length;
-}
-
+// With no "<" in it, a string can neither end the script element nor open a comment. JSON.parse would
+// round a long integer, so readDocument() gets its digits instead.
 static void write_embedded_json(FILE *out, const char *json)
 {
-    while (*json)
-        if (*json == '"')
-            json = write_string(out, json);
-        else if (*json == '-' || (*json >= '0' && *json <= '9'))
-            json = write_number(out, json);
-        else
-            putc_unlocked(*json++, out);
+    const char *unwritten = json;
+    bool in_string = false;
+    for (const char *at = json; *(at += strcspn(at, in_string ? "\"\\<" : "\"-0123456789"));) {
+        size_t length = in_string || *at == '"' ? 1 + (*at == '\\') : strcspn(at, ",]}");
+        bool is_long_integer = length > DIGITS_EXACT_IN_A_DOUBLE && strspn(at, "-0123456789") == length;
+        if (is_long_integer || *at == '<') {
+            fwrite(unwritten, 1, (size_t)(at - unwritten), out);
+            if (is_long_integer)
+                fprintf(out, "{\"$integer\":\"%.*s\"}", (int)length, at);
+            else
+                fputs("\\u003c", out);
+            unwritten = at + length;
+        }
+        in_string ^= *at == '"';
+        at += length;
+    }
+    fputs(unwritten, out);
 }
 
 void write_page(Printer *printer, Page page, Json *document)
 {
     FILE *out = printer->out;
-    const char *json = json_compact(printer->arena, document);
+    const char *json = json_compact(printer->arena, document),
+               *notes = json_compact(printer->arena, page.notes);
     // A hash, not a random number, so that the same document gives the same page.
     const char *nonce = arena_printf(printer->arena, "%016" PRIx64, XXH3_64bits(json, strlen(json)));
     fprintf(out,
@@ -78,6 +64,8 @@ void write_page(Printer *printer, Page page, Json *document)
             "<script id=\"document\" type=\"application/json\">",
             nonce, asset_base_css, page.style);
     write_embedded_json(out, json);
+    fputs("</script>\n<script id=\"notes\" type=\"application/json\">", out);
+    write_embedded_json(out, notes);
     fprintf(out, "</script>\n<script nonce=\"%s\">\n%s", nonce, asset_base_js);
     for (size_t index = 0; index < MOST_PAGE_SCRIPTS && page.scripts[index]; index++)
         fputs(page.scripts[index], out);

@@ -9,6 +9,7 @@ typedef struct {
     const char *title;                      // any text
     const char *style;                      // follows pages/base.css
     const char *scripts[MOST_PAGE_SCRIPTS]; // follow pages/base.js in order, and share its global scope
+    Json *notes;                            // or NULL: a second document, for readDocument("notes")
 } Page;
 
 // The scripts get `document` from readDocument(), and find an empty <body>. The page's policy lets it

@@ -88,7 +88,7 @@ void print_newline(Printer *printer)
 
 void render_json(Printer *printer, Json *document)
 {
-    json_write(printer->arena, printer->out, document);
+    json_write(printer->out, document);
 }
 
 const char *value_text(Arena *arena, Json *value)

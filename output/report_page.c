@@ -61,11 +61,10 @@ void render_report_page(Printer *printer, Json *report)
 {
     Arena *arena = printer->arena;
     Drafts *drafts = drafts_new(arena);
-    Draft *document = yyjson_mut_obj(drafts);
-    draft_set(drafts, document, "report", yyjson_val_mut_copy(drafts, report));
-    draft_set(drafts, document, "hostFacts", draft_names(drafts, host_facts(arena, report)));
-    draft_set(drafts, document, "byteMembers", draft_names(drafts, byte_members(arena)));
-    Draft *digests = yyjson_mut_obj_add_arr(drafts, document, "digests");
+    Draft *notes = yyjson_mut_obj(drafts);
+    draft_set(drafts, notes, "hostFacts", draft_names(drafts, host_facts(arena, report)));
+    draft_set(drafts, notes, "byteMembers", draft_names(drafts, byte_members(arena)));
+    Draft *digests = yyjson_mut_obj_add_arr(drafts, notes, "digests");
     JSON_EACH (device, JSON_AT(report, "devices"))
         draft_append(digests, draft_digest(arena, drafts, report, device));
 
@@ -77,6 +76,7 @@ void render_report_page(Printer *printer, Json *report)
         .style = asset_report_css,
         .scripts = {asset_report_values_js, asset_report_formats_js, asset_report_overview_js,
                     asset_report_sections_js, asset_report_js},
+        .notes = json_from_draft(arena, notes),
     };
-    write_page(printer, page, json_from_draft(arena, document));
+    write_page(printer, page, report);
 }

@@ -46,6 +46,14 @@ const MemberInfo *struct_member(const StructInfo *structure, const char *name)
     return NULL;
 }
 
+bool struct_is_called(const StructInfo *structure, const char *name)
+{
+    for (const Provider *provider = structure->providers; provider && provider->name; provider++)
+        if (equals(provider->name, name))
+            return true;
+    return equals(structure->name, name);
+}
+
 bool struct_extends(const StructInfo *extender, const StructInfo *base)
 {
     for (const StructInfo *const *known = base ? base->extenders : NULL; known && *known; known++)

@@ -4,8 +4,8 @@
 "use strict";
 
 // The embedded document. Integers too long for a Number are BigInts.
-function readDocument() {
-  const text = document.getElementById("document").textContent;
+function readDocument(id = "document") {
+  const text = document.getElementById(id).textContent;
   const root = JSON.parse(text);
   return text.includes('{"$integer":') ? reviveIntegers(root) : root;
 }

@@ -10,7 +10,8 @@
 /* exported report, digests, hostFacts, once, entriesOf, listOf, valueNode, flagBadges, bytesNode,
    structGroups, memberGroup, recordGroup, unknownGroup */
 
-const { report, digests, hostFacts, byteMembers } = readDocument();
+const report = readDocument();
+const { digests, hostFacts, byteMembers } = readDocument("notes");
 
 const entriesOf = (value) => (isObject(value) ? Object.entries(value) : []);
 const listOf = (value) => (Array.isArray(value) ? value : []);

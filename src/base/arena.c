@@ -1,9 +1,11 @@
 #include "base/arena.h"
 
 #include <stdalign.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #if __has_include(<sanitizer/asan_interface.h>)
 #include <sanitizer/asan_interface.h>
@@ -12,37 +14,69 @@
 #define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
 #endif
 
-enum { SMALLEST_BLOCK = 64 << 10, LARGEST_DOUBLED_BLOCK = 8 << 20, OUT_OF_MEMORY_STATUS = 2 };
+// Touching fresh memory costs more than all else that capsdump does, so all but the first blocks are
+// mapped in huge pages, which take one fault where small ones take 512.
+enum {
+    FIRST_BLOCK = 64 << 10,
+    LARGEST_SMALL_BLOCK = 256 << 10,
+    HUGE_PAGE = 2 << 20,
+    OUT_OF_MEMORY_STATUS = 2
+};
 
 struct ArenaBlock {
     struct ArenaBlock *older;
-    size_t size;
+    size_t size; // with this header
     alignas(max_align_t) char bytes[];
 };
 
-static void add_block(Arena *arena, size_t needed)
+static size_t round_up(size_t size, size_t unit)
 {
-    size_t size = arena->newest ? arena->newest->size * 2 : SMALLEST_BLOCK;
-    if (size > LARGEST_DOUBLED_BLOCK)
-        size = LARGEST_DOUBLED_BLOCK;
-    if (size < needed)
-        size = needed;
-    struct ArenaBlock *block = malloc(sizeof *block + size);
-    if (!block) {
+    return (size + unit - 1) / unit * unit;
+}
+
+static size_t room_in(const struct ArenaBlock *block)
+{
+    return block->size - sizeof *block;
+}
+
+static bool is_mapped(size_t block_size)
+{
+    return block_size > LARGEST_SMALL_BLOCK;
+}
+
+static void adopt_block(Arena *arena, struct ArenaBlock *block, struct ArenaBlock *older, size_t size)
+{
+    if (!block || block == MAP_FAILED) {
         fputs("capsdump: out of memory\n", stderr);
         exit(OUT_OF_MEMORY_STATUS);
     }
-    block->older = arena->newest;
-    block->size = size;
-    ASAN_POISON_MEMORY_REGION(block->bytes, size);
+    if (is_mapped(size))
+        madvise(block, size, MADV_HUGEPAGE);
+    *block = (struct ArenaBlock){older, size};
     arena->newest = block;
+}
+
+static void add_block(Arena *arena, size_t needed)
+{
+    size_t size = !arena->newest                   ? FIRST_BLOCK
+                  : is_mapped(arena->newest->size) ? HUGE_PAGE
+                                                   : arena->newest->size * 4;
+    if (size < needed + sizeof(struct ArenaBlock))
+        size = needed + sizeof(struct ArenaBlock);
+    if (is_mapped(size))
+        size = round_up(size, HUGE_PAGE);
+    adopt_block(arena,
+                is_mapped(size) ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                                : malloc(size),
+                arena->newest, size);
+    ASAN_POISON_MEMORY_REGION(arena->newest->bytes, room_in(arena->newest));
     arena->used = 0;
 }
 
 void *arena_uninitialised(Arena *arena, size_t size)
 {
-    size_t padded = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    if (!arena->newest || padded > arena->newest->size - arena->used)
+    size_t padded = round_up(size, alignof(max_align_t));
+    if (!arena->newest || padded > room_in(arena->newest) - arena->used)
         add_block(arena, padded);
     char *memory = arena->newest->bytes + arena->used;
     arena->used += padded;
@@ -55,8 +89,27 @@ void *arena_zeroed(Arena *arena, size_t size)
     return memset(arena_uninitialised(arena, size), 0, size);
 }
 
+// Lets the newest block's only allocation grow by moving its pages, with no copy and no garbage.
+static void enlarge_block(Arena *arena, size_t needed)
+{
+    struct ArenaBlock old = *arena->newest;
+    size_t size = round_up(needed + sizeof old, HUGE_PAGE);
+    ASAN_UNPOISON_MEMORY_REGION(arena->newest, old.size);
+    adopt_block(arena, mremap(arena->newest, old.size, size, MREMAP_MAYMOVE), old.older, size);
+}
+
 void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t size)
 {
+    size_t old_padded = round_up(old_size, alignof(max_align_t));
+    bool is_last =
+        old_size && old_padded <= arena->used && memory == arena->newest->bytes + arena->used - old_padded;
+    if (is_last && old_padded == arena->used && size > room_in(arena->newest) &&
+        is_mapped(arena->newest->size))
+        enlarge_block(arena, size);
+    if (is_last && size <= room_in(arena->newest) - (arena->used - old_padded)) {
+        arena->used -= old_padded;
+        return arena_uninitialised(arena, size);
+    }
     void *grown = arena_uninitialised(arena, size);
     return old_size ? memcpy(grown, memory, old_size < size ? old_size : size) : grown;
 }
@@ -96,7 +149,11 @@ static void free_blocks(struct ArenaBlock *block)
 {
     while (block) {
         struct ArenaBlock *older = block->older;
-        free(block);
+        ASAN_UNPOISON_MEMORY_REGION(block, block->size);
+        if (is_mapped(block->size))
+            munmap(block, block->size);
+        else
+            free(block);
         block = older;
     }
 }

@@ -39,17 +39,38 @@ Json *json_from_draft(Arena *arena, Draft *draft)
     return yyjson_doc_get_root(yyjson_mut_val_imut_copy(draft, &allocator));
 }
 
+char *draft_to_text(Arena *arena, Draft *draft)
+{
+    // Parsing in place needs spare bytes after the text. Writing a null after it makes them.
+    _Static_assert(sizeof ",null]" > YYJSON_PADDING_SIZE, "room for the padding");
+    Drafts *drafts = drafts_new(arena);
+    Draft *padded = yyjson_mut_arr(drafts);
+    draft_append(padded, draft);
+    yyjson_mut_arr_add_null(drafts, padded);
+    char *text = (char *)draft_compact(arena, padded) + strlen("[");
+    text[strlen(text) - strlen(",null]")] = '\0';
+    return text;
+}
+
+Json *json_parse_in_place(Arena *arena, char *text)
+{
+    yyjson_alc allocator = json_allocator(arena);
+    return yyjson_doc_get_root(yyjson_read_opts(text, strlen(text), YYJSON_READ_INSITU, &allocator, NULL));
+}
+
 Json *json_parse(Arena *arena, const char *text, size_t size)
 {
     yyjson_alc allocator = json_allocator(arena);
     return yyjson_doc_get_root(yyjson_read_opts((char *)text, size, 0, &allocator, NULL));
 }
 
-void json_write(Arena *arena, FILE *out, Json *value)
+void json_write(FILE *out, Json *value)
 {
-    yyjson_alc allocator = json_allocator(arena);
+    Arena text = {0};
+    yyjson_alc allocator = json_allocator(&text);
     yyjson_val_write_fp(out, value, ASCII_ONLY | YYJSON_WRITE_PRETTY_TWO_SPACES | YYJSON_WRITE_NEWLINE_AT_END,
                         &allocator, NULL);
+    arena_release(&text);
 }
 
 const char *json_compact(Arena *arena, Json *value)

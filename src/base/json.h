@@ -15,10 +15,14 @@ yyjson_alc json_allocator(Arena *arena);
 Drafts *drafts_new(Arena *arena);
 Json *json_from_draft(Arena *arena, Draft *draft);
 
+// The same in two steps, for a large draft or one that holds raw text. Release the draft in between.
+char *draft_to_text(Arena *arena, Draft *draft);
+Json *json_parse_in_place(Arena *arena, char *text);
+
 // Parses strict JSON that capsdump itself wrote; NULL if it is not that.
 Json *json_parse(Arena *arena, const char *text, size_t size);
 // Indented, in ASCII, and ending with a newline: the form of all JSON output.
-void json_write(Arena *arena, FILE *out, Json *value);
+void json_write(FILE *out, Json *value);
 // On one line, in ASCII.
 const char *json_compact(Arena *arena, Json *value);
 const char *draft_compact(Arena *arena, Draft *value);

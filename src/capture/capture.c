@@ -27,8 +27,9 @@ static void put_worst_first(Drafts *drafts, Draft *report)
     draft_set(drafts, report, "problems", sorted);
 }
 
-Draft *capture_report(Arena *arena, Drafts *drafts, const CaptureRequest *request, Error *error)
+static Draft *draft_report(Arena *arena, const CaptureRequest *request, Error *error)
 {
+    Drafts *drafts = drafts_new(arena);
     Draft *report = report_draft(drafts);
     Draft *source = draft_set(drafts, report, "source", yyjson_mut_obj(drafts));
     yyjson_mut_obj_add_str(drafts, source, "format", "capsdump");
@@ -45,8 +46,19 @@ Draft *capture_report(Arena *arena, Drafts *drafts, const CaptureRequest *reques
     gather_devices(&survey);
     diagnose_drivers(&survey);
     put_worst_first(drafts, report);
-    if (request->device_selector && !report_select_devices(arena, report, request->device_selector, error))
-        return NULL;
-    probe_devices(&survey);
-    return report;
+    bool found =
+        !request->device_selector || report_select_devices(arena, report, request->device_selector, error);
+    if (found)
+        probe_devices(&survey);
+    arena_release(&survey.supervisor.scratch);
+    return found ? report : NULL;
+}
+
+Json *capture_report(Arena *arena, const CaptureRequest *request, Error *error)
+{
+    Arena workings = {0};
+    Draft *draft = draft_report(&workings, request, error);
+    char *text = draft ? draft_to_text(arena, draft) : NULL;
+    arena_release(&workings);
+    return text ? json_parse_in_place(arena, text) : NULL;
 }

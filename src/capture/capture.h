@@ -21,5 +21,5 @@ typedef struct {
     void (*on_driver_output)(Arena *arena, const char *line); // for what drivers and layers print
 } CaptureRequest;
 
-// A report with its devices described. NULL only when the selector matches none of them.
-Draft *capture_report(Arena *arena, Drafts *drafts, const CaptureRequest *request, Error *error);
+// NULL only when the selector matches none of them.
+Json *capture_report(Arena *arena, const CaptureRequest *request, Error *error);

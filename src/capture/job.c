@@ -121,7 +121,7 @@ static bool read_records(Supervisor *supervisor, Job *job)
 {
     for (bool heard = false;; heard = true) {
         if (job->unread.capacity - job->unread.count < READ_SIZE) {
-            job->unread.capacity = job->unread.capacity * 4 + READ_SIZE;
+            job->unread.capacity = job->unread.capacity * 2 + READ_SIZE;
             job->unread.items =
                 arena_grow(supervisor->arena, job->unread.items, job->unread.count, job->unread.capacity);
         }
@@ -130,7 +130,7 @@ static bool read_records(Supervisor *supervisor, Job *job)
         if (!got)
             return heard;
         job->unread.count += got;
-        take_records(supervisor, job);
+        take_records(supervisor, job, got);
     }
 }
 

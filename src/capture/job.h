@@ -45,14 +45,15 @@ typedef struct {
     const CaptureRequest *request;
     double deadline; // set by the first hang, after which only so much more time is spent
     Names lines_passed_on;
+    Arena scratch; // for one record
 } Supervisor;
 
 // Runs them side by side, to their ends.
 void run_jobs(Supervisor *supervisor, Jobs jobs);
 void run_job(Supervisor *supervisor, Job *job);
 
-// Takes in the whole lines of `unread` (job_records.c).
-void take_records(Supervisor *supervisor, Job *job);
+// Takes in the whole lines of `unread`, whose last `fresh` bytes have just come (job_records.c).
+void take_records(Supervisor *supervisor, Job *job, size_t fresh);
 // Such as "crashed (SIGSEGV) in vkGetPhysicalDeviceFeatures2 with VkPhysicalDeviceMultiviewFeatures".
 const char *describe_fault(Arena *arena, const Fault *fault);
 // Whether it failed so often on this device that the rest was not asked.

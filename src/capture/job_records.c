@@ -6,7 +6,9 @@
 typedef struct {
     int device;
     const char *key, *subkey;
-    Json *value;
+    Json *value;      // gone after this record
+    const char *text; // of the value
+    size_t text_size;
 } Record;
 
 static void take_problem(Supervisor *supervisor, Job *job, Record record)
@@ -27,14 +29,17 @@ static void take_section(Supervisor *supervisor, Job *job, Record record)
         owner = job->devices.items[record.device];
         owner = record.subkey ? DRAFT_AT(owner, record.key) : owner;
     }
+    // Nothing reads these until the report is finished, and they are most of it, so they stay text.
+    bool stays_text = equals(record.key, "formats") || (equals(record.key, "queries") && record.subkey);
     draft_set(drafts, owner, record.subkey ? record.subkey : record.key,
-              yyjson_val_mut_copy(drafts, record.value));
+              stays_text ? yyjson_mut_rawncpy(drafts, record.text, record.text_size)
+                         : yyjson_val_mut_copy(drafts, record.value));
 }
 
 static void take_record(Supervisor *supervisor, Job *job, Record record)
 {
     Arena *arena = supervisor->arena;
-    const char *text = yyjson_get_str(record.value);
+    const char *text = yyjson_is_str(record.value) ? arena_strdup(arena, yyjson_get_str(record.value)) : NULL;
     if (equals(record.key, RECORD_DONE)) {
         job->is_complete = true;
     } else if (equals(record.key, RECORD_PROBLEM)) {
@@ -52,21 +57,33 @@ static void take_record(Supervisor *supervisor, Job *job, Record record)
     } else if (equals(record.key, RECORD_DEVICE_COUNT)) {
         while (job->devices.count < yyjson_get_uint(record.value))
             PUSH(arena, job->devices, report_draft_device(supervisor->drafts));
-    } else if (record.key) {
+    } else {
         take_section(supervisor, job, record);
     }
 }
 
-void take_records(Supervisor *supervisor, Job *job)
+static void take_line(Supervisor *supervisor, Job *job, const char *line, const char *end)
+{
+    const char *tab = memchr(line, '\t', (size_t)(end - line));
+    if (!tab)
+        return;
+    arena_reset(&supervisor->scratch);
+    Json *place = json_parse(supervisor->arena, line, (size_t)(tab - line));
+    Record record = {yyjson_get_int(yyjson_arr_get(place, 0)), yyjson_get_str(yyjson_arr_get(place, 1)),
+                     yyjson_get_str(yyjson_arr_get(place, 2)), .text = tab + 1,
+                     .text_size = (size_t)(end - tab - 1)};
+    record.value = json_parse(&supervisor->scratch, record.text, record.text_size);
+    if (record.key && record.value)
+        take_record(supervisor, job, record);
+}
+
+void take_records(Supervisor *supervisor, Job *job, size_t fresh)
 {
     char *line = job->unread.items, *end = line + job->unread.count;
-    for (char *newline; (newline = memchr(line, '\n', (size_t)(end - line))); line = newline + 1) {
-        Json *parts = json_parse(supervisor->arena, line, (size_t)(newline - line));
-        take_record(supervisor, job,
-                    (Record){yyjson_get_int(yyjson_arr_get(parts, 0)),
-                             yyjson_get_str(yyjson_arr_get(parts, 1)),
-                             yyjson_get_str(yyjson_arr_get(parts, 2)), yyjson_arr_get(parts, 3)});
-    }
+    for (char *from = end - fresh, *newline; (newline = memchr(from, '\n', (size_t)(end - from)));
+         from = line = newline + 1)
+        take_line(supervisor, job, line, newline);
     job->unread.count = (size_t)(end - line);
-    memmove(job->unread.items, line, job->unread.count);
+    if (line != job->unread.items)
+        memmove(job->unread.items, line, job->unread.count);
 }

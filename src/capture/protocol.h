@@ -1,6 +1,6 @@
 // What the main process and a worker tell each other.
 //
-// The worker writes records to a pipe, one JSON array on each line: [device, key, subkey, value].
+// The worker writes records to a pipe, one on each line: [device, key, subkey], a tab, and a value.
 // `device` is NO_DEVICE for the rest of the report, and `subkey` may be null. Before each call into a
 // driver it also notes the Step in shared memory, so that a crash or a hang has a name.
 #pragma once

@@ -20,23 +20,19 @@ static void pass_on_driver_output(Arena *arena, const char *line)
 
 Json *obtain_report(Arena *arena, const Options *options, const char *path, Error *error)
 {
+    CaptureRequest request = {depth_for(options), options->timeout_seconds, options->device, options->probes,
+                              pass_on_driver_output};
+    Json *report = path ? report_load(arena, path, error) : capture_report(arena, &request, error);
+    bool must_select = path && options->device;
+    if (!report || (!must_select && !options->anonymous))
+        return report;
     Drafts *drafts = drafts_new(arena);
-    Draft *report;
-    if (path) {
-        Json *saved = report_load(arena, path, error);
-        if (!saved || (!options->device && !options->anonymous))
-            return saved;
-        report = yyjson_val_mut_copy(drafts, saved);
-        if (options->device && !report_select_devices(arena, report, options->device, error))
-            return NULL;
-    } else {
-        CaptureRequest request = {depth_for(options), options->timeout_seconds, options->device,
-                                  options->probes, pass_on_driver_output};
-        report = capture_report(arena, drafts, &request, error);
-    }
-    if (report && options->anonymous)
-        report_anonymise(arena, drafts, report);
-    return json_from_draft(arena, report);
+    Draft *edited = yyjson_val_mut_copy(drafts, report);
+    if (must_select && !report_select_devices(arena, edited, options->device, error))
+        return NULL;
+    if (options->anonymous)
+        report_anonymise(arena, drafts, edited);
+    return json_from_draft(arena, edited);
 }
 
 Status report_status(Json *report)

@@ -10,7 +10,7 @@
 
 #include "base/strings.h"
 
-enum { MOST_LINKS = 40 };
+enum { MOST_LINKS = 40, BUFFER_SIZE = 32 << 10 };
 
 static bool cannot_write(const Destination *destination, Error *error)
 {
@@ -50,57 +50,60 @@ bool destination_open(Arena *arena, const char *name, Destination *destination, 
     bool exists = stat(name, &status) == 0;
     if (!exists && errno != ENOENT)
         return cannot_write(destination, error);
-    if (names_open_stream(name) || (exists && !S_ISREG(status.st_mode))) {
-        destination->stream = fopen(name, "ae");
-    } else {
-        destination->path = link_target(arena, name);
-        if (access(folder_of(arena, destination->path), W_OK) != 0 || (exists && access(name, W_OK) != 0))
-            return cannot_write(destination, error);
-        destination->stream = open_memstream(&destination->bytes, &destination->size);
-    }
-    return destination->stream || cannot_write(destination, error);
+    if (names_open_stream(name) || (exists && !S_ISREG(status.st_mode)))
+        return (destination->stream = fopen(name, "ae")) || cannot_write(destination, error);
+    destination->path = link_target(arena, name);
+    return (access(folder_of(arena, destination->path), W_OK) == 0 && (!exists || access(name, W_OK) == 0)) ||
+           cannot_write(destination, error);
 }
 
-static bool write_new_file(const Destination *destination, int descriptor)
+static bool wants_colour(FILE *stream)
 {
-    // mkstemp makes a private file; it gets the old file's owner and mode, or those of any new file.
+    const char *no_colour = getenv("NO_COLOR");
+    return !(no_colour && *no_colour) && !equals(getenv("TERM"), "dumb") && isatty(fileno(stream));
+}
+
+static bool render_and_close(Arena *arena, FILE *stream, Renderer render, Json *document)
+{
+    setvbuf(stream, arena_uninitialised(arena, BUFFER_SIZE), _IOFBF, BUFFER_SIZE);
+    render(&(Printer){stream, arena, wants_colour(stream)}, document);
+    bool written = !ferror(stream);
+    return fclose(stream) == 0 && written;
+}
+
+// mkstemp makes a private file. This gives it the old file's owner and mode, or those of any new file.
+static bool inherit_permissions(const char *old_path, int descriptor)
+{
     mode_t mask = umask(0);
     umask(mask);
     struct stat old = {.st_mode = DEFFILEMODE & ~mask, .st_uid = (uid_t)-1, .st_gid = (gid_t)-1};
-    stat(destination->path, &old);
-    FILE *file = fdopen(descriptor, "w");
-    if (!file)
-        return false;
-    bool written = (fchown(descriptor, old.st_uid, old.st_gid) == 0 || errno == EPERM || errno == EINVAL) &&
-                   fchmod(descriptor, old.st_mode & ACCESSPERMS) == 0 &&
-                   fwrite(destination->bytes, 1, destination->size, file) == destination->size;
-    return fclose(file) == 0 && written;
+    stat(old_path, &old);
+    // Some file systems, and most users, cannot set these.
+    return (fchown(descriptor, old.st_uid, old.st_gid) == 0 || errno == EPERM || errno == EINVAL) &&
+           (fchmod(descriptor, old.st_mode & ACCESSPERMS) == 0 || errno == EPERM);
 }
 
-static bool replace_file(Arena *arena, const Destination *destination, Error *error)
+bool destination_write(Arena *arena, const Destination *destination, Renderer render, Json *document,
+                       Error *error)
 {
+    if (!destination->path)
+        return render_and_close(arena, destination->stream, render, document) ||
+               cannot_write(destination, error);
     // Signals wait, so that none leaves the temporary file behind.
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
     char *temporary = arena_printf(arena, "%s/.capsdump-XXXXXX", folder_of(arena, destination->path));
     int descriptor = mkstemp(temporary);
-    bool replaced = descriptor >= 0 && write_new_file(destination, descriptor) &&
-                    rename(temporary, destination->path) == 0;
+    FILE *file = descriptor >= 0 && inherit_permissions(destination->path, descriptor)
+                     ? fdopen(descriptor, "w")
+                     : NULL;
+    bool replaced =
+        file && render_and_close(arena, file, render, document) && rename(temporary, destination->path) == 0;
     if (!replaced) {
         cannot_write(destination, error);
         unlink(temporary);
     }
     sigprocmask(SIG_SETMASK, &before, NULL);
     return replaced;
-}
-
-bool destination_close(Arena *arena, Destination *destination, bool keep, Error *error)
-{
-    bool flushed = !ferror(destination->stream);
-    flushed &= fclose(destination->stream) == 0;
-    bool done = !keep || (flushed ? !destination->path || replace_file(arena, destination, error)
-                                  : cannot_write(destination, error));
-    free(destination->bytes);
-    return done;
 }

@@ -1,45 +1,36 @@
 #include <signal.h>
-#include <unistd.h>
 
-#include "base/strings.h"
 #include "cli/command.h"
 #include "cli/destination.h"
 #include "registry.h"
 
 extern const char asset_usage_txt[];
 
-static bool wants_colour(FILE *stream)
+static void render_usage(Printer *printer, Json *nothing)
 {
-    const char *no_colour = getenv("NO_COLOR");
-    return !(no_colour && *no_colour) && !equals(getenv("TERM"), "dumb") && isatty(fileno(stream));
+    (void)nothing;
+    fputs(asset_usage_txt, printer->out);
 }
 
-static bool write_answer(Printer *printer, const Options *options, Status *status, Error *error)
+static void render_version(Printer *printer, Json *nothing)
 {
-    Outcome outcome = {0};
-    if (options->help)
-        fputs(asset_usage_txt, printer->out);
-    else if (options->version)
-        print_line(printer, STYLE_PLAIN, "capsdump %s (Vulkan registry %s)", CAPSDUMP_VERSION,
-                   registry_version);
-    else if (options->command->run(printer->arena, options, &outcome, error))
-        options->command->renderers[options->format](printer, outcome.document);
-    else
-        return false;
-    *status = outcome.status;
-    return true;
+    (void)nothing;
+    print_line(printer, STYLE_PLAIN, "capsdump %s (Vulkan registry %s)", CAPSDUMP_VERSION, registry_version);
 }
 
-static bool run(Arena *arena, int argc, char **argv, Status *status, Error *error)
+static bool run(Arena *arena, int argc, char **argv, Outcome *outcome, Error *error)
 {
     Options options;
     Destination destination;
     if (!parse_options(arena, argc, argv, &options, error) ||
         !destination_open(arena, options.output, &destination, error))
         return false;
-    Printer printer = {destination.stream, arena, wants_colour(destination.stream)};
-    bool answered = write_answer(&printer, &options, status, error);
-    return destination_close(arena, &destination, answered, error) && answered;
+    if (options.help || options.version)
+        return destination_write(arena, &destination, options.help ? render_usage : render_version, NULL,
+                                 error);
+    return options.command->run(arena, &options, outcome, error) &&
+           destination_write(arena, &destination, options.command->renderers[options.format],
+                             outcome->document, error);
 }
 
 int main(int argc, char **argv)
@@ -48,10 +39,10 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     static Arena arena; // the system releases it
-    Status status = STATUS_OK;
+    Outcome outcome = {0};
     Error error;
-    if (run(&arena, argc, argv, &status, &error))
-        return (int)status;
+    if (run(&arena, argc, argv, &outcome, &error))
+        return (int)outcome.status;
     complain(&arena, error.message);
     return STATUS_BAD_INPUT;
 }

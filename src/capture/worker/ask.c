@@ -63,8 +63,13 @@ Draft *ask(Session *session, Question *question)
     arena_reset(&session->scratch);
     arena_reset(&session->lent);
     Call call = {session, question, available_form(&session->sources, question->query)};
-    const char *name = find_provider(&session->sources, call.form->providers)->name;
-    call.command = session->get_command(call.form->scope == QUERY_GLOBAL ? NULL : session->instance, name);
+    const Provider *provider = find_provider(&session->sources, call.form->providers);
+    const char *name = provider->name;
+    if (provider != session->last_provider)
+        session->last_command =
+            session->get_command(call.form->scope == QUERY_GLOBAL ? NULL : session->instance, name);
+    session->last_provider = provider;
+    call.command = session->last_command;
     if (!call.command) {
         complain_of(session, PROBLEM_COMMAND_MISSING, name, "%s is advertised, but the command is NULL.",
                     name);

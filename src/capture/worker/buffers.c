@@ -22,7 +22,7 @@ uint8_t *read_pointer(const uint8_t *member)
 static bool is_named(const Names *names, const StructInfo *structure)
 {
     FOR_EACH (name, *names)
-        if (registry_struct(*name) == structure)
+        if (struct_is_called(structure, *name))
             return true;
     return false;
 }

@@ -160,7 +160,7 @@ bool chain_rules_allow(const Session *session, const StructInfo *base, const Str
 {
     for (size_t i = 0; i < COUNT_OF(CHAIN_RULES); i++) {
         const char *needs = CHAIN_RULES[i].needs;
-        if (!equals(CHAIN_RULES[i].base, base->name) || registry_struct(CHAIN_RULES[i].extender) != extender)
+        if (!equals(CHAIN_RULES[i].base, base->name) || !struct_is_called(extender, CHAIN_RULES[i].extender))
             continue;
         const StructInfo *structure = registry_struct(needs);
         const Enumerant *value = registry_enumerant(needs);

@@ -28,22 +28,25 @@ void begin_step(Session *session, StepKind kind, const char *name, unsigned inpu
     session->progress->steps_begun++;
 }
 
-void send_record(Session *session, const char *key, const char *subkey, Draft *value)
+static void send_text(const Session *session, const char *text)
 {
-    Arena arena = {0};
-    Drafts *drafts = drafts_new(&arena);
-    const char *parts[] = {arena_printf(&arena, "[%d,\"%s\",%s,", session->device_index, key,
-                                        draft_compact(&arena, yyjson_mut_str(drafts, subkey))),
-                           draft_compact(&arena, value), "]\n"};
-    const char *line = join(&arena, NAMES_OF(parts), "");
-    for (size_t left = strlen(line); left;) {
-        ssize_t written = TEMP_FAILURE_RETRY(write(session->records, line, left));
+    for (size_t left = strlen(text); left;) {
+        ssize_t written = TEMP_FAILURE_RETRY(write(session->records, text, left));
         if (written < 0)
             _exit(EXIT_FAILURE);
-        line += written;
+        text += written;
         left -= (size_t)written;
     }
-    arena_release(&arena);
+}
+
+void send_record(Session *session, const char *key, const char *subkey, Draft *value)
+{
+    Arena *arena = &session->outbox;
+    arena_reset(arena);
+    send_text(session, arena_printf(arena, "[%d,\"%s\",%s]\t", session->device_index, key,
+                                    draft_compact(arena, yyjson_mut_str(session->drafts, subkey))));
+    send_text(session, draft_compact(arena, value));
+    send_text(session, "\n");
 }
 
 void complain_of(Session *session, ProblemKind kind, const char *where, const char *format, ...)

@@ -21,10 +21,13 @@ typedef struct {
     Drafts *drafts;
     Arena scratch;    // for one question
     Arena lent;       // for one question, and all that the driver can write to
+    Arena outbox;     // for one record
     Names complaints; // those already sent
     VECTOR(Handle) handles;
 
     PFN_vkGetInstanceProcAddr get_command;
+    const Provider *last_provider; // with its command, since the loader is slow to look one up
+    PFN_vkVoidFunction last_command;
     VkInstance instance;
     uint32_t api_version;
     Draft *layers;
