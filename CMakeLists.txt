@@ -24,15 +24,20 @@ add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffunction-sections
                     -ffile-prefix-map=${PROJECT_SOURCE_DIR}/= $<$<BOOL:${CAPSDUMP_WERROR}>:-Werror>)
 
+file(GLOB base_sources CONFIGURE_DEPENDS src/base/*.c)
+add_library(capsdump_base STATIC ${base_sources})
+target_include_directories(capsdump_base PUBLIC src)
+target_link_libraries(capsdump_base PUBLIC yyjson::yyjson)
+
 add_subdirectory(registry)
 
 # All but the command line, so that unit tests can link it.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-     src/base/*.c src/report/*.c src/capture/*.c src/probe/*.c src/audit/*.c output/*.c)
+     src/report/*.c src/capture/*.c src/probe/*.c src/audit/*.c output/*.c)
 add_library(capsdump_core STATIC ${core_sources})
-target_include_directories(capsdump_core PUBLIC src output)
+target_include_directories(capsdump_core PUBLIC output)
 target_compile_definitions(capsdump_core PUBLIC CAPSDUMP_VERSION="${PROJECT_VERSION}")
-target_link_libraries(capsdump_core PUBLIC capsdump_registry yyjson::yyjson Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(capsdump_core PUBLIC capsdump_registry Threads::Threads ${CMAKE_DL_LIBS})
 file(GLOB page_files CONFIGURE_DEPENDS output/pages/*)
 embed_files(capsdump_core ${page_files})
 include(cmake/shaders.cmake OPTIONAL)
