@@ -87,11 +87,8 @@ static bool plan_next_worker(const Supervisor *supervisor, Job *job, const Fault
     const Step *step = &fault->step;
     if (step->kind == STEP_START || assignment->faults.count >= MOST_FAULTS || gave_up_on(job, NO_DEVICE))
         return false;
-    if (step->kind == STEP_PROBE) {
-        for (bool is_past = false; !is_past && assignment->probes.count; assignment->probes.count--)
-            is_past = equals(*assignment->probes.items++, step->name);
-        return assignment->probes.count;
-    }
+    if (step->kind == STEP_PROBE) // the probes that are left get a job of their own
+        return false;
     if (assignment->probes.count)
         return !fault->is_hang && !gave_up_on(job, step->device);
     // No worker could be given an unlisted driver alone, and a window system is no driver's fault.

@@ -48,6 +48,14 @@ def test_work_that_goes_wrong(machine, name, effect, detail):
 
 
 @pytest.mark.parametrize("name", PROBES)
+def test_a_loss_that_lasts_as_long_as_the_process(machine, name):
+    device = sick_device(WORK[name], "lose")
+    device.settings["lossLasts"] = True
+    install(machine, device)
+    assert only_failure(machine, name).startswith("vkWaitForFences returned VK_ERROR_DEVICE_LOST")
+
+
+@pytest.mark.parametrize("name", PROBES)
 def test_a_crash(machine, name):
     install(machine, faults=[Fault(WORK[name], "segv")])
     assert WORK[name] in only_failure(machine, name)

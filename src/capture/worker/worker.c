@@ -162,7 +162,11 @@ static void run_probes(Worker *worker)
     for (size_t i = 0; version && i < assignment->probes.count; i++) {
         const char *name = assignment->probes.items[i];
         begin_step(session, STEP_PROBE, name, 0, NULL, "its start");
-        send_record(session, "probes", name, probe_run(session->arena, session->drafts, &target, name));
+        Draft *result = probe_run(session->arena, session->drafts, &target, name);
+        send_record(session, "probes", name, result);
+        // A lost device may stay lost to this process, so the rest get a fresh worker.
+        if (equals(DRAFT_STRING(result, "status"), "failed"))
+            return;
     }
 }
 
