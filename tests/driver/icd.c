@@ -115,6 +115,9 @@ static const EntryPoint *find_offered(const char *name)
         ACTION(vkGetDeviceProcAddr, get_device_proc_addr),
         {0},
     };
+    const char *stand_in = yyjson_get_str(yyjson_obj_get(yyjson_obj_get(configuration, "extraNames"), name));
+    if (stand_in)
+        name = stand_in;
     const EntryPoint *entry = find_entry_point(actions, name);
     if (!entry)
         entry = find_entry_point(query_entry_points, name);

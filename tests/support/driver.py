@@ -70,6 +70,7 @@ class Driver:
         self.faults = list(faults)
         self.name = name or f"test{len(machine.test_drivers)}"
         self.version = version or max((device.version for device in devices), default="1.3")
+        self.extra_names = {}  # {a command that no registry has: the query that answers for it}
         self.log = log
         self.allow_devices = allow_devices
         self.folder = machine.folder / "drivers" / self.name
@@ -98,6 +99,7 @@ class Driver:
             "instance": {"commands": commands, "answers": self.instance_answers(extensions)},
             "devices": [device.encode() for device in self.devices],
             "faults": [fault.encode() for fault in self.faults],
+            "extraNames": self.extra_names,
             "surfaces": SURFACES,
             "allowDevices": self.allow_devices,
             "callLog": str(self.folder / "calls") if self.log else None,
