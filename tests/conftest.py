@@ -8,7 +8,7 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support import real_drivers  # noqa: E402
+from support import displays, real_drivers  # noqa: E402
 from support.browser import launch_chromium, watched_page  # noqa: E402
 from support.machine import Machine  # noqa: E402
 from support.paths import SHARED  # noqa: E402
@@ -113,3 +113,23 @@ def new_page(browser):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture(scope="session")
+def x_display():
+    real_drivers.require_native_build()
+    with displays.xvfb() as name:
+        yield name
+
+
+@pytest.fixture(scope="session")
+def wayland_display(tmp_path_factory):
+    real_drivers.require_native_build()
+    with displays.weston(tmp_path_factory.mktemp("weston")) as name:
+        yield name
+
+
+@pytest.fixture
+def dead_display():
+    with displays.dead_x_display() as name:
+        yield name

@@ -21,6 +21,8 @@ typedef uint32_t DWORD;
 #include <vulkan/vulkan_screen.h>
 #include <vulkan/vulkan_win32.h>
 """
+# Passed as a VkBaseOutStructure, so that the registry links them to no query.
+UNLINKED_ROOTS = ["VkQueueFamilyDataGraphTOSAPropertiesARM", "VkQueueFamilyDataGraphOpticalFlowPropertiesARM"]
 KINDS = {"float": "FLOAT", "char": "CHAR", "VkPhysicalDevice": "DEVICE"}
 WINDOW_SYSTEM_INTEGERS = {
     "VisualID": "unsigned long",
@@ -33,7 +35,7 @@ class Tables:
     def __init__(self, registry):
         self.registry = registry
         roots = [field.type for command in registry.queries.values() for field in command.parameters]
-        self.structs = sorted(registry.reachable(roots))
+        self.structs = sorted(registry.reachable(roots + UNLINKED_ROOTS))
 
     def field(self, field, offset, siblings, size):
         category = self.registry.categories.get(field.type)

@@ -15,6 +15,7 @@ DISPLAYS = [0xD1, 0xD2]
 PLANES = [0, 1]
 PRESENT_MODES = ["VK_PRESENT_MODE_FIFO_KHR", "VK_PRESENT_MODE_MAILBOX_KHR"]
 QUALITY_LEVELS = 2
+ENGINE = "VK_PHYSICAL_DEVICE_DATA_GRAPH_PROCESSING_ENGINE_TYPE_DEFAULT_ARM"
 TOSA = "VkQueueFamilyDataGraphTOSAPropertiesARM"
 OPTICAL_FLOW = "VkQueueFamilyDataGraphOpticalFlowPropertiesARM"
 # Operation name: its type, and the struct that describes it.
@@ -24,14 +25,9 @@ DATA_GRAPH_OPERATIONS = {
     "TOSA.001001.0": ("SPIRV_EXTENDED_INSTRUCTION_SET_ARM", TOSA),
     "TOSA.custom": ("SPIRV_EXTENDED_INSTRUCTION_SET_ARM", None),
 }
-# Valid in a chain only with an input that this table's queries are given separately.
+# Valid in a chain only when the input names a present mode.
 PER_PRESENT_MODE = ["VkSurfacePresentScalingCapabilitiesKHR", "VkSurfacePresentModeCompatibilityKHR"]
-HOST_COPY_PERFORMANCE = "VkHostImageCopyDevicePerformanceQuery"
-NEVER_VALID_HERE = [
-    "VkSurfaceCapabilitiesFullScreenExclusiveEXT",
-    "VkAndroidHardwareBufferUsageANDROID",
-    "VkNativeBufferUsageOHOS",
-]
+WINDOWS_ONLY = "VkSurfaceCapabilitiesFullScreenExclusiveEXT"
 # Forms that are answered from the records of their successors.
 SUCCESSORS = {
     **{
@@ -68,11 +64,6 @@ KEYED_BY = {
     "vkGetPhysicalDeviceMultisamplePropertiesEXT": ("samples", "VkSampleCountFlags"),
     "vkGetPhysicalDeviceDescriptorSizeEXT": ("descriptorType", "VkDescriptorType"),
     "vkGetPhysicalDeviceOpticalFlowImageFormatsNV": ("usage", "VkOpticalFlowUsageFlagsNV"),
-    "vkGetPhysicalDeviceCooperativeMatrixProperties2EXT": ("scope", "VkScopeKHR"),
-    "vkGetPhysicalDeviceQueueFamilyDataGraphProcessingEnginePropertiesARM": (
-        "engineType",
-        "VkPhysicalDeviceDataGraphProcessingEngineTypeARM",
-    ),
 }
 
 
@@ -81,6 +72,16 @@ class AnyBit:
     """In `when`: flags that include this bit."""
 
     name: str
+
+
+# Each is valid in the chain of VkImageFormatProperties2 only with this input.
+IMAGE_STRUCTS_WITH_INPUT = {
+    "VkHostImageCopyDevicePerformanceQuery": {"usage": AnyBit("VK_IMAGE_USAGE_HOST_TRANSFER_BIT")},
+    "VkAndroidHardwareBufferUsageANDROID": {
+        "handleType": "VK_EXTERNAL_MEMORY_HANDLE_TYPE_ANDROID_HARDWARE_BUFFER_BIT_ANDROID"
+    },
+    "VkNativeBufferUsageOHOS": {"handleType": "VK_EXTERNAL_MEMORY_HANDLE_TYPE_OH_NATIVE_BUFFER_BIT_OHOS"},
+}
 
 
 def encode_conditions(when):
@@ -133,7 +134,7 @@ class Answers(dict):
             else:
                 record[root] = invent(root, seed)
             for name in self.chain_of(root) if chain is None else chain:
-                if name in self.provided and name not in NEVER_VALID_HERE:
+                if name in self.provided and name != WINDOWS_ONLY:
                     record[name] = invent(name, seed)
         return record
 
@@ -166,6 +167,9 @@ class Answers(dict):
             combinations = [when | {key: value} for when in combinations for value in spaces[key]]
         return (self.answer(name, **when) for when in combinations)
 
+    def matrix_scopes(self, name):
+        return (self.answer(name, scope=f"VK_SCOPE_{scope}_KHR") for scope in ("SUBGROUP", "WORKGROUP"))
+
     def queue_families(self, name):
         yield self.answer(name, length=len(self.families))
 
@@ -174,17 +178,14 @@ class Answers(dict):
 
     def images(self, name):
         """One format has answers of its own, other 2D images share one, and the rest are unsupported."""
-        chain = [item for item in self.chain_of("VkImageFormatProperties2") if item != HOST_COPY_PERFORMANCE]
-        for when in (
-            {"format": "VK_FORMAT_R8G8B8A8_UNORM", "type": "VK_IMAGE_TYPE_3D"},
-            {"format": "VK_FORMAT_R8G8B8A8_UNORM"},
-            {"type": "VK_IMAGE_TYPE_2D"},
-        ):
-            answer = self.answer(name, chain, **when)
-            if HOST_COPY_PERFORMANCE in self.provided:
-                record = answer.value | self.record([HOST_COPY_PERFORMANCE], f"{self.seed}{when}")
-                yield Answer(record, when | {"usage": AnyBit("VK_IMAGE_USAGE_HOST_TRANSFER_BIT")})
-            yield answer
+        chain = [item for item in self.chain_of("VkImageFormatProperties2") if item not in IMAGE_STRUCTS_WITH_INPUT]
+        everyday = {"format": "VK_FORMAT_R8G8B8A8_UNORM", "type": "VK_IMAGE_TYPE_2D"}
+        for struct, needs in IMAGE_STRUCTS_WITH_INPUT.items():
+            if struct in self.provided:
+                yield self.answer(name, [*chain, struct], type="VK_IMAGE_TYPE_2D", **needs)
+                yield Answer(when=needs, result="VK_ERROR_FORMAT_NOT_SUPPORTED")
+        for when in (everyday | {"type": "VK_IMAGE_TYPE_3D"}, everyday, {"type": "VK_IMAGE_TYPE_2D"}):
+            yield self.answer(name, chain, **when)
         yield Answer(result="VK_ERROR_FORMAT_NOT_SUPPORTED")
 
     def one_format(self, name):
@@ -215,8 +216,9 @@ class Answers(dict):
             yield answer
 
     def plane_capabilities(self, name):
-        modes = [display << 8 | index for display in DISPLAYS for index in range(2)]
-        return (self.answer(name, mode=mode, planeIndex=plane) for mode in modes for plane in PLANES)
+        for plane in PLANES:
+            for mode in (display << 8 | index for display in DISPLAYS[plane:] for index in range(2)):
+                yield self.answer(name, mode=mode, planeIndex=plane)
 
     def surface_support(self, name):
         for surface in SURFACES.values():
@@ -250,7 +252,7 @@ class Answers(dict):
     def data_graph_pairs(self, name):
         """The first family has none."""
         engine = {
-            "type": "VK_PHYSICAL_DEVICE_DATA_GRAPH_PROCESSING_ENGINE_TYPE_DEFAULT_ARM",
+            "type": ENGINE,
             "isForeign": False,
         }
         for family in self.families:
@@ -270,6 +272,9 @@ class Answers(dict):
                 [{"VkQueueFamilyDataGraphPropertiesARM": pair} for pair in pairs],
                 {"queueFamilyIndex": family},
             )
+
+    def data_graph_engines(self, name):
+        return (self.answer(name, queueFamilyIndex=family, engineType=ENGINE) for family in self.families[1:])
 
     def data_graph_operations(self, name):
         for family in self.families[1:]:
@@ -345,6 +350,8 @@ BUILDERS = {
     "vkEnumerateDeviceExtensionProperties": Answers.nothing,  # the device fills it in
     "vkGetPhysicalDeviceQueueFamilyProperties2": Answers.queue_families,
     "vkGetPhysicalDeviceImageFormatProperties2": Answers.images,
+    "vkGetPhysicalDeviceCooperativeMatrixProperties2EXT": Answers.matrix_scopes,
+    "vkGetPhysicalDeviceQueueFamilyDataGraphProcessingEnginePropertiesARM": Answers.data_graph_engines,
     "vkGetPhysicalDeviceExternalImageFormatPropertiesNV": Answers.one_format,
     "vkGetPhysicalDeviceSparseImageFormatProperties2": Answers.one_format,
     "vkGetPhysicalDeviceDisplayProperties2KHR": Answers.displays,

@@ -159,6 +159,10 @@ class Device:
                 "queueFlags": [f"VK_QUEUE_{flag}_BIT" for flag in flags],
                 "queueCount": index + 1,
             }
+            if video := family.get("VkQueueFamilyVideoPropertiesKHR"):
+                direction = ("none", "_DECODE_", "_ENCODE_")[index]
+                operations = named_values("VkVideoCodecOperationFlagsKHR")
+                video["videoCodecOperations"] = [name for name, _ in operations if direction in name and name in self.provided]
         everyday = self.formats["VK_FORMAT_R8G8B8A8_UNORM"]
         for struct, flags in (
             ("VkFormatProperties", "VkFormatFeatureFlags"),
@@ -179,7 +183,7 @@ class Device:
                 chain = ("VkPhysicalDeviceDriverProperties", "VkPhysicalDeviceIDProperties")
                 element["pNext"][LAYERED_API_VULKAN]["properties"] = {
                     "properties": invent("VkPhysicalDeviceProperties", below),
-                    "pNext": {name: invent(name, below) for name in chain},
+                    "pNext": {name: invent(name, below) for name in chain if name in self.provided},
                 }
 
     def set_heaps(self, heaps):
@@ -216,8 +220,8 @@ class Device:
         return any(struct.get(name) for struct in self.features.values())
 
     def valid_formats(self):
-        """The two-plane 4:4:4 formats need a feature as well as their version or extension."""
-        unlocked = self.has_feature("ycbcr2plane444Formats") or self.has_feature("maintenance5")
+        """The two-plane 4:4:4 formats need a feature as well as their extension, before Vulkan 1.3."""
+        unlocked = self.version >= "1.3" or any(map(self.has_feature, ("ycbcr2plane444Formats", "maintenance5")))
         return [name for name in self.formats if unlocked or "2PLANE_444" not in name]
 
     def valid_inputs(self, type_name):

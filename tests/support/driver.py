@@ -3,6 +3,7 @@
 import json
 import shutil
 from dataclasses import KW_ONLY, dataclass, field
+from pathlib import Path
 
 from support.answers import SUCCESSORS, SURFACES, Answer, encode_conditions
 from support.device import Device, packed_version
@@ -49,6 +50,7 @@ class Fault:
 class Driver:
     """One copy of the test driver, with its own manifest and configuration.
 
+    library_name   such as "libvulkan_radeon.so", for capsdump to take it for that driver
     version        of the instance; by default that of its newest device
     log            record every call, for `calls`
     allow_devices  let vkCreateDevice through to the compute device
@@ -61,6 +63,7 @@ class Driver:
         *devices,
         faults=(),
         name=None,
+        library_name=None,
         version=None,
         log=False,
         allow_devices=False,
@@ -74,7 +77,7 @@ class Driver:
         self.log = log
         self.allow_devices = allow_devices
         self.folder = machine.folder / "drivers" / self.name
-        self.library = self.folder / f"libvulkan_{self.name}.so"
+        self.library = self.folder / (library_name or f"libvulkan_{self.name}.so")
         self.manifest = self.folder / f"{self.name}_icd.json"
         self.folder.mkdir(parents=True)
         shutil.copy(DRIVER_LIBRARY, self.library)
@@ -106,7 +109,7 @@ class Driver:
             "violationLog": str(self.folder / "violations"),
             "struckMarker": str(self.folder / "struck"),
         }
-        self.library.with_suffix(".so.json").write_text(json.dumps(configuration))
+        Path(f"{self.library}.json").write_text(json.dumps(configuration))
 
     @staticmethod
     def is_instance_level(name):

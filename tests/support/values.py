@@ -9,8 +9,9 @@ from support.pinned import registry
 WIDE_INTEGERS = {"uint64_t", "VkDeviceSize", "VkDeviceAddress"}
 
 
-def is_uuid(member):
-    return member.type == "uint8_t" and member.length == 16
+def is_identifier(member):
+    """A UUID or a LUID."""
+    return member.type == "uint8_t" and member.length
 
 
 @cache
@@ -41,8 +42,9 @@ def invent_scalar(type_name, path):
 def invent_member(member, path):
     if member.type == "char":
         return f"{member.name} {invent_scalar('uint32_t', path):08x}"
-    if is_uuid(member):
-        return str(UUID(bytes=blake2b(path.encode(), digest_size=16).digest()))
+    if is_identifier(member):
+        digest = blake2b(path.encode(), digest_size=member.length).digest()
+        return str(UUID(bytes=digest)) if member.length == 16 else digest.hex()
     if member.count or member.length:
         return [
             invent_scalar(member.type, f"{path}[{i}]") for i in range(3 if member.count else member.length)
@@ -75,8 +77,8 @@ def number_of(value):
 def encode_member(member, value):
     if member.type == "char":
         return list(value) if isinstance(value, bytes) else value
-    if is_uuid(member) and isinstance(value, str):
-        return list(UUID(value).bytes)
+    if is_identifier(member) and isinstance(value, str):
+        return list(bytes.fromhex(value.replace("-", "")))
     if member.count or member.length:
         return [encode(member.type, element) for element in value]
     return encode(member.type, value)

@@ -1,6 +1,7 @@
 #include "capture/worker/decode.h"
 
 #include "base/strings.h"
+#include "capture/worker/plan.h"
 #include "report/values.h"
 
 #define READ(Type, bytes) (*(Type *)memcpy(&(Type){0}, bytes, sizeof(Type)))
@@ -79,7 +80,7 @@ static Draft *decode_struct(const Buffers *buffers, const StructInfo *structure,
     if (!structure->extenders)
         return object;
     FOR_EACH (region, buffers->regions)
-        if (region->chained_to == bytes)
+        if (region->chained_to == bytes && !is_ignored_in(object, region->element.type_name))
             yyjson_mut_obj_add_val(drafts, object, region->element.type_name,
                                    region->is_unwritten
                                        ? yyjson_mut_null(drafts)

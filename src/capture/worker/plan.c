@@ -179,6 +179,12 @@ const StructInfo *operation_struct(const char *operation_name)
     return NULL;
 }
 
+bool is_ignored_in(Draft *answer, const char *structure)
+{
+    return equals(structure, "VkPhysicalDeviceLayeredApiVulkanPropertiesKHR") &&
+           !equals(DRAFT_STRING(answer, "layeredAPI"), "VK_PHYSICAL_DEVICE_LAYERED_API_VULKAN_KHR");
+}
+
 // It describes foreign engines alone, and Arm's layer leaves it untouched for its own.
 bool may_write_nothing(const QueryInfo *query)
 {

@@ -34,6 +34,8 @@ bool chain_rules_allow(const Session *session, const StructInfo *base, const Str
                        Draft *input);
 // The struct that describes a data-graph operation, or NULL.
 const StructInfo *operation_struct(const char *operation_name);
+// Whether the members of an answer say that this struct, chained to it, was left alone and means nothing.
+bool is_ignored_in(Draft *answer, const char *structure);
 bool may_write_nothing(const QueryInfo *query);
 ProblemKind kind_of_failure(const QueryInfo *query, VkResult result);
 // All that may be chained to a struct that is itself a member of another.

@@ -29,7 +29,7 @@ typedef struct {
     const Provider *last_provider; // with its command, since the loader is slow to look one up
     PFN_vkVoidFunction last_command;
     VkInstance instance;
-    uint32_t api_version;
+    uint32_t api_version; // as requested of the instance
     Draft *layers;
     Draft *surfaces; // for each window system, the inputs that its queries need
 

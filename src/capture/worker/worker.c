@@ -45,18 +45,29 @@ static bool open_loader(Session *session)
     return session->get_command;
 }
 
+static uint32_t newest_known_version(void)
+{
+    uint32_t newest = 0;
+    for (size_t i = 0; i < registry_source_count; i++)
+        if (registry_sources[i].kind == SOURCE_CORE)
+            newest = registry_sources[i].version;
+    return newest;
+}
+
 static void learn_version(Session *session)
 {
-    // A loader without this command is 1.0, and may refuse a request for more.
-    session->api_version = API_VERSION(1, 0, 0);
+    // A loader without this command is 1.0, and may refuse a request for more. Any other takes any
+    // version, and its own does not limit what its devices can be asked.
+    uint32_t loader_version = session->api_version = API_VERSION(1, 0, 0);
     if (session->get_command(NULL, "vkEnumerateInstanceVersion")) {
         sources_add_core(&session->sources, API_VERSION(1, 1, 0));
         uint32_t version = (uint32_t)yyjson_mut_get_uint(ask_plainly(session, "vkEnumerateInstanceVersion"));
-        session->api_version = version ? version : API_VERSION(1, 1, 0);
+        loader_version = version ? version : API_VERSION(1, 1, 0);
+        session->api_version = newest_known_version();
     }
-    sources_add_core(&session->sources, session->api_version);
+    sources_add_core(&session->sources, loader_version);
     send_record(session, "instance", "apiVersion",
-                yyjson_mut_str(session->drafts, api_version_text(session->arena, session->api_version)));
+                yyjson_mut_str(session->drafts, api_version_text(session->arena, loader_version)));
 }
 
 static Names choose_extensions(Worker *worker)
