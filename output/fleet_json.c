@@ -14,7 +14,7 @@ Json **index_items(Arena *arena, Json *array)
 typedef struct {
     FILE *out;
     Arena *arena, scratch;
-    Json *audit, **hosts, **gpus;
+    Json *audit, **hosts, **gpus, **cohorts;
     bool has_items; // in the list being written
 } Writer;
 
@@ -56,7 +56,9 @@ static void write_list(Writer *writer, const char *key, Json *list)
 static void write_place(Writer *writer, Json *host, Json *gpu)
 {
     write_value(writer, "{\"host\":", JSON_AT(host, "name"));
-    write_value(writer, ",\"device\":", JSON_AT(gpu, "index"));
+    write_value(writer,
+                ",\"device\":", gpu ? JSON_AT(writer->cohorts[JSON_UINT(gpu, "cohort")], "name") : NULL);
+    write_value(writer, ",\"deviceIndex\":", JSON_AT(gpu, "index"));
 }
 
 static Json *host_of(const Writer *writer, Json *gpu)
@@ -149,8 +151,12 @@ static void write_drift(Writer *writer, Json *drift)
 void render_fleet_json(Printer *printer, Json *audit)
 {
     Json *hosts = JSON_AT(audit, "hosts"), *gpus = JSON_AT(audit, "gpus");
-    Writer writer = {printer->out, printer->arena, .audit = audit,
-                     .hosts = index_items(printer->arena, hosts), .gpus = index_items(printer->arena, gpus)};
+    Writer writer = {printer->out,
+                     printer->arena,
+                     .audit = audit,
+                     .hosts = index_items(printer->arena, hosts),
+                     .gpus = index_items(printer->arena, gpus),
+                     .cohorts = index_items(printer->arena, JSON_AT(audit, "cohorts"))};
     fprintf(writer.out, "{\n  \"hosts\": %zu,\n  \"devices\": %zu", yyjson_arr_size(hosts),
             yyjson_arr_size(gpus));
     write_value(&writer, ",\n  \"inventory\": ", JSON_AT(audit, "inventory"));

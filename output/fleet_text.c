@@ -86,7 +86,7 @@ static const char *plain_name(Text *text, Json *name)
 static const char *listed_gpu_name(Text *text, Json *gpu)
 {
     return arena_printf(text->printer.arena, "%s:%s (%s)", member_text(text, gpu, "host"),
-                        member_text(text, gpu, "device"), member_text(text, gpu, "name"));
+                        member_text(text, gpu, "deviceIndex"), member_text(text, gpu, "device"));
 }
 
 static void print_names(Text *text, const char *lead, Json *list,

@@ -109,7 +109,7 @@ function driftGroup(group, index) {
 }
 
 function driftSection(drift) {
-  const deviceName = (device) => `${device.host}:${device.device} (${device.name})`;
+  const deviceName = (device) => `${device.host}:${device.deviceIndex} (${device.device})`;
   const lists = [["Hosts gone", drift.hostsRemoved, String], ["Hosts new", drift.hostsAdded, String],
     ["GPUs gone", drift.devicesRemoved, deviceName], ["GPUs new", drift.devicesAdded, deviceName]].filter(([, items]) => items.length);
   const listDetails = ([title, items, nameOf]) => lazyDetails(

@@ -121,8 +121,18 @@ static void emit_limit(FILE *out, const char *owner, const Declaration *member)
     }
 }
 
-static void check_declarator(const char *owner, const Declaration *member)
+static bool is_known_length(const Model *model, const char *length)
 {
+    FOR_EACH (constant, model->constants)
+        if (equals(constant->name, length))
+            return true;
+    return isdigit((unsigned char)*length);
+}
+
+static void check_declarator(const Model *model, const char *owner, const Declaration *member)
+{
+    if (member->length && !is_known_length(model, member->length))
+        unsupported(owner, member, "an array of unknown length");
     if (strchr(member->code, ':'))
         unsupported(owner, member, "a bit field");
     if (strstr(member->code, "]["))
@@ -141,7 +151,7 @@ size_t emit_members(FILE *out, const Model *model, const char *owner, Declaratio
         return 0;
     fprintf(out, "static const MemberInfo %s_members[] = {\n", owner);
     FOR_EACH (member, members) {
-        check_declarator(owner, member);
+        check_declarator(model, owner, member);
         fprintf(out, "    {\"%s\", ", member->name);
         if (!emit_whole_value(out, model, member, is_output)) {
             emit_element(out, model, owner, member);

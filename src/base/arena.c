@@ -114,6 +114,11 @@ void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t size)
     return old_size ? memcpy(grown, memory, old_size < size ? old_size : size) : grown;
 }
 
+void *arena_copy(Arena *arena, const void *bytes, size_t size)
+{
+    return memcpy(arena_uninitialised(arena, size), bytes, size);
+}
+
 char *arena_strndup(Arena *arena, const char *text, size_t limit)
 {
     size_t length = strnlen(text, limit);

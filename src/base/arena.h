@@ -16,8 +16,9 @@ typedef struct {
 
 void *arena_zeroed(Arena *arena, size_t size) __attribute__((returns_nonnull));
 void *arena_uninitialised(Arena *arena, size_t size) __attribute__((returns_nonnull));
-// Keeps the first `old_size` bytes; the rest is uninitialised.
+// As realloc: the first `old_size` bytes are kept, in place or elsewhere, and the rest is uninitialised.
 void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t size) __attribute__((returns_nonnull));
+void *arena_copy(Arena *arena, const void *bytes, size_t size) __attribute__((returns_nonnull));
 char *arena_strdup(Arena *arena, const char *text) __attribute__((returns_nonnull));
 char *arena_strndup(Arena *arena, const char *text, size_t limit) __attribute__((returns_nonnull));
 char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3) __attribute__((returns_nonnull));

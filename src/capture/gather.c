@@ -67,6 +67,13 @@ static const Fault *driver_fault(const Job *job)
     return NULL;
 }
 
+// The loader says so with an error.
+static bool found_no_device(const Job *job)
+{
+    return equals(job->failed_command, "vkEnumeratePhysicalDevices") &&
+           job->failed_result == VK_ERROR_INITIALIZATION_FAILED;
+}
+
 static void blame_layer(Survey *survey, const Layer *layer, const Job *trial)
 {
     const char *hint = arena_printf(
@@ -75,7 +82,7 @@ static void blame_layer(Survey *survey, const Layer *layer, const Job *trial)
     if (fault)
         add_problem(survey, PROBLEM_LAYER_FAILED, layer->manifest, hint, "The implicit layer %s %s.",
                     layer->name, describe_fault(survey->arena, fault));
-    else if (trial->failed_command && trial->failed_result != VK_ERROR_INITIALIZATION_FAILED)
+    else if (trial->failed_command && !found_no_device(trial))
         add_problem(survey, PROBLEM_LAYER_FAILED, layer->manifest, hint,
                     "The implicit layer %s makes %s return %s.", layer->name, trial->failed_command,
                     result_name(trial->failed_result));

@@ -19,6 +19,13 @@ double monotonic_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+// When a driver calls exit, the loader's destructor would wait for a lock that the loader still holds.
+static void exit_at_once(int status, void *unused)
+{
+    (void)unused;
+    _exit(status);
+}
+
 static _Noreturn void become_worker(const Process *process, const Assignment *assignment, int records,
                                     pid_t parent)
 {
@@ -35,6 +42,7 @@ static _Noreturn void become_worker(const Process *process, const Assignment *as
         dup2(wanted[i], (int)i);
     fcntl(RECORDS_DESCRIPTOR, F_SETFD, FD_CLOEXEC);
     closefrom(RECORDS_DESCRIPTOR + 1);
+    on_exit(exit_at_once, NULL);
     run_worker(assignment, RECORDS_DESCRIPTOR, process->progress);
     _exit(EXIT_SUCCESS);
 }

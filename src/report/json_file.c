@@ -198,7 +198,7 @@ static Json *parse_numbered_items(Arena *arena, FileBytes file, yyjson_read_err 
     const size_t label_size = strlen("\"0\":");
     if (file.size > LARGE_FILE_SIZE || !memmem(file.bytes, cause.pos, ARRAY, strlen(ARRAY)))
         return NULL;
-    char *bytes = arena_grow(arena, (char *)file.bytes, file.size, file.size);
+    char *bytes = arena_copy(arena, file.bytes, file.size);
     file.bytes = bytes;
     Json *root = NULL;
     for (int i = 0; !root && i < MAX_LAYERED_APIS && cause.pos < file.size; i++) {

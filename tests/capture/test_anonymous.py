@@ -17,7 +17,11 @@ def personal(tmp_path):
     machine = Machine(tmp_path / "home" / USER)
     machine.env |= {"USER": USER, "HOME": str(machine.folder), "DISPLAY": f"{socket.gethostname()}/unix:0"}
     Driver(machine, Device.everything())
-    Driver(machine, Device("sick"), faults=[Fault("vkGetPhysicalDeviceFeatures2", "segv", struct="VkPhysicalDeviceMultiviewFeatures")])
+    Driver(
+        machine,
+        Device("sick"),
+        faults=[Fault("vkGetPhysicalDeviceFeatures2", "segv", struct="VkPhysicalDeviceMultiviewFeatures")],
+    )
     return machine
 
 
@@ -40,7 +44,9 @@ def test_no_format_shows_the_host_the_user_or_a_uuid(personal, saved):
         output = personal.run("--anonymous", *source, *option, status=3).stdout
         assert [secret for secret in secrets if secret in output] == [], option
         assert not re.search(rf"\b{re.escape(socket.gethostname())}\b", output), option
-        first_uuid = personal.test_drivers[0].devices[0].properties["VkPhysicalDeviceIDProperties"]["deviceUUID"]
+        first_uuid = (
+            personal.test_drivers[0].devices[0].properties["VkPhysicalDeviceIDProperties"]["deviceUUID"]
+        )
         assert ",".join(map(str, bytes.fromhex(first_uuid.replace("-", "")))) not in re.sub(r"\s", "", output)
 
 

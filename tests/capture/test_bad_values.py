@@ -8,7 +8,12 @@ import pytest
 
 from support.driver import Device, Driver
 
-FORMATS = ["--json", "--text", "--html", *(f"--format={name}" for name in ("profile", "csv", "ndjson", "prometheus", "labels"))]
+FORMATS = [
+    "--json",
+    "--text",
+    "--html",
+    *(f"--format={name}" for name in ("profile", "csv", "ndjson", "prometheus", "labels")),
+]
 HOSTILE = b'GPU "q" \\ /x\n\r\t\x01\x7f \x1b[31m\x1b]0;title\x07 \xc2\x9b2J \xff\xc0\xaf <img src=x onerror=alert(1)></script>'
 
 
@@ -34,7 +39,11 @@ def test_a_string_is_read_as_text(machine, raw, text):
 
 
 def test_integers_are_exact_to_64_bits(machine):
-    members = {"sparseAddressSpaceSize": 2**64 - 1, "bufferImageGranularity": 2**53 + 1, "minTexelOffset": -(2**31)}
+    members = {
+        "sparseAddressSpaceSize": 2**64 - 1,
+        "bufferImageGranularity": 2**53 + 1,
+        "minTexelOffset": -(2**31),
+    }
     assert core_properties(machine, **members)["limits"].items() >= members.items()
 
 
@@ -45,7 +54,9 @@ def test_a_float_reads_back_as_the_same_float(machine, value):
 
 
 def test_nan_and_infinities_are_strings(machine):
-    limits = core_properties(machine, maxSamplerLodBias=math.nan, pointSizeRange=[-math.inf, math.inf])["limits"]
+    limits = core_properties(machine, maxSamplerLodBias=math.nan, pointSizeRange=[-math.inf, math.inf])[
+        "limits"
+    ]
     assert (limits["maxSamplerLodBias"], limits["pointSizeRange"]) == ("NaN", ["-Infinity", "Infinity"])
 
 
@@ -58,9 +69,17 @@ def test_unknown_enumerants_and_bits_are_kept_as_numbers(machine):
 
 @pytest.fixture
 def hostile(machine):
-    members = {"deviceName": HOSTILE, "driverName": HOSTILE, "driverInfo": HOSTILE, "maxSamplerLodBias": math.nan}
+    members = {
+        "deviceName": HOSTILE,
+        "driverName": HOSTILE,
+        "driverInfo": HOSTILE,
+        "maxSamplerLodBias": math.nan,
+    }
     extensions = ["VK_EXT_\x1b[31m<script>alert(1)</script>"]
-    Driver(machine, Device(extensions=extensions, deviceType=77, driverID=9999, subgroupSupportedStages=-1, **members))
+    Driver(
+        machine,
+        Device(extensions=extensions, deviceType=77, driverID=9999, subgroupSupportedStages=-1, **members),
+    )
     return machine
 
 
@@ -69,7 +88,8 @@ def test_no_format_carries_a_control_character_or_a_bad_byte(hostile, option):
     result = hostile.run(*filter(None, [option]), status=0)
     assert "GPU" in result.stdout
     # JSON has DEL as it is, and no terminal acts on it.
-    allowed = {"--format=csv": "\n\t\r", "--json": "\n\x7f", "--html": "\n\x7f"}.get(option, "\n\t")
+    holds_json = option in ("--json", "--html", "--format=profile", "--format=ndjson")
+    allowed = "\n\x7f" if holds_json else "\n\t\r" if option == "--format=csv" else "\n\t"
     assert set(re.findall("[\x00-\x1f\x7f-\x9f]", result.stdout + result.stderr)) <= set(allowed)
 
 

@@ -16,7 +16,12 @@ NVIDIA = {"vendorID": 0x10DE, "driverID": "VK_DRIVER_ID_NVIDIA_PROPRIETARY"}
 
 @pytest.fixture
 def software(machine):
-    device = Device("software", deviceType="VK_PHYSICAL_DEVICE_TYPE_CPU", vendorID=0x10005, driverID="VK_DRIVER_ID_MESA_LLVMPIPE")
+    device = Device(
+        "software",
+        deviceType="VK_PHYSICAL_DEVICE_TYPE_CPU",
+        vendorID=0x10005,
+        driverID="VK_DRIVER_ID_MESA_LLVMPIPE",
+    )
     return Driver(machine, device, library_name="libvulkan_lvp.so")
 
 
@@ -39,7 +44,9 @@ def card_problem(report, address=FIRST):
 def test_a_card_is_recorded_and_matched_with_its_device(machine):
     link = {"current_link_speed": "2.5 GT/s PCIe", "max_link_speed": "16.0 GT/s PCIe"}
     add_card(machine, SECOND, "amd", "amdgpu", numa_node=1, current_link_width=4, max_link_width=16, **link)
-    add_card(machine, FIRST, "amd", "amdgpu", kind=THREE_D, current_link_speed="Unknown", current_link_width=255)
+    add_card(
+        machine, FIRST, "amd", "amdgpu", kind=THREE_D, current_link_speed="Unknown", current_link_width=255
+    )
     add_card(machine, "0000:05:00.0", "intel", "ice", kind=NETWORK)
     add_radeon_driver(machine, SECOND, FIRST)
     report = machine.report()
@@ -67,7 +74,12 @@ def test_a_device_without_an_address_is_matched_by_its_ids(machine):
 
 @pytest.mark.parametrize(
     ("vendor", "kernel_driver", "device"),
-    [("aspeed", "ast", 0x2000), ("matrox", "mgag200", 0x0536), ("amd", "radeon", 0x515E), ("nvidia", "vfio-pci", 0x2330)],
+    [
+        ("aspeed", "ast", 0x2000),
+        ("matrox", "mgag200", 0x0536),
+        ("amd", "radeon", 0x515E),
+        ("nvidia", "vfio-pci", 0x2330),
+    ],
 )
 def test_management_chips_and_cards_for_guests_raise_no_alarm(machine, vendor, kernel_driver, device):
     add_card(machine, FIRST, vendor, kernel_driver, device=device)
@@ -92,7 +104,11 @@ def test_without_sysfs_the_cards_are_unknown_and_not_absent(machine):
 
 @pytest.mark.parametrize(
     ("vendor", "kernel_driver", "package"),
-    [("amd", "amdgpu", "mesa-vulkan-drivers"), ("intel", "xe", "mesa-vulkan-drivers"), ("nvidia", "nvidia", "nvidia")],
+    [
+        ("amd", "amdgpu", "mesa-vulkan-drivers"),
+        ("intel", "xe", "mesa-vulkan-drivers"),
+        ("nvidia", "nvidia", "nvidia"),
+    ],
 )
 def test_a_card_with_no_driver_installed(machine, software, vendor, kernel_driver, package):
     add_card(machine, FIRST, vendor, kernel_driver)

@@ -75,7 +75,9 @@ def test_a_missing_folder_is_refused_before_any_driver_is_loaded(machine):
     assert driver.calls() == []
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name)
+@pytest.mark.parametrize(
+    "number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name
+)
 def test_a_kill_leaves_the_old_file(machine, old_file, number):
     driver = Driver(machine, Device(), faults=[Fault("vkGetPhysicalDeviceFeatures2", "hang")])
     with machine.start("-o", old_file) as process:

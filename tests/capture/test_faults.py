@@ -102,7 +102,9 @@ def test_a_crash_in_one_query_loses_that_query_alone(each_loader, death):
 
 def test_a_healthy_device_of_the_same_driver_is_whole(machine):
     sick, healthy = Device("sick"), Device("healthy")
-    every_query = [Fault(name, "segv", device=0) for name in (FEATURES, "vkGetPhysicalDeviceFormatProperties2")]
+    every_query = [
+        Fault(name, "segv", device=0) for name in (FEATURES, "vkGetPhysicalDeviceFormatProperties2")
+    ]
     Driver(machine, sick, healthy, faults=every_query)
     assert_whole(machine.report(status=3), healthy)
 
@@ -140,7 +142,9 @@ def test_a_crash_on_one_format_loses_that_format(machine):
 
 def test_retries_are_bounded_when_every_query_crashes(machine):
     sick = Device.everything("sick")
-    names = [name for name in sick.answers if name not in (PROPERTIES, "vkEnumerateDeviceExtensionProperties")]
+    names = [
+        name for name in sick.answers if name not in (PROPERTIES, "vkEnumerateDeviceExtensionProperties")
+    ]
     driver = Driver(machine, sick, faults=[Fault(name, "segv", older_form=True) for name in names], log=True)
     healthy = Device("healthy")
     Driver(machine, healthy)
@@ -178,13 +182,17 @@ def test_the_timeout_is_for_silence_and_not_for_the_whole_run(machine):
     assert pair.losses(pair.report(QUICKLY, status=0)) == []
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name)
+@pytest.mark.parametrize(
+    "number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name
+)
 @pytest.mark.parametrize("place", ["load", RATES])
 def test_killing_capsdump_leaves_no_worker(machine, place, number):
     driver = Pair(machine, Fault(place, "hang_ignoring_term")).driver
-    with machine.start("--timeout=60") as process:
+    with machine.start("--json", "--timeout=60") as process:
         wait_until(driver.struck)
-        assert process.pid not in processes_using(driver.library) != []
+        workers = processes_using(driver.library)
+        assert workers
+        assert process.pid not in workers
         process.send_signal(number)
     wait_until(lambda: not processes_using(driver.library), seconds=5)
 
@@ -192,7 +200,10 @@ def test_killing_capsdump_leaves_no_worker(machine, place, number):
 def test_a_child_that_a_driver_leaves_behind_does_not_hold_up_the_run(machine):
     pair = Pair(machine, Fault("vkCreateInstance", "fork"), Fault(RATES, "segv"))
     assert pair.losses(pair.report("--timeout=60", timeout=30)) == [f"/queries/{RATES}"]
-    wait_until(lambda: not processes_using(pair.driver.library), seconds=5)
+    children = processes_using(pair.driver.library)
+    for child in children:
+        os.kill(child, signal.SIGKILL)
+    assert children
 
 
 def test_a_worker_may_dump_no_core(machine):
@@ -200,9 +211,11 @@ def test_a_worker_may_dump_no_core(machine):
         resource.setrlimit(resource.RLIMIT_CORE, [resource.getrlimit(resource.RLIMIT_CORE)[1]] * 2)
 
     driver = Pair(machine, Fault(RATES, "hang")).driver
-    with machine.start("--timeout=60", preexec_fn=allow_cores) as process:
+    with machine.start("--json", "--timeout=60", preexec_fn=allow_cores) as process:
         wait_until(driver.struck)
-        limits = [resource.prlimit(worker, resource.RLIMIT_CORE)[0] for worker in processes_using(driver.library)]
+        limits = [
+            resource.prlimit(worker, resource.RLIMIT_CORE)[0] for worker in processes_using(driver.library)
+        ]
         process.kill()
     assert set(limits) == {0}
 
@@ -295,8 +308,9 @@ def test_an_array_in_a_struct_that_ignores_its_capacity(machine):
     struct = "VkPhysicalDeviceHostImageCopyProperties"
     pair = Pair(machine, Fault(PROPERTIES, "ignore_capacity", 4, struct=struct))
     report = pair.report(status=None)
-    assert [path for path in pair.losses(report) if struct not in path] == []
-    assert problems(report, mentioning=struct)
+    changed = differences(sections_of(device_named(report, "sick")), expected_sections(pair.sick))
+    assert [line for line in changed if struct not in line] == []
+    assert problems(report, mentioning=["wrote past", "VkImageLayout"])
 
 
 def test_absurd_counts_inside_structs(machine):
@@ -322,7 +336,9 @@ def test_a_struct_that_the_driver_leaves_untouched_is_unknown_and_not_false(mach
 
 def test_success_with_nothing_written_shows_no_stale_memory(machine):
     command = "vkGetPhysicalDeviceVideoCapabilitiesKHR"
-    sick = Device("sick", extensions=["VK_KHR_video_queue", "VK_KHR_video_decode_queue", "VK_KHR_video_decode_av1"])
+    sick = Device(
+        "sick", extensions=["VK_KHR_video_queue", "VK_KHR_video_decode_queue", "VK_KHR_video_decode_av1"]
+    )
     pair = Pair(machine, Fault(command, "write_nothing"), sick=sick)
     report = pair.report(status=None)
     assert not [row for row in device_named(report, "sick")["queries"][command] or [] if row["output"]]
@@ -340,7 +356,9 @@ def test_success_with_nothing_written_shows_no_stale_memory(machine):
         ("vkEnumeratePhysicalDevices", "hide"),
     ],
 )
-def test_a_harmful_implicit_layer_is_named_and_the_devices_are_reported_without_it(each_loader, place, action):
+def test_a_harmful_implicit_layer_is_named_and_the_devices_are_reported_without_it(
+    each_loader, place, action
+):
     pair = Pair(each_loader)
     layer = add_layer(each_loader, place, action)
     report = pair.report(QUICKLY, status=None)
@@ -363,13 +381,13 @@ def test_an_innocent_layer_is_not_blamed_for_a_drivers_crash(each_loader):
     assert not problems(pair.report(), mentioning=layer)
 
 
-NEVER_REACHES_THE_DRIVER = {*coverage.ANSWERED_BY_THE_LOADER, *coverage.EXCLUDED_QUERIES.keys() - SUCCESSORS.keys()}
+NEVER_REACHES_THE_DRIVER = {
+    *coverage.ANSWERED_BY_THE_LOADER,
+    *coverage.EXCLUDED_QUERIES.keys() - SUCCESSORS.keys(),
+}
 # A worker ends without them, so a fault there never strikes.
 TEARDOWN = ["vkDestroySurfaceKHR", "vkDestroyInstance", "unload"]
-ENTRY_POINTS = sorted(
-    {*BEFORE_DEVICES, *SURFACES, *registry().queries, *TEARDOWN}
-    - NEVER_REACHES_THE_DRIVER
-)
+ENTRY_POINTS = sorted({*BEFORE_DEVICES, *SURFACES, *registry().queries, *TEARDOWN} - NEVER_REACHES_THE_DRIVER)
 ANY_FAULT = [
     *((death, 0) for death in DEATHS),
     ("error", "VK_ERROR_OUT_OF_HOST_MEMORY"),

@@ -27,12 +27,18 @@ def add_manifest(machine, library, **more):
 
 
 def test_each_device_is_traced_to_its_manifest(each_loader):
-    drivers = [Driver(each_loader, Device("a"), Device("b")), Driver(each_loader), Driver(each_loader, Device("c"))]
+    drivers = [
+        Driver(each_loader, Device("a"), Device("b")),
+        Driver(each_loader),
+        Driver(each_loader, Device("c")),
+    ]
     report = each_loader.report()
     for driver in drivers:
         entry = driver_entry(report, driver.manifest)
         devices = [report["devices"][index] for index in entry["devices"]]
-        assert sorted(device["summary"]["name"] for device in devices) == [model.name for model in driver.devices]
+        assert sorted(device["summary"]["name"] for device in devices) == [
+            model.name for model in driver.devices
+        ]
         assert all(device["driverManifest"] == str(driver.manifest) for device in devices)
         assert entry["status"] == ("has-devices" if devices else "no-hardware")
         assert entry["library"] == str(driver.library)
@@ -49,7 +55,9 @@ def test_mesas_drivers_without_their_hardware_are_quiet(lavapipe):
 
 
 def test_initialization_failed_from_enumeration_means_no_hardware(each_loader, healthy):
-    absent = Driver(each_loader, faults=[Fault("vkEnumeratePhysicalDevices", "error", "VK_ERROR_INITIALIZATION_FAILED")])
+    absent = Driver(
+        each_loader, faults=[Fault("vkEnumeratePhysicalDevices", "error", "VK_ERROR_INITIALIZATION_FAILED")]
+    )
     report = each_loader.report()
     assert driver_entry(report, absent.manifest)["status"] == "no-hardware"
     assert codes(report) == []
@@ -65,7 +73,9 @@ def test_a_stale_manifest_is_a_warning(each_loader, healthy):
 
 def test_a_missing_dependency_is_named(each_loader, healthy):
     needed = compile_library(each_loader.folder / "libneeded.so", "int needed;", "-Wl,-soname,libneeded.so.7")
-    library = compile_library(each_loader.folder / "libdriver.so", "int driver;", "-Wl,--no-as-needed", needed)
+    library = compile_library(
+        each_loader.folder / "libdriver.so", "int driver;", "-Wl,--no-as-needed", needed
+    )
     manifest = add_manifest(each_loader, library)
     report = each_loader.report()
     entry = driver_entry(report, manifest)
@@ -133,7 +143,9 @@ def test_the_documented_search_order(each_loader):
         manifests.append(str(driver.manifest.rename(place / driver.manifest.name)))
     report = each_loader.report(env={"VK_DRIVER_FILES": None, "VK_ADD_DRIVER_FILES": places[0]})
     ours = [entry for entry in report["drivers"] if not entry["manifest"].startswith("/etc/")]
-    assert [(entry["manifest"], entry["status"]) for entry in ours] == [(path, "has-devices") for path in manifests]
+    assert [(entry["manifest"], entry["status"]) for entry in ours] == [
+        (path, "has-devices") for path in manifests
+    ]
 
 
 @pytest.mark.parametrize(
@@ -151,7 +163,9 @@ def test_the_old_and_the_new_variables(each_loader, variables, seen):
     assert [entry["manifest"] for entry in report["drivers"]] == [str(manifests[name]) for name in seen]
 
 
-@pytest.mark.parametrize("variable", [{"VK_LOADER_DRIVERS_DISABLE": "*unwanted*"}, {"VK_LOADER_DRIVERS_SELECT": "healthy*"}])
+@pytest.mark.parametrize(
+    "variable", [{"VK_LOADER_DRIVERS_DISABLE": "*unwanted*"}, {"VK_LOADER_DRIVERS_SELECT": "healthy*"}]
+)
 def test_a_driver_that_is_filtered_out_is_never_loaded(each_loader, healthy, variable):
     unwanted = Driver(each_loader, Device(), name="unwanted", log=True)
     report = each_loader.report(env=variable)
@@ -176,7 +190,9 @@ def test_a_loader_that_ignores_the_variables_is_noticed(machine, healthy):
     installed = Driver(machine, Device("installed"))
     installed.manifest.rename(machine.data / "vulkan/icd.d/installed.json")
     sanitizer = machine.env["ASAN_OPTIONS"] + ":verify_asan_link_order=0"
-    report = machine.report(env={"VK_DRIVER_FILES": healthy.manifest, "LD_PRELOAD": preload, "ASAN_OPTIONS": sanitizer})
+    report = machine.report(
+        env={"VK_DRIVER_FILES": healthy.manifest, "LD_PRELOAD": preload, "ASAN_OPTIONS": sanitizer}
+    )
     assert problems(report, "warning", ["unlisted-driver", installed.library.name])
 
 
@@ -231,12 +247,19 @@ def test_two_gpus_with_one_uuid_are_both_kept_and_not_flagged(each_loader):
     Driver(each_loader, Device(pci="0000:03:00.0"), Device(pci="0000:04:00.0"))
     report = each_loader.report()
     assert len({device["summary"]["uuid"] for device in report["devices"]}) == 1
-    assert sorted(device["summary"]["pciAddress"] for device in report["devices"]) == ["0000:03:00.0", "0000:04:00.0"]
+    assert sorted(device["summary"]["pciAddress"] for device in report["devices"]) == [
+        "0000:03:00.0",
+        "0000:04:00.0",
+    ]
     assert codes(report) == []
 
 
 def test_the_manual_lists_every_problem_code_with_its_severity():
-    in_source = re.findall(r'\{"(error|warning|note)", "([a-z-]+)"', (ROOT / "src/capture/problems.c").read_text())
-    in_manual = re.findall(r"\| `([a-z-]+)` \| (error|warning|note) \| \S", (ROOT / "docs/problems.md").read_text())
+    in_source = re.findall(
+        r'\{"(error|warning|note)", "([a-z-]+)"', (ROOT / "src/capture/problems.c").read_text()
+    )
+    in_manual = re.findall(
+        r"\| `([a-z-]+)` \| (error|warning|note) \| \S", (ROOT / "docs/problems.md").read_text()
+    )
     assert len(in_source) > 30
     assert sorted((code, severity) for severity, code in in_source) == sorted(in_manual)

@@ -27,7 +27,8 @@ IN_SECTIONS = {
 DEVICE_QUERIES = [
     name
     for name, query in registry().queries.items()
-    if query.parameters[0].type == "VkPhysicalDevice" and name not in IN_SECTIONS | coverage.EXCLUDED_QUERIES.keys()
+    if query.parameters[0].type == "VkPhysicalDevice"
+    and name not in IN_SECTIONS | coverage.EXCLUDED_QUERIES.keys()
 ]
 CHAINED_ONLY_WITH = {
     "VkExternalImageFormatProperties": "handleType",
@@ -95,7 +96,9 @@ def expected_output(query, answer):
 
 def rows_of(reported):
     """(inputs, output) for each call that an entry of `queries` stands for."""
-    if not (reported and isinstance(reported, list) and isinstance(reported[0], dict) and "input" in reported[0]):
+    if not (
+        reported and isinstance(reported, list) and isinstance(reported[0], dict) and "input" in reported[0]
+    ):
         yield {}, reported
         return
     for row in reported:
@@ -172,14 +175,21 @@ def test_older_forms_answer_where_the_newer_are_missing(machine):
         assert rows, name
         for inputs, output in rows:
             answer = next(answer for answer in device.answers[name] if matches(answer, inputs))
-            assert differences(in_drivers_terms(output), expected_output(registry().queries[name], answer)) == []
+            assert (
+                differences(in_drivers_terms(output), expected_output(registry().queries[name], answer)) == []
+            )
 
 
 @pytest.mark.parametrize("variable", ["DISPLAY", "WAYLAND_DISPLAY"])
 @pytest.mark.parametrize("state", ["unset", "empty", "dead"])
 def test_a_missing_display_costs_a_note(machine, dead_display, variable, state):
     dead = dead_display if variable == "DISPLAY" else machine.folder / "run/gone"
-    platforms = ["VK_KHR_xcb_surface", "VK_KHR_xlib_surface", "VK_KHR_wayland_surface", "VK_EXT_headless_surface"]
+    platforms = [
+        "VK_KHR_xcb_surface",
+        "VK_KHR_xlib_surface",
+        "VK_KHR_wayland_surface",
+        "VK_EXT_headless_surface",
+    ]
     Driver(machine, Device(extensions=["VK_KHR_surface", *platforms]))
     report = machine.report("--full", env={variable: {"unset": None, "empty": "", "dead": dead}[state]})
     assert problems(report, "note", variable)

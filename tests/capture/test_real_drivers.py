@@ -18,13 +18,19 @@ PEERS = {
     "lavapipe": (real_drivers.SYSTEM_VULKANINFO, "1.3", [["--show-formats"], ["--show-tool-props"]]),
     # This vulkaninfo asks every device for shading rates, and so crashes on lavapipe near the end of
     # --show-all. What it printed until then counts, and the other runs give the rest.
-    "new_lavapipe": (real_drivers.NEW_VULKANINFO, "1.4", [["--show-all"], ["--show-formats", "--show-tool-props"]]),
+    "new_lavapipe": (
+        real_drivers.NEW_VULKANINFO,
+        "1.4",
+        [["--show-all"], ["--show-formats", "--show-tool-props"]],
+    ),
 }
 
 
 def peer_output(machine, program, *arguments):
     command = ["stdbuf", "-oL", program, *arguments]
-    return subprocess.run(command, env=machine.environment(), cwd=machine.home, capture_output=True).stdout.decode()
+    return subprocess.run(
+        command, env=machine.environment(), cwd=machine.home, capture_output=True
+    ).stdout.decode()
 
 
 def assert_agreement(report, output, version, at_least):
@@ -74,7 +80,11 @@ def test_radv_with_no_card_is_reported_whole(each_loader, family):
         "activeComputeUnitCount",
     }
     assert device["properties"]["VkPhysicalDeviceShaderCorePropertiesAMD"]["wavefrontSize"] == 64
-    assert None not in [*device["features"].values(), *device["properties"].values(), *device["formats"].values()]
+    assert None not in [
+        *device["features"].values(),
+        *device["properties"].values(),
+        *device["formats"].values(),
+    ]
     assert len(device["features"]) > 70
     assert device["queueFamilies"]
     assert problems(report, "error") == []
@@ -85,7 +95,9 @@ def test_arms_emulation_layer_gives_its_tosa_properties(arm_emulation):
     tosa, optical_flow = device["queueFamilies"][0]["dataGraph"]
     assert tosa["operation"]["name"] == "TOSA.001000.1"
     assert tosa[TOSA] == {
-        "pProfiles": [{"name": "Emulation Layer", "qualityFlags": ["VK_DATA_GRAPH_TOSA_QUALITY_CONFORMANT_ARM"]}],
+        "pProfiles": [
+            {"name": "Emulation Layer", "qualityFlags": ["VK_DATA_GRAPH_TOSA_QUALITY_CONFORMANT_ARM"]}
+        ],
         "pExtensions": [],
         "level": "VK_DATA_GRAPH_TOSA_LEVEL_8K_ARM",
     }

@@ -91,7 +91,9 @@ def test_one_devices_extension_is_not_asked_of_its_neighbour(machine):
 
 @pytest.mark.parametrize("unlocked", [False, True])
 def test_the_two_plane_444_formats_are_asked_only_with_their_feature(machine, unlocked):
-    device = Device(version="1.2", extensions=["VK_EXT_ycbcr_2plane_444_formats"], ycbcr2plane444Formats=unlocked)
+    device = Device(
+        version="1.2", extensions=["VK_EXT_ycbcr_2plane_444_formats"], ycbcr2plane444Formats=unlocked
+    )
     Driver(machine, device)
     formats = machine.report()["devices"][0]["formats"]
     assert ("VK_FORMAT_G8_B8R8_2PLANE_444_UNORM" in formats) == unlocked
@@ -151,14 +153,20 @@ def test_an_extension_that_the_registry_lacks_is_named(machine):
 @pytest.mark.parametrize(("revision", "named"), [(1, True), (2, False)])
 def test_a_struct_newer_than_the_drivers_revision_is_named(machine, revision, named):
     Driver(machine, Device(extensions={"VK_ARM_shader_core_builtins": revision}))
-    assert bool(problems(machine.report(), "note", "VkPhysicalDeviceShaderCoreBuiltinsPropertiesARM")) == named
+    assert (
+        bool(problems(machine.report(), "note", "VkPhysicalDeviceShaderCoreBuiltinsPropertiesARM")) == named
+    )
 
 
 def test_the_same_machine_gives_the_same_bytes(machine):
     Driver(machine, Device.everything())
     Driver(machine, Device("other"))
     first, second = (
-        [line for line in machine.run("--full", "--json", status=0).stdout.splitlines() if "capturedAt" not in line]
+        [
+            line
+            for line in machine.run("--full", "--json", status=0).stdout.splitlines()
+            if "capturedAt" not in line
+        ]
         for _ in range(2)
     )
     assert first == second
@@ -203,7 +211,11 @@ def test_a_driver_version_reads_as_its_maker_writes_it(machine, vendor, driver_i
             [(24 * GIB, True), (32 * GIB, False), (246 << 20, True)],
             24 * GIB,
         ),
-        ({"vendorID": 0x8086, "deviceType": "VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU"}, [(6 * GIB, True)], 6 * GIB),
+        (
+            {"vendorID": 0x8086, "deviceType": "VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU"},
+            [(6 * GIB, True)],
+            6 * GIB,
+        ),
     ],
     ids=["a heap split in two", "a window onto a heap", "integrated"],
 )

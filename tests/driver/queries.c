@@ -85,9 +85,9 @@ static VkResult enumerate(const Call *call, const Outputs *outputs, yyjson_val *
         return VK_SUCCESS;
     }
     uint32_t written = *outputs->count < available ? *outputs->count : available;
-    yyjson_arr_iter items = yyjson_arr_iter_with(records);
-    for (uint32_t i = 0; i < written; i++)
-        write_outputs(call, outputs, i, yyjson_arr_iter_next(&items));
+    /* Backwards, so that only the caller meets the damage of an overrun. */
+    for (uint32_t i = written; i--;)
+        write_outputs(call, outputs, i, yyjson_arr_get(records, i));
     *outputs->count = fault == FAULT_COUNT_AFTER ? fault_value : written;
     return written < available || fault == FAULT_INCOMPLETE ? VK_INCOMPLETE : VK_SUCCESS;
 }

@@ -3,7 +3,6 @@
 reports/ has what capsdump wrote for Mesa's RADV without a card (RADV_FORCE_FAMILY), less most formats.
 """
 
-import copy
 import json
 import runpy
 from types import SimpleNamespace
@@ -39,7 +38,7 @@ class Fleet:
         for number in range(len(self.reports), len(self.reports) + count):
             host, _ = self.generator.healthy_host(number, chosen, plan)
             host.name = f"n{number}"
-            self.reports[host.name] = copy.deepcopy(host.report())
+            self.reports[host.name] = json.loads(json.dumps(host.report()))
         return list(self.reports.values())[-count:]
 
     def device(self, host, index=0):
@@ -57,7 +56,7 @@ class Fleet:
         return self.run("--json", *arguments, status=status).json
 
     def findings(self):
-        keys = ("kind", "host", "device", "path", "value", "expected")
+        keys = ("kind", "host", "deviceIndex", "path", "value", "expected")
         return [tuple(finding[key] for key in keys) for finding in self.audit()["findings"]]
 
 

@@ -17,7 +17,10 @@ def verdicts(audit):
 
 def essentials(results):
     return sorted(
-        ([each[key] for key in ("host", "device", "profile", "verdict", "unmet")] for each in results),
+        (
+            [each[key] for key in ("host", "device", "deviceIndex", "profile", "verdict", "unmet")]
+            for each in results
+        ),
         key=str,
     )
 

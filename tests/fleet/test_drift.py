@@ -9,7 +9,7 @@ def before(new_fleet):
 
 
 def places(group):
-    return [(device["host"], device["device"]) for device in group["devices"]]
+    return [(device["host"], device["deviceIndex"]) for device in group["devices"]]
 
 
 def test_what_varies_is_no_drift(fleet, before):

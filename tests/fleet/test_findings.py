@@ -97,15 +97,15 @@ def test_without_a_clear_majority_the_cohort_is_split(fleet, odd, usual, is_spli
     assert (cohort["split"], len(audit["findings"])) == (is_split, 0 if is_split else 2)
     if is_split:
         assert [
-            [(side["value"], side["devices"]) for side in split["values"]] for split in cohort["splitOn"]
+            sorted((side["value"], side["devices"]) for side in split["values"])
+            for split in cohort["splitOn"]
         ] == [
             [(60, odd), (72, usual)],
             [(4, odd), (16, usual)],
         ]
-        assert (
-            f"split on properties.{CORES}.activeComputeUnitCount: 60 ({odd}), 72 ({usual})"
-            in fleet.run().stdout
-        )
+        [line] = [line for line in fleet.run().stdout.splitlines() if "split on" in line]
+        assert f"split on properties.{CORES}.activeComputeUnitCount: " in line
+        assert {f"60 ({odd})", f"72 ({usual})"} == set(line.partition(": ")[2].split(", "))
 
 
 def test_an_odd_card_is_found_though_no_two_are_equal(fleet):

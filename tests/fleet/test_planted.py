@@ -11,7 +11,7 @@ from support.paths import CAPSDUMP, ROOT
 
 
 def assert_finds_exactly(audit, planted):
-    found = {(each["kind"], each["host"], each["device"]): each["path"] for each in audit["findings"]}
+    found = {(each["kind"], each["host"], each["deviceIndex"]): each["path"] for each in audit["findings"]}
     assert len(found) == len(audit["findings"])
     assert set(found) == {fault[:3] for fault in planted}
     assert [fault for fault in planted if not found[fault[:3]].startswith(fault.path)] == []

@@ -68,7 +68,9 @@ def test_the_committed_files_are_marked_and_hold_none_of_the_registrys_prose():
 
 
 @pytest.mark.parametrize("prefix", PREFIXES.values(), ids=PREFIXES)
-def test_each_registry_gives_the_same_bytes_twice_with_every_struct_laid_out_as_in_its_headers(prefix, tmp_path):
+def test_each_registry_gives_the_same_bytes_twice_with_every_struct_laid_out_as_in_its_headers(
+    prefix, tmp_path
+):
     xml = installed(prefix / "share/vulkan/registry/vk.xml", "a registry")
     for name in ("first", "second"):
         result = generate(xml, tmp_path / name)
@@ -93,7 +95,9 @@ def test_each_registry_gives_the_same_bytes_twice_with_every_struct_laid_out_as_
 
 def test_the_layout_check_catches_a_member_of_the_wrong_size(tmp_path):
     header = (COMMITTED / "vulkan_types.h").read_text()
-    (tmp_path / "vulkan_types.h").write_text(header.replace("uint32_t activeComputeUnit", "uint64_t activeComputeUnit"))
+    (tmp_path / "vulkan_types.h").write_text(
+        header.replace("uint32_t activeComputeUnit", "uint64_t activeComputeUnit")
+    )
     _, result = check_layouts(tmp_path, KHRONOS / "include", tmp_path)
     assert result.returncode != 0
     assert "VkPhysicalDeviceShaderCoreProperties2AMD" in result.stderr
@@ -111,7 +115,16 @@ def test_the_layout_check_catches_a_member_of_the_wrong_size(tmp_path):
         "<type>uint32_t</type> <name>odd</name>[<enum>VK_NO_SUCH_SIZE</enum>]",
         "<type>uint32_t</type> odd",
     ],
-    ids=["unknown type", "bit field", "union", "bare pointer", "two pointers", "matrix", "unknown size", "no name"],
+    ids=[
+        "unknown type",
+        "bit field",
+        "union",
+        "bare pointer",
+        "two pointers",
+        "matrix",
+        "unknown size",
+        "no name",
+    ],
 )
 def test_a_member_it_cannot_handle_is_an_error_naming_the_struct_and_line(member, tmp_path):
     before, after = KHRONOS_XML.read_text().split(AMD_MEMBER)
@@ -126,7 +139,10 @@ def test_a_member_it_cannot_handle_is_an_error_naming_the_struct_and_line(member
         (b"", "not well-formed"),
         (b"\x89PNG\r\n\x1a\n", "not well-formed"),
         (b"<html><body>Not Found</body></html>", "not a Vulkan registry"),
-        (b"<registry><types><type>typedef int <name>GLint</name>;</type></types></registry>", "not a Vulkan registry"),
+        (
+            b"<registry><types><type>typedef int <name>GLint</name>;</type></types></registry>",
+            "not a Vulkan registry",
+        ),
         (b"<registry/>", "not a Vulkan registry"),
     ],
 )

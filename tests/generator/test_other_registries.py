@@ -51,8 +51,13 @@ def build_from(xml, folder):
     """Unoptimised, which is several times quicker to compile."""
     require_native_build()
     options = [f"-DCAPSDUMP_VK_XML={xml}", "-DCMAKE_BUILD_TYPE=None", "-DCAPSDUMP_WERROR=ON"]
-    for step in (["-S", ROOT, "-B", folder, "-GNinja", *options], ["--build", folder, "--target", "capsdump"]):
-        result = subprocess.run(["cmake", *step], capture_output=True, text=True, env={"PATH": os.environ["PATH"]})
+    for step in (
+        ["-S", ROOT, "-B", folder, "-GNinja", *options],
+        ["--build", folder, "--target", "capsdump"],
+    ):
+        result = subprocess.run(
+            ["cmake", *step], capture_output=True, text=True, env={"PATH": os.environ["PATH"]}
+        )
         assert result.returncode == 0, (result.stdout + result.stderr)[-4000:]
     return folder / "capsdump"
 

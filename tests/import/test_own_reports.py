@@ -44,7 +44,8 @@ def test_other_real_drivers_come_back(request, driver):
 
 
 def test_every_struct_and_query_comes_back(machine):
-    Driver(machine, Device.everything("all"), Device("old", version="1.0"))
+    Driver(machine, Device.everything("all"))
+    Driver(machine, Device("old", version="1.1"))
     assert len(assert_round_trip(machine)["devices"]) == 2
 
 

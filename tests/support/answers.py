@@ -178,7 +178,9 @@ class Answers(dict):
 
     def images(self, name):
         """One format has answers of its own, other 2D images share one, and the rest are unsupported."""
-        chain = [item for item in self.chain_of("VkImageFormatProperties2") if item not in IMAGE_STRUCTS_WITH_INPUT]
+        chain = [
+            item for item in self.chain_of("VkImageFormatProperties2") if item not in IMAGE_STRUCTS_WITH_INPUT
+        ]
         everyday = {"format": "VK_FORMAT_R8G8B8A8_UNORM", "type": "VK_IMAGE_TYPE_2D"}
         for struct, needs in IMAGE_STRUCTS_WITH_INPUT.items():
             if struct in self.provided:

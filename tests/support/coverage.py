@@ -43,7 +43,9 @@ def output_structs():
     """The roots of the answers of all queries that are not excluded, and what may be chained to them."""
     queries = [query for name, query in registry().queries.items() if name not in EXCLUDED_QUERIES]
     roots = {output.type for query in queries for output in query.outputs} - {"VkBaseOutStructure"}
-    return {name for name in registry().reachable([*roots, TOSA, OPTICAL_FLOW]) if registry().structs[name].stype}
+    return {
+        name for name in registry().reachable([*roots, TOSA, OPTICAL_FLOW]) if registry().structs[name].stype
+    }
 
 
 class Run:
@@ -57,7 +59,9 @@ class Run:
         self.report = machine.report(*arguments, env=env)
         self.calls = self.driver.calls()
         self.queries = {call["command"] for call in self.calls} & registry().queries.keys()
-        self.queries |= {name for name, find in ANSWERED_BY_THE_LOADER.items() if find(self.report) is not None}
+        self.queries |= {
+            name for name, find in ANSWERED_BY_THE_LOADER.items() if find(self.report) is not None
+        }
 
 
 def document(default, full):

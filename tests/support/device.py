@@ -162,7 +162,9 @@ class Device:
             if video := family.get("VkQueueFamilyVideoPropertiesKHR"):
                 direction = ("none", "_DECODE_", "_ENCODE_")[index]
                 operations = named_values("VkVideoCodecOperationFlagsKHR")
-                video["videoCodecOperations"] = [name for name, _ in operations if direction in name and name in self.provided]
+                video["videoCodecOperations"] = [
+                    name for name, _ in operations if direction in name and name in self.provided
+                ]
         everyday = self.formats["VK_FORMAT_R8G8B8A8_UNORM"]
         for struct, flags in (
             ("VkFormatProperties", "VkFormatFeatureFlags"),
@@ -221,7 +223,9 @@ class Device:
 
     def valid_formats(self):
         """The two-plane 4:4:4 formats need a feature as well as their extension, before Vulkan 1.3."""
-        unlocked = self.version >= "1.3" or any(map(self.has_feature, ("ycbcr2plane444Formats", "maintenance5")))
+        unlocked = self.version >= "1.3" or any(
+            map(self.has_feature, ("ycbcr2plane444Formats", "maintenance5"))
+        )
         return [name for name in self.formats if unlocked or "2PLANE_444" not in name]
 
     def valid_inputs(self, type_name):

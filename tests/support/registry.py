@@ -307,11 +307,15 @@ class Registry:
         for item in [*base.findall("videoformat"), *element.findall("videoformat")]:
             usage = usages.setdefault(item.get("name") or item.get("extend"), item.get("usage"))
             formats[usage] += [extra.get("struct") for extra in item.findall("videoformatproperties")]
+        capabilities = [
+            e.get("struct") for part in (base, element) for e in part.findall("videocapabilities")
+        ]
+        # The specification allows it in this chain, but 1.4.363 leaves it out of <videocodecs>.
+        if element.get("name") == "AV1 Encode":
+            capabilities.append("VkVideoEncodeAV1QuantizationMapCapabilitiesKHR")
         return VideoCodec(
             operation=element.get("value"),
             profiles=[dict(zip(choices, values, strict=True)) for values in product(*choices.values())],
-            capabilities=[
-                e.get("struct") for part in (base, element) for e in part.findall("videocapabilities")
-            ],
+            capabilities=capabilities,
             formats=dict(formats),
         )

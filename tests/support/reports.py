@@ -77,7 +77,9 @@ def is_chained(name):
 def differences(actual, expected, path=""):
     """One short line for each place where they differ; pytest's own account would run to megabytes."""
     if isinstance(actual, dict) and isinstance(expected, dict):
-        pairs = [(key, actual.get(key, "(absent)"), expected.get(key, "(absent)")) for key in actual | expected]
+        pairs = [
+            (key, actual.get(key, "(absent)"), expected.get(key, "(absent)")) for key in actual | expected
+        ]
     elif isinstance(actual, list) and isinstance(expected, list) and len(actual) == len(expected):
         pairs = zip(range(len(actual)), actual, expected, strict=True)
     elif actual == expected and isinstance(actual, bool) == isinstance(expected, bool):
@@ -89,7 +91,8 @@ def differences(actual, expected, path=""):
 
 def sections_of(device):
     families = device["queueFamilies"] and [
-        {name: value for name, value in family.items() if name != "dataGraph"} for family in device["queueFamilies"]
+        {name: value for name, value in family.items() if name != "dataGraph"}
+        for family in device["queueFamilies"]
     ]
     return {section: device[section] for section in SECTIONS} | {"queueFamilies": families}
 

@@ -23,7 +23,13 @@ from support.vulkaninfo_text import parse_text, plain
 
 ABSENT = "(absent)"
 # vulkaninfo makes a window, and capsdump's need not be the same size.
-WINDOW_SIZED = {"currentExtent", "minImageExtent", "maxImageExtent", "minScaledImageExtent", "maxScaledImageExtent"}
+WINDOW_SIZED = {
+    "currentExtent",
+    "minImageExtent",
+    "maxImageExtent",
+    "minScaledImageExtent",
+    "maxScaledImageExtent",
+}
 TITLES = (
     "VULKANINFO|Layers|Presentable Surfaces|Device Groups|Device Properties and Extensions|Format Properties"
     r"|Common Format Group.*|VkPhysicalDeviceMemoryProperties|Video Profiles|.* (De|En)code \(.*"
@@ -39,7 +45,9 @@ def names_known_to(version):
 
 @cache
 def counted_arrays():
-    return {(member.count, member.name) for struct in registry().structs.values() for member in struct.members}
+    return {
+        (member.count, member.name) for struct in registry().structs.values() for member in struct.members
+    }
 
 
 def enumerant(text):
@@ -92,6 +100,7 @@ class Comparison:
             self.differences.append(f"{path}: vulkaninfo has {theirs!r:.300}, capsdump {ours!r:.300}")
 
     def compare(self, path, theirs, ours):
+        theirs = [] if theirs == "NULL" else theirs
         if isinstance(theirs, dict) and isinstance(ours, dict):
             for key, value in theirs.items():
                 self.compare_member(path, registry().canonical(key), value, ours)
@@ -121,18 +130,27 @@ class Comparison:
         names = {enumerant(text) or text for text in spelled}
         # It also prints masks such as ALL_GRAPHICS.
         bits = {name for name in names if registry().numbers.get(name, 1).bit_count() == 1}
-        self.expect(bits == set(ours) & names_known_to(self.version), path, sorted(bits - set(ours)), sorted(set(ours) - bits))
+        self.expect(
+            bits == set(ours) & names_known_to(self.version),
+            path,
+            sorted(bits - set(ours)),
+            sorted(set(ours) - bits),
+        )
 
 
 class ProfileComparison(Comparison):
     def run(self, profile):
         theirs = profile["capabilities"]["device"]
         core = theirs["properties"]["VkPhysicalDeviceProperties"]
-        named = [device for device in self.report["devices"] if device["summary"]["name"] == core["deviceName"]]
+        named = [
+            device for device in self.report["devices"] if device["summary"]["name"] == core["deviceName"]
+        ]
         self.expect(named, "device", core["deviceName"], ABSENT)
         for device in named[:1]:
             self.device = device
-            self.expect(theirs["extensions"].keys() <= device["extensions"].keys(), "extensions", "more", "fewer")
+            self.expect(
+                theirs["extensions"].keys() <= device["extensions"].keys(), "extensions", "more", "fewer"
+            )
             renamed = {"queueFamiliesProperties": "queueFamilies"}
             self.compare("device", {renamed.get(key, key): value for key, value in theirs.items()}, device)
 
@@ -191,13 +209,17 @@ class TextComparison(Comparison):
         properties = section["Properties"]
         members = [re.search(r"ID: (\d+)", line.text)[1] for line in properties["physicalDevices"].children]
         theirs = {"physicalDevices": members, "subsetAllocation": properties["subsetAllocation"].value}
-        self.compare(section.name, theirs, self.report["instance"]["deviceGroups"][int(section.name.split()[1])])
+        self.compare(
+            section.name, theirs, self.report["instance"]["deviceGroups"][int(section.name.split()[1])]
+        )
 
     def surface(self, section):
         device = self.device = self.report["devices"][int(section.name.split()[3])]
         for surface in re.findall(r"VK_\w\w\w_(\w+)_surface", str(section.children[0])):
             answers = {
-                query: self.row(f"vkGetPhysicalDeviceSurface{query}KHR", device, surface=surface, presentMode=None)
+                query: self.row(
+                    f"vkGetPhysicalDeviceSurface{query}KHR", device, surface=surface, presentMode=None
+                )
                 for query in ("Formats2", "PresentModes", "Capabilities2")
             }
             ours = answers["Capabilities2"] | {
@@ -234,13 +256,17 @@ class TextComparison(Comparison):
         theirs = plain(section)
         for family in theirs:
             sizes = re.findall(r"\d+", family["minImageTransferGranularity"])
-            family["minImageTransferGranularity"] = dict(zip(("width", "height", "depth"), sizes, strict=True))
+            family["minImageTransferGranularity"] = dict(
+                zip(("width", "height", "depth"), sizes, strict=True)
+            )
             if family["present support"] not in ("true", "false"):
                 del family["present support"]  # by window system, when they differ
         ours = []
         for index, family in enumerate(self.device["queueFamilies"]):
             support = self.rows("vkGetPhysicalDeviceSurfaceSupportKHR", queueFamilyIndex=index)
-            headless = self.rows("vkGetPhysicalDeviceSurfaceSupportKHR", queueFamilyIndex=index, surface="headless")
+            headless = self.rows(
+                "vkGetPhysicalDeviceSurfaceSupportKHR", queueFamilyIndex=index, surface="headless"
+            )
             presents = sum(support) > sum(headless)
             ours.append(family | family["VkQueueFamilyProperties"] | {"present support": presents})
         self.compare("queueFamilies", theirs, ours)
@@ -267,7 +293,9 @@ class TextComparison(Comparison):
             self.compare(section.name, theirs, ours)
             return
         for samples, output in zip(theirs[::2], theirs[1::2], strict=True):
-            self.compare(f"{section.name} {samples}", output, self.row(section.name, samples=enumerant(samples)))
+            self.compare(
+                f"{section.name} {samples}", output, self.row(section.name, samples=enumerant(samples))
+            )
 
     def name_formats(self, section):
         self.format_names = [enumerant(name) or name for name in plain(section)]
@@ -276,7 +304,9 @@ class TextComparison(Comparison):
         for name in self.format_names:
             ours = self.device["formats"].get(name, {})
             wide = "FORMAT_FEATURE_2" in str(section)
-            self.compare(name, plain(section), ours.get("VkFormatProperties3" if wide else "VkFormatProperties"))
+            self.compare(
+                name, plain(section), ours.get("VkFormatProperties3" if wide else "VkFormatProperties")
+            )
 
     def unsupported_formats(self, section):
         """It also lists formats that the device does not define, which a report leaves out."""
@@ -316,14 +346,19 @@ class TextComparison(Comparison):
         self.expect(len(displays) == len(section.children), "displays", len(section.children), len(displays))
         for index, (display, ours) in enumerate(zip(section.children, displays, strict=False)):
             self.compare(display.name, plain(display["VkDisplayPropertiesKHR"]), ours["displayProperties"])
-            modes = [item["displayModeProperties"] for item in self.row("vkGetDisplayModeProperties2KHR", display=index)]
+            modes = [
+                item["displayModeProperties"]
+                for item in self.row("vkGetDisplayModeProperties2KHR", display=index)
+            ]
             theirs = [{"parameters": plain(mode.children[0])} for mode in display["Display Modes"].children]
             self.compare(display.name, theirs, modes)
             for mode, properties in zip(display["Display Modes"].children, modes, strict=False):
                 for plane in mode["Display Plane Capabilities"].children:
                     inputs = {"mode": properties["displayMode"], "planeIndex": int(plane.name[20:-1])}
                     row = self.row("vkGetDisplayPlaneCapabilities2KHR", **inputs)
-                    self.compare(f"{mode.name} {plane.name}", plain(plane.children[0]), row.get("capabilities"))
+                    self.compare(
+                        f"{mode.name} {plane.name}", plain(plane.children[0]), row.get("capabilities")
+                    )
 
     def planes(self, section):
         planes = self.device["queries"].get("vkGetPhysicalDeviceDisplayPlaneProperties2KHR", [])
@@ -331,7 +366,11 @@ class TextComparison(Comparison):
         self.compare("planes", theirs, [plane["displayPlaneProperties"] for plane in planes])
         for index, plane in enumerate(section.children):
             supported = [line.text.split()[3] for line in plane["Supported Displays"].children]
-            self.compare(plane.name, supported, self.row("vkGetDisplayPlaneSupportedDisplaysKHR", planeIndex=index) or [])
+            self.compare(
+                plane.name,
+                supported,
+                self.row("vkGetDisplayPlaneSupportedDisplaysKHR", planeIndex=index) or [],
+            )
 
     SECTIONS = (
         (r"Vulkan Instance Version: .*", instance_version),
@@ -358,7 +397,9 @@ class TextComparison(Comparison):
 
 
 def extension_list(section):
-    return dict(re.fullmatch(r"(\w+) *: extension revision (\d+)", line.text).groups() for line in section.children)
+    return dict(
+        re.fullmatch(r"(\w+) *: extension revision (\d+)", line.text).groups() for line in section.children
+    )
 
 
 def compare(report, output, version="1.4"):

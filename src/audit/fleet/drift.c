@@ -21,10 +21,10 @@ typedef struct {
 
 static bool memory_changed(const Gpu *before, const Gpu *after)
 {
-    double old = (double)NODE_UINT(before->summary, "vramBytes"),
-           new = (double)NODE_UINT(after->summary, "vramBytes");
-    return old > 0 && new > 0 && gpu_has_own_memory(after) &&
-           (new < old *LOWEST_MEMORY_SHARE || old < new *LOWEST_MEMORY_SHARE);
+    double earlier = (double)NODE_UINT(before->summary, "vramBytes"),
+           later = (double)NODE_UINT(after->summary, "vramBytes");
+    return earlier > 0 && later > 0 && gpu_has_own_memory(after) &&
+           (later < earlier * LOWEST_MEMORY_SHARE || earlier < later * LOWEST_MEMORY_SHARE);
 }
 
 static void add_step(Drift *drift, const Gpu *before, Gpu *after)
@@ -47,8 +47,8 @@ static void list_gpu(Drafts *drafts, Draft *list, const Gpu *gpu)
 {
     Draft *entry = yyjson_mut_arr_add_obj(drafts, list);
     yyjson_mut_obj_add_str(drafts, entry, "host", gpu->host->name);
-    draft_set(drafts, entry, "device", node_to_draft(drafts, NODE_AT(gpu->device, "index")));
-    draft_set(drafts, entry, "name", node_to_draft(drafts, NODE_AT(gpu->summary, "name")));
+    draft_set(drafts, entry, "device", node_to_draft(drafts, NODE_AT(gpu->summary, "name")));
+    draft_set(drafts, entry, "deviceIndex", node_to_draft(drafts, NODE_AT(gpu->device, "index")));
     draft_set(drafts, entry, "pciAddress", node_to_draft(drafts, NODE_AT(gpu->summary, "pciAddress")));
 }
 
@@ -68,9 +68,9 @@ static Json *summaries_of(Arena *arena, const Host *host)
 // Lone devices always pair, and so do those in one slot. But other hardware is a card gone and a new one.
 static bool is_replaced(const Gpu *before, const Gpu *after)
 {
-    Json *old = node_head(gpu_device_id(before)), *new = node_head(gpu_device_id(after));
+    Json *earlier = node_head(gpu_device_id(before)), *later = node_head(gpu_device_id(after));
     return before->is_software != after->is_software ||
-           (yyjson_is_num(old) && yyjson_is_num(new) && old != new);
+           (yyjson_is_num(earlier) && yyjson_is_num(later) && earlier != later);
 }
 
 static void compare_host(Drift *drift, const Host *before, const Host *after)
@@ -81,30 +81,31 @@ static void compare_host(Drift *drift, const Host *before, const Host *after)
     arena_reset(scratch);
     DevicePairs pairs = pair_devices(scratch, summaries_of(scratch, before), summaries_of(scratch, after));
     FOR_EACH (pair, pairs) {
-        size_t old = JSON_UINT(pair->before, "place"), new = JSON_UINT(pair->after, "place");
-        if (pair->before && pair->after && !is_replaced(&before->gpus.items[old], &after->gpus.items[new])) {
-            add_step(drift, &before->gpus.items[old], &after->gpus.items[new]);
+        size_t earlier = JSON_UINT(pair->before, "place"), later = JSON_UINT(pair->after, "place");
+        if (pair->before && pair->after &&
+            !is_replaced(&before->gpus.items[earlier], &after->gpus.items[later])) {
+            add_step(drift, &before->gpus.items[earlier], &after->gpus.items[later]);
             continue;
         }
         if (pair->before)
-            list_gpu(drift->fleet->drafts, drift->gpus_removed, &before->gpus.items[old]);
+            list_gpu(drift->fleet->drafts, drift->gpus_removed, &before->gpus.items[earlier]);
         if (pair->after)
-            list_gpu(drift->fleet->drafts, drift->gpus_added, &after->gpus.items[new]);
+            list_gpu(drift->fleet->drafts, drift->gpus_added, &after->gpus.items[later]);
     }
 }
 
 static void compare_hosts(Drift *drift, Hosts before, Hosts after)
 {
-    for (size_t old = 0, new = 0; old < before.count || new < after.count;) {
-        int order = old == before.count  ? 1
-                    : new == after.count ? -1
-                                         : strverscmp(before.items[old].name, after.items[new].name);
+    for (size_t earlier = 0, later = 0; earlier < before.count || later < after.count;) {
+        int order = earlier == before.count ? 1
+                    : later == after.count  ? -1
+                                            : strverscmp(before.items[earlier].name, after.items[later].name);
         if (order < 0)
-            yyjson_mut_arr_add_str(drift->fleet->drafts, drift->hosts_removed, before.items[old++].name);
+            yyjson_mut_arr_add_str(drift->fleet->drafts, drift->hosts_removed, before.items[earlier++].name);
         else if (order > 0)
-            yyjson_mut_arr_add_str(drift->fleet->drafts, drift->hosts_added, after.items[new ++].name);
+            yyjson_mut_arr_add_str(drift->fleet->drafts, drift->hosts_added, after.items[later++].name);
         else
-            compare_host(drift, &before.items[old++], &after.items[new ++]);
+            compare_host(drift, &before.items[earlier++], &after.items[later++]);
     }
 }
 

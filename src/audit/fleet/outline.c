@@ -190,7 +190,7 @@ Part *outline_read(SeenSections *seen, Arena *arena, Arena *parsing, FileBytes f
 {
     if (file.size > LARGEST_OUTLINED_FILE)
         return NULL;
-    char *copy = arena_grow(arena, (char *)file.bytes, file.size, file.size + YYJSON_PADDING_SIZE);
+    char *copy = memcpy(arena_uninitialised(arena, file.size + YYJSON_PADDING_SIZE), file.bytes, file.size);
     memset(copy + file.size, 0, YYJSON_PADDING_SIZE);
     Reader reader = {seen, arena, parsing, file.bytes, file.bytes + file.size, copy + file.size};
     Part *root = ARENA_NEW(arena, Part);

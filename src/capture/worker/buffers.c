@@ -55,6 +55,20 @@ static void link_to(Buffers *buffers, Link *tail, void *next)
 
 static void prepare_struct(Buffers *buffers, const StructInfo *structure, uint8_t *bytes, Structs chain);
 
+// Gives the link that leads on from the struct, which the caller must end or extend.
+static Link prepare_members(Buffers *buffers, const StructInfo *structure, uint8_t *bytes)
+{
+    Link link = {(VkBaseOutStructure *)bytes, NULL, structure};
+    link.from->sType = structure->type;
+    for (const MemberInfo *member = structure->members; member < structure->members + structure->member_count;
+         member++)
+        if (member->structure && member->structure->is_chainable && !member->is_pointer)
+            prepare_struct(
+                buffers, member->structure, bytes + member->offset,
+                chainable_to(buffers->session, member->structure, &(Question){.chain = &EMBEDDED_CHAIN}));
+    return link;
+}
+
 // A struct that extends a chained struct joins the same chain.
 static void extend_chain(Buffers *buffers, const void *head, Link *tail, Structs chain)
 {
@@ -68,8 +82,7 @@ static void extend_chain(Buffers *buffers, const void *head, Link *tail, Structs
         region->chained_to = head;
         uint8_t *bytes = region->bytes;
         link_to(buffers, tail, bytes);
-        *tail = (Link){(VkBaseOutStructure *)bytes, NULL, structure};
-        prepare_struct(buffers, structure, bytes, (Structs){0});
+        *tail = prepare_members(buffers, structure, bytes);
         extend_chain(buffers, head, tail, chainable_to(buffers->session, structure, NULL));
     }
 }
@@ -78,17 +91,9 @@ static void prepare_struct(Buffers *buffers, const StructInfo *structure, uint8_
 {
     if (!structure || !structure->is_chainable)
         return;
-    Link tail = {(VkBaseOutStructure *)bytes, NULL, structure};
-    tail.from->sType = structure->type;
+    Link tail = prepare_members(buffers, structure, bytes);
     extend_chain(buffers, bytes, &tail, chain);
-    if (chain.count)
-        link_to(buffers, &tail, NULL);
-    for (const MemberInfo *member = structure->members; member < structure->members + structure->member_count;
-         member++)
-        if (member->structure && member->structure->is_chainable && !member->is_pointer)
-            prepare_struct(
-                buffers, member->structure, bytes + member->offset,
-                chainable_to(buffers->session, member->structure, &(Question){.chain = &EMBEDDED_CHAIN}));
+    link_to(buffers, &tail, NULL);
 }
 
 void *buffers_add(Buffers *buffers, MemberInfo element, uint32_t count, Structs chain)

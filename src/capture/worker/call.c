@@ -147,6 +147,14 @@ static Outcome check_abuse(Attempt *attempt)
     return call->needs_narrowing ? FAILED : FILLED;
 }
 
+// Such as the structs of a layered API, which a driver fills only if that API is Vulkan.
+static bool is_in_inner_chain(const Buffers *buffers, const Region *region)
+{
+    const Region *root = buffers->regions.items;
+    uintptr_t offset = (uintptr_t)region->chained_to - (uintptr_t)root->bytes;
+    return region->chained_to && offset >= (size_t)root->element.size * root->capacity;
+}
+
 static Outcome check_written(Attempt *attempt)
 {
     Call *call = attempt->call;
@@ -169,7 +177,7 @@ static Outcome check_written(Attempt *attempt)
                         name, outdated->name, outdated->version);
         if (region->is_unwritten && !region->chained_to && !may_write_nothing(call->form))
             return failure(call, PROBLEM_NOTHING_WRITTEN, "succeeded and wrote nothing");
-        if (region->is_unwritten)
+        if (region->is_unwritten && !is_in_inner_chain(&attempt->buffers, region))
             complain_of(session, PROBLEM_STRUCT_NOT_WRITTEN, name, "%s left %s unwritten.", call->form->name,
                         name);
     }

@@ -110,9 +110,21 @@ static Names listed(Session *session, const char *const *names)
     return list;
 }
 
+// The registry links some structs to their codec by nothing but how their names begin.
+static Names add_named_after_codec(Session *session, Names structs, Draft *input, const char *base)
+{
+    const char *profile = codec_of(input)->profile_struct;
+    size_t length = (size_t)(strstr(profile, "ProfileInfo") - profile);
+    for (const StructInfo *const *each = registry_struct(base)->extenders; each && *each; each++)
+        if (strncmp((*each)->name, profile, length) == 0)
+            PUSH(session->arena, structs, (*each)->name);
+    return structs;
+}
+
 Names video_capability_structs(Session *session, Draft *input)
 {
-    return listed(session, codec_of(input)->capabilities);
+    return add_named_after_codec(session, listed(session, codec_of(input)->capabilities), input,
+                                 "VkVideoCapabilitiesKHR");
 }
 
 Names video_format_structs(Session *session, Draft *input)
@@ -126,13 +138,7 @@ Names video_format_structs(Session *session, Draft *input)
     return structs;
 }
 
-// The registry links these to their codec by name alone.
 Names video_quality_structs(Session *session, Draft *input)
 {
-    const char *profile = codec_of(input)->profile_struct, *middle = strstr(profile, "ProfileInfo");
-    Names structs = {0};
-    PUSH(session->arena, structs,
-         arena_printf(session->arena, "%.*sQualityLevelProperties%s", (int)(middle - profile), profile,
-                      middle + strlen("ProfileInfo")));
-    return structs;
+    return add_named_after_codec(session, (Names){0}, input, "VkVideoEncodeQualityLevelPropertiesKHR");
 }

@@ -15,9 +15,18 @@ typedef struct {
 } Opening;
 
 #define CALL(opening, Result, function, ...) ((Result(*)(__VA_ARGS__))dlsym((opening)->library, #function))
-#define CREATE(opening, command, info)                                                                       \
-    ((PFN_##command)(opening)->session->get_command((opening)->session->instance, #command))(                \
-        (opening)->session->instance, info, NULL, &(opening)->surface)
+
+// From here on a crash is the driver's, and no longer the window system's.
+static bool create_surface(Opening *opening, const char *command, const void *info)
+{
+    typedef VkResult(VKAPI_PTR * Create)(VkInstance, const void *, const void *, VkSurfaceKHR *);
+    Session *session = opening->session;
+    if (fault_ruling_out(session, STEP_QUERY, command, 0, NULL))
+        return false;
+    begin_step(session, STEP_QUERY, command, 0, NULL, NULL);
+    Create create = (Create)session->get_command(session->instance, command);
+    return create && create(session->instance, info, NULL, &opening->surface) == VK_SUCCESS;
+}
 
 static void add_connection(Opening *opening, const char *parameter, const char *type_name, void *connection)
 {
@@ -58,7 +67,7 @@ static bool open_xcb(Opening *opening)
                             screens.data->root_visual);
     VkXcbSurfaceCreateInfoKHR info = {VK_STRUCTURE_TYPE_XCB_SURFACE_CREATE_INFO_KHR, .connection = connection,
                                       .window = window};
-    return CREATE(opening, vkCreateXcbSurfaceKHR, &info) == VK_SUCCESS;
+    return create_surface(opening, "vkCreateXcbSurfaceKHR", &info);
 }
 
 static bool open_xlib(Opening *opening)
@@ -78,7 +87,7 @@ static bool open_xlib(Opening *opening)
                             CALL(opening, VisualID, XVisualIDFromVisual, void *)(visual));
     VkXlibSurfaceCreateInfoKHR info = {VK_STRUCTURE_TYPE_XLIB_SURFACE_CREATE_INFO_KHR, .dpy = display,
                                        .window = window};
-    return CREATE(opening, vkCreateXlibSurfaceKHR, &info) == VK_SUCCESS;
+    return create_surface(opening, "vkCreateXlibSurfaceKHR", &info);
 }
 
 static void note_compositor(void *data, void *registry, uint32_t name, const char *interface,
@@ -122,13 +131,13 @@ static bool open_wayland(Opening *opening)
     add_connection(opening, "display", "wl_display", display);
     VkWaylandSurfaceCreateInfoKHR info = {VK_STRUCTURE_TYPE_WAYLAND_SURFACE_CREATE_INFO_KHR,
                                           .display = display, .surface = surface};
-    return CREATE(opening, vkCreateWaylandSurfaceKHR, &info) == VK_SUCCESS;
+    return create_surface(opening, "vkCreateWaylandSurfaceKHR", &info);
 }
 
 static bool open_headless(Opening *opening)
 {
     VkHeadlessSurfaceCreateInfoEXT info = {VK_STRUCTURE_TYPE_HEADLESS_SURFACE_CREATE_INFO_EXT};
-    return CREATE(opening, vkCreateHeadlessSurfaceEXT, &info) == VK_SUCCESS;
+    return create_surface(opening, "vkCreateHeadlessSurfaceEXT", &info);
 }
 
 typedef struct {

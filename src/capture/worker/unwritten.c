@@ -59,8 +59,7 @@ uint8_t **poison_doubtful(Buffers *buffers)
         if (!is_in_doubt(buffers, region))
             continue;
         saved = saved ? saved : ARENA_ARRAY(scratch, uint8_t *, buffers->regions.count);
-        saved[region - buffers->regions.items] =
-            arena_grow(scratch, region->bytes, region->element.size, region->element.size);
+        saved[region - buffers->regions.items] = arena_copy(scratch, region->bytes, region->element.size);
         Parts parts = parts_of(region);
         FOR_EACH (part, parts)
             if (is_pure_output(part))
