@@ -8,4 +8,9 @@ foreach(source IN LISTS unit_tests)
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+# scripts/fuzz links and runs these. Here they are only kept compiling.
+file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*.c)
+add_library(fuzz_targets OBJECT ${fuzz_targets})
+target_link_libraries(fuzz_targets PRIVATE capsdump_core)
+
 add_subdirectory(driver)

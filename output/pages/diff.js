@@ -108,7 +108,7 @@ function effectSwitch(effect) {
     `${count.toLocaleString("en")} ${effect.counted}`);
 }
 
-function toolbar() {
+function diffToolbar() {
   const onSearch = (search) => {
     filter.search = search;
     showChanges();
@@ -130,5 +130,5 @@ if (hasChanges) showChanges();
 document.body.append(element("div",
   masthead(hasChanges ? plural(diff.changes.length, "difference") : "No differences", []),
   errorNotices(diff.problems), sidesCard(),
-  hasChanges ? [toolbar(), changeList] : element("p.notice.good", "The reports agree on all that both of them hold."),
+  hasChanges ? [diffToolbar(), changeList] : element("p.notice.good", "The reports agree on all that both of them hold."),
   notCompared()));

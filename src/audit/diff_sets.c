@@ -154,6 +154,10 @@ static void add_words(Arena *arena, Names *words, Json *value, Json *item, const
 // What stands for the item's index in a path.
 static const char *label_of(Arena *arena, Json *item, Names formats)
 {
+    // A device's own data-graph engine goes without saying.
+    if (ends_with(JSON_STRING(item, "engine", "type"), "_DEFAULT_ARM") &&
+        JSON_STRING(item, "operation", "name"))
+        return JSON_STRING(item, "operation", "name");
     Names words = {0};
     for (size_t i = 0; i < COUNT_OF(NAMING_KEYS); i++)
         if (JSON_AT(item, NAMING_KEYS[i]))

@@ -3,6 +3,7 @@
 #include "audit/expression_parts.h"
 #include "base/strings.h"
 
+static const char OPERATOR_CHARACTERS[] = "<>=!";
 // Longer symbols come before those that begin them.
 static const struct {
     const char *symbol, *relation;
@@ -130,11 +131,16 @@ static bool parse_comparison(Arena *arena, Expression *expression, const char *n
     return !wanted || fail(error, "`%s` takes %s", name, wanted);
 }
 
+const char *name_in_expression(Arena *arena, const char *text)
+{
+    return trimmed(arena, text, strcspn(text, OPERATOR_CHARACTERS));
+}
+
 const Expression *parse_expression(Arena *arena, const char *text, Json *report, Error *error)
 {
     Expression *expression = ARENA_NEW(arena, Expression);
-    size_t name_length = strcspn(text, "<>=!");
-    const char *name = trimmed(arena, text, name_length);
+    size_t name_length = strcspn(text, OPERATOR_CHARACTERS);
+    const char *name = name_in_expression(arena, text);
     Error cause;
     expression->relation = "exactly";
     expression->value = json_parse(arena, "true", strlen("true"));

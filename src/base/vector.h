@@ -24,9 +24,11 @@ typedef VECTOR(const char *) Names;
     })
 
 // `item` points at each element in turn.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOR_EACH(item, vector)                                                                               \
     for (__typeof__(*(vector).items) *item = (vector).items;                                                 \
          (item) && (item) < (vector).items + (vector).count; (item)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define SORT(vector, compare)                                                                                \
     ((vector).count ? qsort((vector).items, (vector).count, sizeof(__typeof__(*(vector).items)), compare)    \

@@ -1,16 +1,33 @@
 #include "cli/command.h"
 
+#include "audit/expression.h"
 #include "base/strings.h"
 #include "capture/capture.h"
 #include "report/load.h"
+#include "report/lookup.h"
 #include "report/report.h"
 
-static Depth depth_for(const Options *options)
+static bool are_basic_names(Arena *arena, Names expressions)
 {
-    if (options->full)
-        return DEPTH_FULL;
-    return options->command == &REPORT_COMMAND && options->format == FORMAT_SUMMARY ? DEPTH_SUMMARY
-                                                                                    : DEPTH_DEFAULT;
+    FOR_EACH (expression, expressions)
+        if (!is_basic_name(arena, name_in_expression(arena, *expression)))
+            return false;
+    return true;
+}
+
+// Drivers are asked only what the output needs.
+static Depth depth_for(Arena *arena, const Options *options)
+{
+    const Command *command = options->command;
+    bool is_basic = false;
+    if (command == &REPORT_COMMAND)
+        is_basic = options->format == FORMAT_SUMMARY ||
+                   (wants_rows(options) && are_basic_names(arena, options->columns));
+    else if (command == &GET_COMMAND)
+        is_basic = are_basic_names(arena, options->arguments);
+    else if (command == &CHECK_COMMAND)
+        is_basic = !options->arguments.count && are_basic_names(arena, options->requirements);
+    return options->full ? DEPTH_FULL : is_basic ? DEPTH_SUMMARY : DEPTH_DEFAULT;
 }
 
 static void pass_on_driver_output(Arena *arena, const char *line)
@@ -18,11 +35,16 @@ static void pass_on_driver_output(Arena *arena, const char *line)
     complain(arena, arena_printf(arena, "from Vulkan: %s", line));
 }
 
+static Json *capture(Arena *arena, const Options *options, Error *error)
+{
+    CaptureRequest request = {depth_for(arena, options), options->timeout_seconds, options->device,
+                              options->probes, pass_on_driver_output};
+    return capture_report(arena, &request, error);
+}
+
 Json *obtain_report(Arena *arena, const Options *options, const char *path, Error *error)
 {
-    CaptureRequest request = {depth_for(options), options->timeout_seconds, options->device, options->probes,
-                              pass_on_driver_output};
-    Json *report = path ? report_load(arena, path, error) : capture_report(arena, &request, error);
+    Json *report = path ? report_load(arena, path, error) : capture(arena, options, error);
     bool must_select = path && options->device;
     if (!report || (!must_select && !options->anonymous))
         return report;
@@ -44,6 +66,13 @@ Status report_status(Json *report)
             if (equals(JSON_STRING(probe, "status"), "failed"))
                 return STATUS_NO;
     return report_has_errors(report) ? STATUS_INCOMPLETE : STATUS_OK;
+}
+
+Status verdict_status(Verdict verdict)
+{
+    static const Status STATUSES[] = {
+        [VERDICT_PASS] = STATUS_OK, [VERDICT_UNKNOWN] = STATUS_INCOMPLETE, [VERDICT_FAIL] = STATUS_NO};
+    return STATUSES[verdict];
 }
 
 Status worse_status(Status first, Status second)

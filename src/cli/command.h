@@ -1,6 +1,7 @@
 // A command makes one JSON document and a status. A renderer then writes the document.
 #pragma once
 
+#include "audit/limit.h"
 #include "cli/options.h"
 #include "printer.h"
 
@@ -31,6 +32,7 @@ extern const Command REPORT_COMMAND, GET_COMMAND, DIFF_COMMAND, CHECK_COMMAND, F
 Json *obtain_report(Arena *arena, const Options *options, const char *path, Error *error);
 // 4 with no device, else 1 with a failed probe, else 3 with an error among the problems.
 Status report_status(Json *report);
+Status verdict_status(Verdict verdict);
 // The one that takes precedence.
 Status worse_status(Status first, Status second);
 // A message for the user, on standard error.

@@ -7,8 +7,6 @@
 
 static bool run_check(Arena *arena, const Options *options, Outcome *outcome, Error *error)
 {
-    static const Status STATUSES[] = {
-        [VERDICT_PASS] = STATUS_OK, [VERDICT_UNKNOWN] = STATUS_INCOMPLETE, [VERDICT_FAIL] = STATUS_NO};
     if (!options->arguments.count && !options->requirements.count)
         return fail(error, "capsdump check needs a Vulkan Profiles file or --require; see capsdump --help");
     if (equals(options->from, "-") && names_contain(options->arguments, "-"))
@@ -24,7 +22,7 @@ static bool run_check(Arena *arena, const Options *options, Outcome *outcome, Er
     MachineTally tally = {options->every_device, options->device, report_has_errors(report)};
     const char *host = report_host_name(arena, report, options->anonymous ? NULL : options->from);
     outcome->document = check_document(arena, report, host, profiles, &tally);
-    outcome->status = STATUSES[machine_verdict(&tally)];
+    outcome->status = verdict_status(machine_verdict(&tally));
     Status of_report = report_status(report);
     if (of_report == STATUS_NO_DEVICE || (of_report == STATUS_NO && options->probes.count))
         outcome->status = of_report;

@@ -26,11 +26,6 @@ static void show_progress(const char *activity, size_t done, size_t total)
     }
 }
 
-static bool wants_rows(const Options *options)
-{
-    return options->format == FORMAT_CSV || options->format == FORMAT_NDJSON;
-}
-
 static bool has_requirements(const Options *options)
 {
     return options->against.count || options->requirements.count;
@@ -65,8 +60,6 @@ static Json *answer(Arena *arena, Fleet *fleet, const Options *options, Error *e
 
 static bool run_fleet(Arena *arena, const Options *options, Outcome *outcome, Error *error)
 {
-    static const Status STATUSES[] = {
-        [VERDICT_PASS] = STATUS_OK, [VERDICT_UNKNOWN] = STATUS_INCOMPLETE, [VERDICT_FAIL] = STATUS_NO};
     FleetRequest request = {options->arguments, options->baselines, .every_device = options->every_device,
                             .progress = isatty(STDERR_FILENO) ? show_progress : NULL};
     RequirementSources sources = {options->against, options->profiles, options->requirements};
@@ -77,7 +70,7 @@ static bool run_fleet(Arena *arena, const Options *options, Outcome *outcome, Er
     Fleet *fleet = fleet_load(arena, &request, summaries_only, error);
     Json *document = fleet ? answer(arena, fleet, options, error) : NULL;
     if (document)
-        *outcome = (Outcome){document, STATUSES[fleet_verdict(fleet)]};
+        *outcome = (Outcome){document, verdict_status(fleet_verdict(fleet))};
     return document;
 }
 

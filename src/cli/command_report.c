@@ -7,7 +7,7 @@ static bool run_report(Arena *arena, const Options *options, Outcome *outcome, E
 {
     outcome->document = obtain_report(arena, options, options->from, error);
     outcome->status = report_status(outcome->document);
-    if (outcome->document && (options->format == FORMAT_CSV || options->format == FORMAT_NDJSON))
+    if (outcome->document && wants_rows(options))
         outcome->document = report_rows(arena, outcome->document, options->from, options->columns, error);
     return outcome->document;
 }

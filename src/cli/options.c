@@ -36,7 +36,7 @@ typedef struct Option {
     const char *name;
     int takes; // as getopt_long has it
     bool (*apply)(Parser *parser, const struct Option *option, const char *value);
-    size_t field; // its offset in Options
+    uint16_t field; // its offset in Options
     char letter;
 } Option;
 

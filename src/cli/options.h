@@ -29,4 +29,9 @@ typedef struct {
     bool full, anonymous, all, every_device, help, version;
 } Options;
 
+static inline bool wants_rows(const Options *options)
+{
+    return options->format == FORMAT_CSV || options->format == FORMAT_NDJSON;
+}
+
 bool parse_options(Arena *arena, int argc, char **argv, Options *options, Error *error);

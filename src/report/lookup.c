@@ -281,3 +281,13 @@ const Lookup *lookup_resolve(Arena *arena, const char *name, Json *report, Error
         fail(error, "nothing is called `%s`", name);
     return NULL;
 }
+
+bool is_basic_name(Arena *arena, const char *name)
+{
+    Lookup lookup;
+    const char *wrong;
+    return strlen(name) <= LONGEST_NAME && name[strspn(name, ".[]")] &&
+           resolve(arena, &lookup, name, &wrong) &&
+           (lookup.kind != LOOKUP_SEARCH || starts_with(lookup.path, "summary.") ||
+            starts_with(lookup.path, "probes."));
+}

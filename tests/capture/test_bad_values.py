@@ -14,7 +14,10 @@ FORMATS = [
     "--html",
     *(f"--format={name}" for name in ("profile", "csv", "ndjson", "prometheus", "labels")),
 ]
-HOSTILE = b'GPU "q" \\ /x\n\r\t\x01\x7f \x1b[31m\x1b]0;title\x07 \xc2\x9b2J \xff\xc0\xaf <img src=x onerror=alert(1)></script>'
+HOSTILE = (
+    b'GPU "q" \\ /x\n\r\t\x01\x7f \x1b[31m\x1b]0;title\x07 \xc2\x9b2J \xff\xc0\xaf '
+    b"<img src=x onerror=alert(1)></script>"
+)
 
 
 def core_properties(machine, **members):

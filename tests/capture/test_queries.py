@@ -1,5 +1,7 @@
 """Every query, against a test device that has everything, with real display servers."""
 
+import re
+
 import pytest
 
 from support import coverage
@@ -196,3 +198,24 @@ def test_a_missing_display_costs_a_note(machine, dead_display, variable, state):
     assert problems(report) == problems(report, "note")
     rows = report["devices"][0]["queries"]["vkGetPhysicalDeviceSurfaceCapabilities2KHR"]
     assert {row["input"]["surface"] for row in rows} == {"headless"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "needs_formats"),
+    [
+        ([], False),
+        (["--format=csv", "--column", "VK_KHR_swapchain"], False),
+        (["get", "vramBytes", "maxViewports"], False),
+        (["check", "--require", "maxViewports >= 1", "--require", "apiVersion>=1.1"], False),
+        (["--format=csv", "--column", "R8_UNORM.bufferFeatures"], True),
+        (["get", "vramBytes", "fingerprint"], True),
+        (["check", "--require", "VK_FORMAT_R8_UNORM"], True),
+    ],
+)
+def test_the_driver_is_asked_only_what_the_output_needs(machine, arguments, needs_formats):
+    driver = Driver(machine, Device(), log=True)
+    live = machine.run(*arguments).stdout
+    assert bool(driver.calls("vkGetPhysicalDeviceFormatProperties2")) == needs_formats
+    machine.run("-o", "whole.json", status=0)
+    saved = machine.run(*arguments, "--from", "whole.json").stdout
+    assert re.sub(r"\d\d:\d\d:\d\dZ", "", live) == re.sub(r"\d\d:\d\d:\d\dZ", "", saved)

@@ -20,7 +20,8 @@ SAME_SIGNATURE = "vkGetPhysicalDeviceCalibrateableTimeDomainsKHR"
 ADDITIONS = {
     "</types>": f"""
         <type category="enum" name="VkTeleportModeEXT"/>
-        <type category="struct" name="{STRUCT}" returnedonly="true" structextends="VkPhysicalDeviceProperties2">
+        <type category="struct" name="{STRUCT}" returnedonly="true"
+              structextends="VkPhysicalDeviceProperties2">
             <member values="{STYPE}"><type>VkStructureType</type> <name>sType</name></member>
             <member optional="true"><type>void</type>* <name>pNext</name></member>
             <member limittype="max"><type>uint64_t</type> <name>maxDistance</name></member>
@@ -29,13 +30,15 @@ ADDITIONS = {
             <member limittype="bitmask"><type>VkShaderStageFlags</type> <name>stages</name></member>
         </type>""",
     "<commands": """
-        <enums name="VkTeleportModeEXT" type="enum"><enum value="7" name="VK_TELEPORT_MODE_FAR_EXT"/></enums>""",
+        <enums name="VkTeleportModeEXT" type="enum">
+            <enum value="7" name="VK_TELEPORT_MODE_FAR_EXT"/>
+        </enums>""",
     "</commands>": f"""
         <command successcodes="VK_SUCCESS,VK_INCOMPLETE">
             <proto><type>VkResult</type> <name>{QUERY}</name></proto>
             <param><type>VkPhysicalDevice</type> <name>physicalDevice</name></param>
             <param optional="false,true"><type>uint32_t</type>* <name>pModeCount</name></param>
-            <param optional="true" len="pModeCount"><type>VkTeleportModeEXT</type>* <name>pModes</name></param>
+            <param len="pModeCount"><type>VkTeleportModeEXT</type>* <name>pModes</name></param>
         </command>""",
     "</extensions>": f"""
         <extension name="VK_EXT_teleport" number="9001" type="device" supported="vulkan"><require>

@@ -6,7 +6,7 @@ cd tests && ../.deps/venv/bin/python -m support.coverage
 import tempfile
 from pathlib import Path
 
-from support.answers import SUCCESSORS, TOSA, OPTICAL_FLOW
+from support.answers import OPTICAL_FLOW, SUCCESSORS, TOSA
 from support.displays import weston, xvfb
 from support.driver import Device, Driver
 from support.machine import Machine
@@ -72,13 +72,14 @@ def document(default, full):
     lines = [
         "# Coverage",
         "",
-        f"Vulkan {PINNED_VERSION} has {len(registry().queries)} queries about an instance or a physical device. "
+        f"Vulkan {PINNED_VERSION} has {len(registry().queries)} queries about an instance or a device.",
         f"capsdump asks {len(asked)} of them; the rest are below, each with its reason.",
         f"Their answers have {len(output_structs())} structs with an `sType`, and it captures all but "
         f"{len(EXCLUDED_STRUCTS)}.",
         "",
-        "This page is generated from `vk.xml` and from the calls that the test driver sees. A test fails if a query or",
-        "struct is neither captured nor excluded. To rewrite it: `cd tests && ../.deps/venv/bin/python -m support.coverage`.",
+        "This page is generated from `vk.xml` and from the calls that the test driver sees.",
+        "A test fails if a query or struct is neither captured nor excluded.",
+        "To rewrite the page: `cd tests && ../.deps/venv/bin/python -m support.coverage`.",
     ]
     tables = {
         "Asked": ("Query | When", {name: when(name) for name in asked}),

@@ -3,7 +3,6 @@
 import os
 import socket
 import subprocess
-
 from contextlib import contextmanager
 
 from support.processes import wait_until

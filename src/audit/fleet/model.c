@@ -34,7 +34,7 @@ PeerGroups group_gpus(Arena *arena, Peers gpus, Digest (*key_of)(const Gpu *gpu)
     Numbering keys = numbering_new(arena, gpus.count);
     FOR_EACH (gpu, gpus) {
         size_t number = number_of(&keys, key_of(*gpu));
-        if (number == groups.count)
+        if (number >= groups.count)
             PUSH(arena, groups, (Peers){0});
         PUSH(arena, groups.items[number], *gpu);
     }

@@ -96,14 +96,18 @@ static Nodes all_keys(Arena *arena, Ballots ballots)
 
 static const Node *elect(Election *election, Ballots ballots, const char *path);
 
-static const Node *elect_parts(Election *election, Ballots containers, const char *path)
+// Only the ballots that are shaped like `model` take part.
+static const Node *elect_parts(Election *election, Ballots ballots, const Node *model, const char *path)
 {
     Pool *pool = election->pool;
-    const Node *first = containers.items[0].value;
-    Nodes keys = first->keys ? all_keys(pool->scratch, containers) : (Nodes){0};
+    Ballots containers = {0};
+    FOR_EACH (ballot, ballots)
+        if (shape_of(ballot->value) == shape_of(model))
+            PUSH(pool->scratch, containers, *ballot);
+    Nodes keys = model->keys ? all_keys(pool->scratch, containers) : (Nodes){0};
     Members members = {0};
     Ballots parts = {0};
-    for (size_t i = 0; i < (first->keys ? keys.count : node_count(first)); i++) {
+    for (size_t i = 0; i < (model->keys ? keys.count : node_count(model)); i++) {
         const Node *key = keys.count ? keys.items[i] : NULL;
         parts.count = 0;
         FOR_EACH (ballot, containers) {
@@ -116,7 +120,7 @@ static const Node *elect_parts(Election *election, Ballots containers, const cha
                 : arena_printf(pool->scratch, "%s[%zu]", path, i);
         members_add(pool, &members, key, elect(election, parts, inner));
     }
-    return first->keys ? node_object(pool, members) : node_array(pool, members.values);
+    return model->keys ? node_object(pool, members) : node_array(pool, members.values);
 }
 
 static const Node *elect(Election *election, Ballots ballots, const char *path)
@@ -125,13 +129,8 @@ static const Node *elect(Election *election, Ballots ballots, const char *path)
     if (winner)
         return winner->value;
     winner = find_majority(ballots, shape_of);
-    if (winner && shape_of(winner->value)) {
-        Ballots containers = {0};
-        FOR_EACH (ballot, ballots)
-            if (shape_of(ballot->value) == shape_of(winner->value))
-                PUSH(election->pool->scratch, containers, *ballot);
-        return elect_parts(election, containers, path);
-    }
+    if (winner && shape_of(winner->value))
+        return elect_parts(election, ballots, winner->value, path);
     if (ballots.count)
         note_split(election->drafts, election->split_on, path, ballots);
     return node_string(election->pool, NULL);

@@ -63,6 +63,8 @@ Draft *ask(Session *session, Question *question)
     arena_reset(&session->scratch);
     arena_reset(&session->lent);
     Call call = {session, question, available_form(&session->sources, question->query)};
+    if (!call.form)
+        return yyjson_mut_null(session->drafts);
     const Provider *provider = find_provider(&session->sources, call.form->providers);
     const char *name = provider->name;
     if (provider != session->last_provider)
@@ -86,9 +88,7 @@ Draft *ask(Session *session, Question *question)
 
 Draft *ask_plainly(Session *session, const char *name)
 {
-    Question question = {registry_query(name)};
-    return can_ask(&session->sources, question.query) ? ask(session, &question)
-                                                      : yyjson_mut_null(session->drafts);
+    return ask(session, &(Question){registry_query(name)});
 }
 
 Draft *ask_extensions(Session *session, const char *query_name, const char *layer)
