@@ -38,7 +38,7 @@ static void prepare_environment(const Assignment *assignment)
 static bool open_loader(Session *session)
 {
     begin_step(session, STEP_START, "dlopen", 0, NULL, "libvulkan.so.1");
-    void *loader = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
+    void *loader = dlopen("libvulkan.so.1", RTLD_LAZY | RTLD_LOCAL);
     session->get_command = loader ? (PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr") : NULL;
     if (!session->get_command)
         send_record(session, RECORD_NO_LOADER, NULL, yyjson_mut_strcpy(session->drafts, dlerror()));
