@@ -40,7 +40,7 @@ target_compile_definitions(capsdump_core PUBLIC CAPSDUMP_VERSION="${PROJECT_VERS
 target_link_libraries(capsdump_core PUBLIC capsdump_registry Threads::Threads ${CMAKE_DL_LIBS})
 file(GLOB page_files CONFIGURE_DEPENDS output/pages/*)
 embed_files(capsdump_core ${page_files})
-include(cmake/shaders.cmake OPTIONAL)
+include(cmake/shaders.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(capsdump ${cli_sources})

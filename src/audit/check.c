@@ -285,8 +285,7 @@ static Draft *draft_unmet_list(Drafts *drafts, UnmetList list)
         Draft *entry = yyjson_mut_arr_add_obj(drafts, entries);
         yyjson_mut_obj_add_str(drafts, entry, "path", unmet->path);
         yyjson_mut_obj_add_val(drafts, entry, "required", yyjson_val_mut_copy(drafts, unmet->required));
-        yyjson_mut_obj_add_val(drafts, entry, "actual",
-                               yyjson_val_mut_copy(drafts, unmet->actual.value) ?: yyjson_mut_null(drafts));
+        yyjson_mut_obj_add_val(drafts, entry, "actual", draft_copy(drafts, unmet->actual.value));
         const char *const texts[][2] = {
             {"verdict", verdict_name(unmet->verdict)},
             {"state", presence_name(unmet->actual.presence)},
@@ -307,23 +306,4 @@ void draft_check_result(Drafts *drafts, Draft *object, const CheckResult *result
     yyjson_mut_obj_add_str(drafts, object, "verdict", verdict_name(result->verdict));
     draft_set(drafts, object, "unmet", draft_unmet_list(drafts, result->unmet));
     draft_set(drafts, object, "optional", draft_unmet_list(drafts, result->optional));
-}
-
-bool tally_device(MachineTally *tally, Verdict verdict, bool is_software)
-{
-    bool counts = !is_software || tally->counts_software;
-    tally->counts[verdict] += counts;
-    return counts;
-}
-
-Verdict machine_verdict(const MachineTally *tally)
-{
-    const size_t *counts = tally->counts;
-    if (!counts[VERDICT_PASS] && !counts[VERDICT_UNKNOWN])
-        return VERDICT_FAIL;
-    if (!tally->every_device)
-        return counts[VERDICT_PASS] ? VERDICT_PASS : VERDICT_UNKNOWN;
-    if (counts[VERDICT_FAIL])
-        return VERDICT_FAIL;
-    return counts[VERDICT_UNKNOWN] || tally->is_incomplete ? VERDICT_UNKNOWN : VERDICT_PASS;
 }

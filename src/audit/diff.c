@@ -204,9 +204,8 @@ void draft_change(Drafts *drafts, Draft *object, const Change *change)
     yyjson_mut_obj_add_str(drafts, object, "path", change->path);
     yyjson_mut_obj_add_str(drafts, object, "kind", KINDS[change->kind]);
     yyjson_mut_obj_add_str(drafts, object, "effect", EFFECTS[change->effect]);
-    draft_set(drafts, object, "before",
-              yyjson_val_mut_copy(drafts, change->before) ?: yyjson_mut_null(drafts));
-    draft_set(drafts, object, "after", yyjson_val_mut_copy(drafts, change->after) ?: yyjson_mut_null(drafts));
+    draft_set(drafts, object, "before", draft_copy(drafts, change->before));
+    draft_set(drafts, object, "after", draft_copy(drafts, change->after));
     if (change->lost) {
         draft_set(drafts, object, "lost", yyjson_val_mut_copy(drafts, change->lost));
         draft_set(drafts, object, "gained", yyjson_val_mut_copy(drafts, change->gained));

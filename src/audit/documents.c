@@ -6,8 +6,7 @@
 
 static void add_copy(Drafts *drafts, Draft *object, const char *key, Json *value)
 {
-    yyjson_mut_obj_add_val(drafts, object, key,
-                           yyjson_val_mut_copy(drafts, value) ?: yyjson_mut_null(drafts));
+    yyjson_mut_obj_add_val(drafts, object, key, draft_copy(drafts, value));
 }
 
 // `device` may be NULL, for the machine.

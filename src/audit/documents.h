@@ -2,6 +2,7 @@
 #pragma once
 
 #include "audit/check.h"
+#include "audit/tally.h"
 
 typedef struct {
     Json *document;

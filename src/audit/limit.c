@@ -65,22 +65,6 @@ uint64_t bits_of(Json *value)
     return bits;
 }
 
-bool list_holds(Json *list, Json *item)
-{
-    JSON_EACH (candidate, list)
-        if (yyjson_equals(candidate, item))
-            return true;
-    return false;
-}
-
-void draft_append_once(Draft *list, Draft *item)
-{
-    DRAFT_EACH (other, list)
-        if (yyjson_mut_equals(other, item))
-            return;
-    draft_append(list, item);
-}
-
 // A boolean, number or enumerant as a number. NaN for anything else, so that it meets nothing.
 static long double magnitude(Rule rule, Json *value)
 {

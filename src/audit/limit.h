@@ -44,7 +44,3 @@ Draft *limit_common(Drafts *drafts, Rule rule, Precision precision, Json *first,
 
 // The bits of a list of flags, or of a single flag or number.
 uint64_t bits_of(Json *value);
-// Whether a list has an item equal to this one.
-bool list_holds(Json *list, Json *item);
-// Appends the item, unless it is NULL or the list has its equal.
-void draft_append_once(Draft *list, Draft *item);

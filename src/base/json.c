@@ -144,3 +144,24 @@ bool draft_has_string(Draft *array, const char *text)
             return true;
     return false;
 }
+
+bool list_holds(Json *list, Json *item)
+{
+    JSON_EACH (candidate, list)
+        if (yyjson_equals(candidate, item))
+            return true;
+    return false;
+}
+
+void draft_append_once(Draft *list, Draft *item)
+{
+    DRAFT_EACH (other, list)
+        if (yyjson_mut_equals(other, item))
+            return;
+    draft_append(list, item);
+}
+
+Draft *draft_copy(Drafts *drafts, Json *value)
+{
+    return value ? yyjson_val_mut_copy(drafts, value) : yyjson_mut_null(drafts);
+}

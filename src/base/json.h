@@ -37,6 +37,11 @@ Draft *draft_set(Drafts *drafts, Draft *object, const char *key, Draft *value);
 // Appends to an array and returns `value`.
 Draft *draft_append(Draft *array, Draft *value);
 
+// Appends the item, unless it is NULL or the array has its equal.
+void draft_append_once(Draft *list, Draft *item);
+// NULL gives null.
+Draft *draft_copy(Drafts *drafts, Json *value);
+
 Json *json_follow(Json *value, const char *const *keys);
 Draft *draft_follow(Draft *value, const char *const *keys);
 // The value under a path of keys: JSON_AT(device, "summary", "name").
@@ -47,7 +52,8 @@ Draft *draft_follow(Draft *value, const char *const *keys);
 #define JSON_UINT(value, ...) yyjson_get_uint(JSON_AT(value, __VA_ARGS__))
 #define DRAFT_UINT(value, ...) yyjson_mut_get_uint(DRAFT_AT(value, __VA_ARGS__))
 
-// Whether an array holds this string.
+// Whether an array has an equal item, or this string.
+bool list_holds(Json *list, Json *item);
 bool json_has_string(Json *array, const char *text);
 bool draft_has_string(Draft *array, const char *text);
 

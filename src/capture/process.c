@@ -7,17 +7,11 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { RECORDS_DESCRIPTOR = 3, PIPE_SIZE = 1 << 20, CHATTER_LIMIT = 1 << 18, GRACE_MILLISECONDS = 80 };
+#include "base/clock.h"
 
-double monotonic_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
+enum { RECORDS_DESCRIPTOR = 3, PIPE_SIZE = 1 << 20, CHATTER_LIMIT = 1 << 18, GRACE_MILLISECONDS = 80 };
 
 // When a driver calls exit, the loader's destructor would wait for a lock that the loader still holds.
 static void exit_at_once(int status, void *unused)

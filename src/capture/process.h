@@ -24,4 +24,3 @@ const char *process_ending(Arena *arena, Process *process);
 void process_stop(Process *process);
 // Frees what the process held, without waiting for it, and returns what it printed.
 const char *process_close(Arena *arena, Process *process);
-double monotonic_seconds(void);

@@ -1,28 +1,26 @@
-#include <time.h>
 #include <unistd.h>
 
 #include "audit/fleet/fleet.h"
+#include "audit/table.h"
+#include "base/clock.h"
 #include "cli/command.h"
 #include "fleet_output.h"
 #include "rows.h"
 
-// One line that rewrites itself four times a second, so a short run shows nothing.
+// One line that rewrites itself four times a second. A run of under half a second shows nothing.
 static void show_progress(const char *activity, size_t done, size_t total)
 {
-    enum { TICKS_PER_SECOND = 4, NANOSECONDS_PER_TICK = 1000000000 / TICKS_PER_SECOND };
-    static int64_t next_tick;
+    static double next_time;
     static bool is_shown;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    int64_t tick = (int64_t)now.tv_sec * TICKS_PER_SECOND + now.tv_nsec / NANOSECONDS_PER_TICK;
-    next_tick = next_tick ?: tick + 2;
+    double now = monotonic_seconds();
+    next_time = next_time ?: now + 0.5;
     if (done == total && is_shown) {
         fputs("\r\033[K", stderr);
         is_shown = false;
-    } else if (done < total && tick >= next_tick) {
+    } else if (done < total && now >= next_time) {
         fprintf(stderr, "\r\033[K%s: %zu of %zu", activity, done, total);
         is_shown = true;
-        next_tick = tick + 1;
+        next_time = now + 0.25;
     }
 }
 
@@ -33,8 +31,6 @@ static bool has_requirements(const Options *options)
 
 static bool check_options(Arena *arena, const Options *options, Error *error)
 {
-    if (options->columns.count && !wants_rows(options))
-        return fail(error, "--column goes with --format csv or ndjson");
     if (options->baselines.count && (wants_rows(options) || options->format == FORMAT_PROFILE))
         return fail(error, "--baseline goes with text, --json or --html");
     if (has_requirements(options) && options->format == FORMAT_PROFILE)

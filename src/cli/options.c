@@ -216,5 +216,9 @@ bool parse_options(Arena *arena, int argc, char **argv, Options *options, Error 
     Parser parser = {arena, options, error};
     if (!read_arguments(&parser, argc, argv))
         return false;
-    return options->help || options->version || (check_combination(&parser) && choose_format(&parser));
+    if (options->help || options->version)
+        return true;
+    return check_combination(&parser) && choose_format(&parser) &&
+           (!options->columns.count || wants_rows(options) ||
+            fail(error, "--column goes with --format csv or ndjson"));
 }

@@ -1,7 +1,5 @@
 #include "probe/harness.h"
 
-#include <time.h>
-
 static const char *with_phase(Probe *probe, const char *text)
 {
     return probe->phase ? arena_printf(probe->arena, "%s (%s)", text, probe->phase) : text;
@@ -102,11 +100,4 @@ void probe_destroy_all(Probe *probe)
     PFN_vkDestroyDevice destroy = (PFN_vkDestroyDevice)announce_device_command(probe, "vkDestroyDevice");
     if (destroy)
         destroy(probe->device, NULL);
-}
-
-double probe_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }

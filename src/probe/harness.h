@@ -73,8 +73,6 @@ void probe_destroy_all(Probe *probe);
         created_;                                                                                            \
     })
 
-double probe_seconds(void);
-
 // device.c: what a probe needs, then its device and queue
 
 // Each ends the probe as unsupported if the device lacks the thing, and else has it enabled.

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "base/strings.h"
 #include "probe/harness.h"
 
@@ -50,7 +51,7 @@ static void run_to_verdict(Probe *probe, const char *name)
 
 Draft *probe_run(Arena *arena, Drafts *drafts, const ProbeTarget *target, const char *name)
 {
-    double start = probe_seconds();
+    double start = monotonic_seconds();
     Probe probe = {.target = target, .arena = arena, .drafts = drafts, .entry = yyjson_mut_obj(drafts)};
     probe.random_state = (uint32_t)(uint64_t)(start * 1e9);
     // These two come first in the entry, though they are known last.
@@ -60,6 +61,6 @@ Draft *probe_run(Arena *arena, Drafts *drafts, const ProbeTarget *target, const 
     probe_destroy_all(&probe);
     if (probe.device)
         probe_record(&probe, "milliseconds",
-                     yyjson_mut_uint(drafts, (uint64_t)((probe_seconds() - start) * 1e3)));
+                     yyjson_mut_uint(drafts, (uint64_t)((monotonic_seconds() - start) * 1e3)));
     return probe.entry;
 }

@@ -3,11 +3,10 @@
 #include "base/strings.h"
 #include "probe/probe.h"
 #include "report/lookup_parts.h"
+#include "report/summary.h"
 
 enum { LONGEST_NAME = 512, TYPO_DISTANCE = 2 };
 
-static const char *const SUMMARY_FIELDS[] = {
-    "name", "vendor", "type", "apiVersion", "driver", "driverVersion", "vramBytes", "pciAddress", "uuid"};
 // What stands below these is not the registry's.
 static const char *const FREE_SECTIONS[] = {"host", "instance", "tool", "source", "drivers", "problems"};
 
@@ -211,7 +210,7 @@ static bool resolve(Arena *arena, Lookup *lookup, const char *name, const char *
     for (size_t i = 0; i < lookup->steps.count; i++)
         lookup->steps.items[i] = canonical_name(lookup->steps.items[i]);
     lookup->path = join(arena, lookup->steps, ".");
-    const char *summary_field = find_word(NAMES_OF(SUMMARY_FIELDS), name);
+    const char *summary_field = find_word(SUMMARY_FIELDS, name);
     const Source *extension = registry_source(extension_step(lookup->steps));
     if (summary_field) {
         lookup->kind = LOOKUP_SEARCH;

@@ -5,6 +5,10 @@
 #include "base/strings.h"
 #include "registry.h"
 
+static const char *FIELDS[] = {"name",          "vendor",    "type",       "apiVersion", "driver",
+                               "driverVersion", "vramBytes", "pciAddress", "uuid"};
+const Names SUMMARY_FIELDS = {FIELDS, COUNT_OF(FIELDS)};
+
 const char *vendor_name(uint64_t vendor_id)
 {
     static const struct {

@@ -2,8 +2,11 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/vector.h"
 
 enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_INTEL = 0x8086 };
+
+extern const Names SUMMARY_FIELDS;
 
 Draft *summarise_device(Arena *arena, Drafts *drafts, Draft *device);
 

@@ -1,6 +1,7 @@
 // Which machines meet the requirements, and what holds the others back.
 #include "audit/fleet/model.h"
 #include "audit/fleet/variant.h"
+#include "audit/tally.h"
 #include "base/strings.h"
 
 typedef struct {

@@ -2,8 +2,8 @@
 
 #include "audit/fleet/findings.h"
 #include "audit/fleet/variant.h"
-#include "profile.h"
-#include "rows.h"
+#include "audit/profile_export.h"
+#include "audit/table.h"
 
 static void draft_omissions(const Fleet *fleet, Draft *document)
 {
@@ -130,5 +130,5 @@ Json *fleet_common_ground(Fleet *fleet, Error *error)
     Capabilities ground = intersect_variants(fleet, group_gpus(fleet->arena, gpus, by_variant));
     const char *description =
         arena_printf(fleet->arena, "What all %zu devices of a fleet support", gpus.count);
-    return profile_document(fleet->arena, "Fleet", description, ground);
+    return fleet_profile(fleet->arena, "Fleet", description, ground);
 }

@@ -20,7 +20,7 @@ Fleet *fleet_load(Arena *arena, const FleetRequest *request, bool summaries_only
 // Inventory, findings, compliance and drift, as output/fleet_output.h describes them.
 // `with_catalogue` adds every device's capabilities.
 Json *fleet_audit(Fleet *fleet, bool with_catalogue);
-// A table for output/rows.h, with a `verdict` column if there are profiles. NULL for an unknown column.
+// A table for audit/table.h, with a `verdict` column if there are profiles. NULL for an unknown column.
 Json *fleet_rows(Fleet *fleet, Names added_columns, Error *error);
 // A Vulkan Profiles file that every GPU passes. NULL if there is no device.
 Json *fleet_common_ground(Fleet *fleet, Error *error);

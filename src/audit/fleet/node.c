@@ -187,7 +187,7 @@ Json *node_to_json(Arena *arena, const Node *node)
 
 Draft *node_to_draft(Drafts *drafts, const Node *node)
 {
-    return node ? yyjson_val_mut_copy(drafts, node_to_json(drafts->alc.ctx, node)) : yyjson_mut_null(drafts);
+    return draft_copy(drafts, node_to_json(drafts->alc.ctx, node));
 }
 
 const Node *node_member(const Node *object, const Node *key, size_t likely_index)

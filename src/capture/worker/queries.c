@@ -2,8 +2,8 @@
 
 #include <uthash.h>
 
+#include "base/clock.h"
 #include "base/strings.h"
-#include "capture/process.h"
 #include "capture/worker/inputs.h"
 
 // Formats whose other inputs and whose answer are the same share a row.

@@ -1,4 +1,4 @@
-#include "profile.h"
+#include "audit/profile_export.h"
 
 #include <ctype.h>
 
@@ -101,12 +101,12 @@ static Json *one_profile(Arena *arena, const char *prefix, const char *label, co
 }
 
 // Only a single device's profile is VP_CAPSDUMP_…, which --from takes for a report.
-Json *profile_document(Arena *arena, const char *label, const char *description, Capabilities capabilities)
+Json *fleet_profile(Arena *arena, const char *label, const char *description, Capabilities capabilities)
 {
     return one_profile(arena, "VP_FLEET_", label, description, capabilities);
 }
 
-static const DeviceView *first_gpu(Arena *arena, Json *report)
+const DeviceView *first_gpu(Arena *arena, Json *report)
 {
     const DeviceView *chosen = NULL;
     JSON_EACH (device, JSON_AT(report, "devices")) {
@@ -117,20 +117,12 @@ static const DeviceView *first_gpu(Arena *arena, Json *report)
     return chosen;
 }
 
-void render_profile(Printer *printer, Json *report)
+Json *device_profile(Arena *arena, const DeviceView *view)
 {
-    Arena *arena = printer->arena;
-    const DeviceView *view = first_gpu(arena, report);
-    if (!view) {
-        render_json(printer, json_from_draft(arena, empty_document(drafts_new(arena))));
-        return;
-    }
+    if (!view)
+        return json_from_draft(arena, empty_document(drafts_new(arena)));
     const char *name = JSON_STRING(view->device, "summary", "name") ?: "device";
     const char *version = JSON_STRING(view->device, "summary", "driverVersion");
-    if (yyjson_arr_size(JSON_AT(report, "devices")) > 1)
-        print_line(&(Printer){stderr, arena, false}, STYLE_PLAIN,
-                   "capsdump: a profile describes one device, here %s; --device picks another", name);
     const char *label = version ? arena_printf(arena, "%s driver %s", name, version) : name;
-    render_json(printer, one_profile(arena, "VP_CAPSDUMP_", label, "Exported by capsdump",
-                                     capabilities_of(arena, view)));
+    return one_profile(arena, "VP_CAPSDUMP_", label, "Exported by capsdump", capabilities_of(arena, view));
 }
