@@ -31,5 +31,5 @@ add_custom_command(
 
 add_library(capsdump_registry STATIC registry.c ${generated_files} ${layout_check})
 target_include_directories(capsdump_registry PUBLIC .)
-target_link_libraries(capsdump_registry PUBLIC capsdump_base)
+target_link_libraries(capsdump_registry PUBLIC capsdump_base Threads::Threads)
 target_include_directories(capsdump_registry SYSTEM PUBLIC ${generated})

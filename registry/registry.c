@@ -1,12 +1,38 @@
 #include "registry.h"
 
+#include <pthread.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include "base/strings.h"
+
+// An open hash table of registry_names, each slot an index plus one. Reading a report is mostly look-ups.
+enum { SLOT_COUNT = 1 << 14 };
+static uint16_t slots[SLOT_COUNT];
+
+// The name's slot, or the empty one where it would be.
+static uint16_t *slot_of(const char *name)
+{
+    size_t at = XXH3_64bits(name, strlen(name)) % SLOT_COUNT;
+    while (slots[at] && !equals(registry_names[slots[at] - 1].name, name))
+        at = (at + 1) % SLOT_COUNT;
+    return &slots[at];
+}
+
+static void fill_slots(void)
+{
+    if (registry_name_count >= SLOT_COUNT)
+        abort();
+    for (size_t i = 0; i < registry_name_count; i++)
+        *slot_of(registry_names[i].name) = (uint16_t)(i + 1);
+}
 
 static const RegistryName *find_name(const char *name, NameKind kind)
 {
-    const RegistryName *found =
-        name ? bsearch(&name, registry_names, registry_name_count, sizeof *found, compare_names) : NULL;
-    return found && found->kind == kind ? found : NULL;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_slots);
+    size_t number = name ? *slot_of(name) : 0;
+    return number && registry_names[number - 1].kind == kind ? &registry_names[number - 1] : NULL;
 }
 
 #define LOOK_UP(name, kind, table)                                                                           \

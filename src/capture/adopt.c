@@ -44,6 +44,7 @@ void adopt_jobs(Survey *survey, Jobs jobs)
                  {draft_append(devices, (*job)->devices.items[i]), sole_driver(*job), *job, (int)i});
     }
     report_describe_devices(survey->arena, drafts, survey->report);
+    report_fingerprint_devices(survey->arena, drafts, survey->report);
     match_cards(drafts, survey->cards, devices);
 }
 

@@ -58,7 +58,8 @@ static const char *base_name(const char *path)
     return slash ? slash + 1 : file_label(path);
 }
 
-static Json *import_report(Arena *arena, Json *root, FileKind kind, const char *path, Error *error)
+static Json *import_report(Arena *arena, Json *root, FileKind kind, const char *path, bool with_fingerprint,
+                           Error *error)
 {
     if (unsafe_yyjson_get_next(root) - root > MAX_IMPORTED_VALUES) {
         fail(error, "%s, but past the limit of %d keys and values", file_kind_text(kind),
@@ -69,7 +70,7 @@ static Json *import_report(Arena *arena, Json *root, FileKind kind, const char *
     Import import = import_begin(arena, KINDS[kind].format, has_name ? base_name(path) : NULL,
                                  has_name ? report_host_name(arena, NULL, path) : NULL);
     if (KINDS[kind].import(&import, root, error))
-        return import_finish(&import);
+        return import_finish(&import, with_fingerprint);
     fail(error, "%s, but damaged: %s", file_kind_text(kind), error->message);
     return NULL;
 }
@@ -84,14 +85,14 @@ static const char *why_not_a_report(Json *root, FileKind kind)
     return "this JSON is not a report from capsdump, vulkaninfo, gpuinfo.org or VulkanCapsViewer";
 }
 
-Json *report_from_json(Arena *arena, Json *root, const char *path, Error *error)
+Json *report_from_json(Arena *arena, Json *root, const char *path, bool with_fingerprint, Error *error)
 {
     FileKind kind = file_kind(root);
     Json *report = NULL;
     if (kind == FILE_CAPSDUMP)
         report = report_check_shape(arena, root, error) ? root : NULL;
     else if (KINDS[kind].import)
-        report = import_report(arena, root, kind, path, error);
+        report = import_report(arena, root, kind, path, with_fingerprint, error);
     else
         fail(error, "%s", why_not_a_report(root, kind));
     if (!report)
@@ -102,7 +103,7 @@ Json *report_from_json(Arena *arena, Json *root, const char *path, Error *error)
 Json *report_load(Arena *arena, const char *path, Error *error)
 {
     Json *root = json_file_load(arena, path, error);
-    return root ? report_from_json(arena, root, path, error) : NULL;
+    return root ? report_from_json(arena, root, path, true, error) : NULL;
 }
 
 const char *report_host_name(Arena *arena, Json *report, const char *path)

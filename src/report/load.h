@@ -22,8 +22,8 @@ const char *file_kind_text(FileKind kind);
 // `path` may be "-" for standard input. NULL, with the file, line and cause in `error`, if it is no report.
 // In a report, `devices` is an array of objects, and each section has its documented type or is null.
 Json *report_load(Arena *arena, const char *path, Error *error);
-// The same, for what json_file_parse gave.
-Json *report_from_json(Arena *arena, Json *root, const char *path, Error *error);
+// The same, for what json_file_parse gave. An imported device gets a fingerprint only if that is asked for.
+Json *report_from_json(Arena *arena, Json *root, const char *path, bool with_fingerprint, Error *error);
 
 // `host.name`, or else the file's name less its folder and extension. Never NULL; `path` may be.
 const char *report_host_name(Arena *arena, Json *report, const char *path);

@@ -45,8 +45,13 @@ void report_describe_devices(Arena *arena, Drafts *drafts, Draft *report)
     DRAFT_EACH (device, DRAFT_AT(report, "devices")) {
         draft_set(drafts, device, "index", yyjson_mut_uint(drafts, index++));
         draft_set(drafts, device, "summary", summarise_device(arena, drafts, device));
-        draft_set(drafts, device, "fingerprint", yyjson_mut_str(drafts, fingerprint_device(arena, device)));
     }
+}
+
+void report_fingerprint_devices(Arena *arena, Drafts *drafts, Draft *report)
+{
+    DRAFT_EACH (device, DRAFT_AT(report, "devices"))
+        draft_set(drafts, device, "fingerprint", yyjson_mut_str(drafts, fingerprint_device(arena, device)));
 }
 
 Draft *report_draft_problem(Drafts *drafts, Problem problem)

@@ -11,8 +11,9 @@ enum { REPORT_SCHEMA_VERSION = 1 };
 Draft *report_draft(Drafts *drafts);
 // Likewise for a device, which is not yet in any report.
 Draft *report_draft_device(Drafts *drafts);
-// Gives each device its index, summary and fingerprint.
+// Gives each device its index and summary.
 void report_describe_devices(Arena *arena, Drafts *drafts, Draft *report);
+void report_fingerprint_devices(Arena *arena, Drafts *drafts, Draft *report);
 
 typedef struct {
     const char *severity; // "error", "warning" or "note"

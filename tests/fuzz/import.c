@@ -8,7 +8,7 @@ static Json *load(Arena *arena, const char *bytes, size_t size)
 {
     Error error;
     Json *root = json_file_parse(arena, (FileBytes){"fuzz.json", bytes, size}, &error);
-    return root ? report_from_json(arena, root, "fuzz.json", &error) : NULL;
+    return root ? report_from_json(arena, root, "fuzz.json", true, &error) : NULL;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

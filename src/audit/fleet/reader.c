@@ -33,7 +33,7 @@ static const char NO_NAME[] = "-";
 static Json *parse_report(Arena *arena, FileBytes file, Error *error)
 {
     Json *root = json_file_parse(arena, file, error);
-    return root ? report_from_json(arena, root, file.path, error) : NULL;
+    return root ? report_from_json(arena, root, file.path, false, error) : NULL;
 }
 
 static const Node *only_keys(Pool *pool, Json *object, Names keys)
@@ -59,10 +59,6 @@ static const Node *keep_report(const ReportReader *reader, Pool *pool, Json *rep
 {
     if (!report)
         return NULL;
-    // An importer works it out from the sections that it is given, which may not be all.
-    if (JSON_AT(report, "source", "file"))
-        JSON_EACH (device, JSON_AT(report, "devices"))
-            yyjson_set_null(JSON_AT(device, "fingerprint"));
     return reader->summaries_only ? summaries_of(pool, report) : node_from_json(pool, report);
 }
 

@@ -31,7 +31,7 @@ static void note_names(Import *import, Names names, const char *code, const char
                 hint);
 }
 
-Json *import_finish(Import *import)
+Json *import_finish(Import *import, bool with_fingerprint)
 {
     note_names(import, import->unreadable, "import-unreadable-values",
                "The file's values for these make no sense, so they are unknown", NULL);
@@ -39,6 +39,8 @@ Json *import_finish(Import *import)
                arena_printf(import->arena, "Left out, since Vulkan %s has no such name", registry_version),
                "If the file is newer than this capsdump, a later release will read them.");
     report_describe_devices(import->arena, import->drafts, import->report);
+    if (with_fingerprint)
+        report_fingerprint_devices(import->arena, import->drafts, import->report);
     // A source may name a device that it has no `deviceName` for.
     Draft *summary = DRAFT_AT(import->device, "summary");
     if (!DRAFT_STRING(summary, "name"))

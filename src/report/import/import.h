@@ -24,7 +24,7 @@ bool import_exported_profile(Import *import, Json *root, Error *error);
 
 // `file` is the file's name, and `host` the machine's; either may be NULL.
 Import import_begin(Arena *arena, const char *format, const char *file, const char *host);
-Json *import_finish(Import *import);
+Json *import_finish(Import *import, bool with_fingerprint);
 
 // Adds a note about the device to `problems`.
 void import_note(Import *import, const char *code, const char *message, const char *hint);
