@@ -167,8 +167,14 @@ void arena_reset(Arena *arena)
 {
     if (!arena->newest)
         return;
-    free_blocks(arena->newest->older);
-    arena->newest->older = NULL;
+    // The next round is likely to need as much, and in one block it finds the pages already there.
+    if (arena->newest->older) {
+        size_t room = 0;
+        for (const struct ArenaBlock *block = arena->newest; block; block = block->older)
+            room += room_in(block);
+        arena_release(arena);
+        add_block(arena, room);
+    }
     ASAN_POISON_MEMORY_REGION(arena->newest->bytes, arena->used);
     arena->used = 0;
 }

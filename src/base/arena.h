@@ -24,7 +24,7 @@ char *arena_strndup(Arena *arena, const char *text, size_t limit) __attribute__(
 char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3) __attribute__((returns_nonnull));
 char *arena_vprintf(Arena *arena, const char *format, va_list values) PRINTF_LIKE(2, 0);
 
-// Forgets every allocation, but keeps the newest block for the next ones.
+// Forgets every allocation, but keeps their room for the next ones.
 void arena_reset(Arena *arena);
 void arena_release(Arena *arena);
 

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <search.h>
+#include <stdatomic.h>
 
 #include "base/strings.h"
 
@@ -9,6 +10,7 @@ enum {
     SEEN_BYTES_LIMIT = 96 << 20,
     SMALLEST_SEEN_SECTION = 256, // a smaller one is parsed as fast as it is found
     TREE_COUNT = 1024,
+    SIGHTING_COUNT = 1 << 16,
     LARGEST_OUTLINED_FILE = 32 << 20,
     DEEPEST_OUTLINE = 5,
 };
@@ -35,7 +37,8 @@ struct SeenSections {
     pthread_rwlock_t lock;
     Arena arena;
     size_t size;
-    void *trees[TREE_COUNT]; // by the hash of the section's key
+    void *trees[TREE_COUNT];                    // by the hash of the section's key
+    _Atomic uint32_t sightings[SIGHTING_COUNT]; // a part of the digest of a recent section
 };
 
 SeenSections *seen_sections_new(Arena *arena)
@@ -78,8 +81,12 @@ static bool recognise(SeenSections *seen, size_t tree, Section *section)
     return found;
 }
 
+// Only when it comes a second time: what one host alone has would crowd out the rest, and hold the lock.
 static void remember(SeenSections *seen, size_t tree, Section section)
 {
+    uint32_t mark = (uint32_t)section.digest.high64;
+    if (atomic_exchange(&seen->sightings[section.digest.low64 % SIGHTING_COUNT], mark) != mark)
+        return;
     pthread_rwlock_wrlock(&seen->lock);
     if ((seen->size += section.size) > SEEN_BYTES_LIMIT)
         seen_sections_release(seen);
