@@ -298,7 +298,7 @@ static void print_audit(Printer *printer, Json *audit, bool is_whole)
         print_compliance(&text, JSON_AT(audit, "compliance"));
     if (JSON_AT(audit, "drift"))
         print_drift(&text, JSON_AT(audit, "drift"));
-    print_section(&text, "Superseded by a newer report of the same host", "superseded", print_superseded);
+    print_section(&text, "Superseded by another report of the same host", "superseded", print_superseded);
     print_section(&text, "Skipped", "skipped", print_skipped);
     arena_release(&scratch);
 }

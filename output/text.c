@@ -49,7 +49,11 @@ static void print_scalar(Text *text, const char *name, Json *value)
                   : yyjson_is_false(value) ? STYLE_DIM
                   : yyjson_is_null(value)  ? STYLE_WARNING
                                            : STYLE_PLAIN;
-    print_text(printer, style, value_text(printer->arena, value));
+    bool is_remark = equals(name, "detail") || equals(name, "hint"); // null means that there is none
+    if (is_remark && yyjson_is_null(value))
+        print_text(printer, STYLE_DIM, "(none)");
+    else
+        print_text(printer, style, value_text(printer->arena, value));
     const char *meaning = meaning_of(text, name, yyjson_is_uint(value) ? yyjson_get_uint(value) : 0);
     if (meaning)
         print(printer, STYLE_DIM, " (%s)", meaning);

@@ -206,7 +206,7 @@ function searchSection() {
     if (results.hidden) return;
     subjects = subjects || listSubjects();
     const matches = matchingSubjects(subjects, question.words);
-    const note = !matches.length ? "No report in this fleet has that name."
+    const note = !matches.length ? "No GPU in this fleet has an extension, feature, limit or format of that name."
       : matches.length > MOST_MATCHES && `${countText(matches.length - MOST_MATCHES)} more names match.`;
     results.replaceChildren(element("div",
       matches.slice(0, MOST_MATCHES).map((subject, index) => answerCard(subject, question, gpus, index === 0)),
@@ -275,7 +275,7 @@ function splitText(split) {
 
 function cohortsSection() {
   // At first the largest cohort, and its model on another driver, or else the next largest.
-  const [largest, ...others] = audit.cohorts.filter((cohort) => cohort.type !== "cpu");
+  const [largest, ...others] = audit.cohorts.filter((cohort) => !cohort.software);
   const chosen = new Set([largest, others.find((cohort) => cohort.name === largest.name) || others[0]]);
   const compared = element("div");
   const compare = () => compared.replaceChildren(comparison(audit.cohorts.filter((cohort) => chosen.has(cohort))));

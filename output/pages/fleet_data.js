@@ -26,7 +26,7 @@ for (const finding of audit.findings) {
 
 // Software renderers count only in a fleet that has nothing else.
 function realGpus(gpus) {
-  const real = gpus.filter((gpu) => gpu.cohort.type !== "cpu");
+  const real = gpus.filter((gpu) => !gpu.cohort.software);
   return real.length ? real : gpus;
 }
 

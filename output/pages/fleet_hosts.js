@@ -18,7 +18,7 @@ function verdictBadge(verdict) {
 function describeHost(host) {
   const gpus = realGpus(host.gpus);
   const distinct = (textOf) => [...new Set(gpus.map(textOf))].join(", ");
-  host.gpuCount = gpus.filter((gpu) => gpu.cohort.type !== "cpu").length;
+  host.gpuCount = gpus.filter((gpu) => !gpu.cohort.software).length;
   host.models = distinct((gpu) => gpu.cohort.name || "unknown");
   host.drivers = distinct((gpu) => driverOf(gpu.cohort));
   host.memory = gpus.reduce((sum, gpu) => sum + Number(gpu.vramBytes || 0), 0);

@@ -8,17 +8,24 @@ const PROBE_TONES = { passed: "good", failed: "bad" };
 
 function problemNotice(problem) {
   return element(`div.notice.problem.${SEVERITY_TONES[problem.severity]}`,
-    element("div", element("strong.severity", [problem.severity]), valueText(problem.message)),
+    element("div", element("strong.severity", [problem.severity]),
+      problem.device != null && `GPU ${problem.device}: `, valueText(problem.message)),
     problem.hint && element("div.hint", valueText(problem.hint)),
     element("div.muted.mono", [problem.code, problem.where].filter(Boolean).join(" · ")));
 }
 
-// Errors and warnings, then the notes folded away.
+function failedProbeNotices(device) {
+  return entriesOf(device.probes).filter(([, probe]) => probe && probe.status === "failed").map(([name, probe]) =>
+    problemNotice({ severity: "error", device: device.index, message: `The ${name} probe failed: ${valueText(probe.detail)}` }));
+}
+
+// Failed probes, errors and warnings, then the notes folded away.
 function problemList() {
   const withSeverity = (severity) =>
     listOf(report.problems).filter((problem) => problem && problem.severity === severity).map(problemNotice);
   const notes = withSeverity("note");
-  return element("section.problems", { "aria-label": "Problems" }, withSeverity("error"), withSeverity("warning"),
+  return element("section.problems", { "aria-label": "Problems" },
+    report.devices.map(failedProbeNotices), withSeverity("error"), withSeverity("warning"),
     notes.length > 0 && lazyDetails(plural(notes.length, "note"), () => notes));
 }
 

@@ -27,21 +27,42 @@ static void compare_extensions(Differ *differ, const Path *path, Readings lists)
     }
 }
 
+static bool is_imported(Json *report)
+{
+    return !equals(JSON_STRING(report, "source", "format") ?: "capsdump", "capsdump");
+}
+
 // Packed versions are unreadable, so their changes go by the summary's spelling.
-static bool compare_spelled_version(Differ *differ, const char *key, Readings packed)
+static bool compare_spelled_version(Differ *differ, const char *key)
 {
     bool is_api = equals(key, "apiVersion");
-    if ((!is_api && !equals(key, "driverVersion")) || !packed.before.value || !packed.after.value)
+    if (!is_api && !equals(key, "driverVersion"))
         return false;
     Readings spelled = readings_under(differ, section_readings(differ, "summary"), key, NULL);
-    if (!spelled.before.value || !spelled.after.value || are_equal(spelled))
+    const char *before = yyjson_get_str(spelled.before.value), *after = yyjson_get_str(spelled.after.value);
+    if (!before || !after || equals(before, after))
         return false;
-    bool has_risen = yyjson_get_uint(packed.after.value) > yyjson_get_uint(packed.before.value);
     add_change(differ, PATH_KEY(PATH_KEY(NULL, "summary"), key), spelled,
-               !is_api     ? EFFECT_NEUTRAL
-               : has_risen ? EFFECT_GAIN
-                           : EFFECT_LOSS);
+               !is_api                         ? EFFECT_NEUTRAL
+               : strverscmp(after, before) > 0 ? EFFECT_GAIN
+                                               : EFFECT_LOSS);
     return true;
+}
+
+// The summary follows from the rest, so it speaks only where the rest is missing or silent. Importers spell
+// a version as well as their sources allow, so theirs may differ for equal numbers.
+static void compare_summaries(Differ *differ)
+{
+    if (is_imported(differ->before->report) || is_imported(differ->after->report))
+        return;
+    compare_spelled_version(differ, "apiVersion");
+    compare_spelled_version(differ, "driverVersion");
+    Readings memory = section_readings(differ, "memory");
+    Readings sizes = readings_under(differ, section_readings(differ, "summary"), "vramBytes", NULL);
+    if (sizes.before.value && sizes.after.value &&
+        (!memory.before.value || !memory.after.value || are_equal(memory)))
+        compare_values(differ, PATH_KEY(PATH_KEY(NULL, "summary"), "vramBytes"), (Rule){.limit = LIMIT_MAX},
+                       sizes);
 }
 
 // A promoted member comes here for both its structs, under one path; finish() drops the repeat.
@@ -50,9 +71,17 @@ static void compare_field(Differ *differ, const Path *section, Field field)
     Field twin = promotion_twin(field);
     Field named = twin.member && is_aggregate(field.structure) ? twin : field;
     Readings sides = {view_field(differ->before, field, twin), view_field(differ->after, field, twin)};
-    if (!are_equal(sides) && !compare_spelled_version(differ, field.member->name, sides))
+    if (!are_equal(sides) && !compare_spelled_version(differ, field.member->name))
         compare_values(differ, PATH_KEY(PATH_KEY(section, named.structure->name), named.member->name),
                        rule_of_member(rule_of_struct(named.structure), named.member), sides);
+}
+
+// vulkaninfo records some structs of extensions that the device lacks.
+static bool is_stray(const Differ *differ, const StructInfo *structure, Readings sides)
+{
+    const DeviceView *holder = sides.before.value ? differ->before : differ->after;
+    return structure && (!sides.before.value || !sides.after.value) && is_imported(holder->report) &&
+           !is_provided(&holder->possible, structure->providers);
 }
 
 static void compare_struct(Differ *differ, const Path *section, const char *name, Readings sections)
@@ -60,7 +89,7 @@ static void compare_struct(Differ *differ, const Path *section, const char *name
     const StructInfo *structure = registry_struct(name);
     const Path *path = PATH_KEY(section, name);
     Readings sides = readings_under(differ, sections, name, structure ? structure->providers : NULL);
-    if (are_equal(sides) || is_left_out(differ, name))
+    if (are_equal(sides) || is_left_out(differ, name) || is_stray(differ, structure, sides))
         return;
     bool has_twins = structure && (is_aggregate(structure) || aggregate_of(structure));
     if (!has_twins && !equals(name, "VkPhysicalDeviceProperties")) {
@@ -155,6 +184,7 @@ static Differences finish(Differ *differ)
 Differences diff_devices(Arena *arena, const DeviceView *before, const DeviceView *after, bool all)
 {
     Differ differ = {arena, before, after, all};
+    compare_summaries(&differ);
     compare_extensions(&differ, PATH_KEY(NULL, "extensions"), section_readings(&differ, "extensions"));
     for (size_t i = 0; i < COUNT_OF(KEYED_SECTIONS); i++) {
         const Path *path = PATH_KEY(NULL, KEYED_SECTIONS[i].name);

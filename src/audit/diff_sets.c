@@ -68,6 +68,9 @@ static Entries entries_of(Arena *arena, Json *list)
 {
     Entries entries = {0};
     JSON_EACH (item, list) {
+        // An empty answer says what no row does.
+        if (yyjson_is_arr(JSON_AT(item, "output")) && !yyjson_arr_size(JSON_AT(item, "output")))
+            continue;
         Json *formats = JSON_AT(item, "input", "format");
         uint64_t contents = hash_of(item, "input");
         uint64_t identity = naming_hash(item, yyjson_is_arr(formats) ? "format" : NULL) ?: contents;

@@ -144,7 +144,7 @@ static Verdict match_verdict(const Expression *expression, const DeviceView *vie
     if (match->reading.presence == PRESENCE_UNKNOWN)
         return VERDICT_UNKNOWN;
     // An extension is asked for by name, with true or false, or by revision.
-    bool is_extension = lookup_type(expression->lookup).type == TYPE_EXTENSION;
+    bool is_extension = expression->type.type == TYPE_EXTENSION;
     if (yyjson_is_bool(expression->value) && (!actual || is_extension)) {
         bool wants_it = yyjson_get_bool(expression->value) != is_negation(expression);
         return wants_it == (actual != NULL) ? VERDICT_PASS : VERDICT_FAIL;

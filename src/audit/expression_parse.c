@@ -75,17 +75,34 @@ static Json *parse_value(Arena *arena, const char *text, ValueType type)
     return json_from_draft(arena, value && !is_textual ? value : draft_text(drafts, text));
 }
 
+static bool is_among(Arena *arena, const char *word, const char *choices)
+{
+    Names words = split(arena, choices, " ");
+    FOR_EACH (choice, words)
+        if (strcasecmp(*choice, word) == 0)
+            return true;
+    return false;
+}
+
 // What the value should have been, or NULL if it suits the name.
 static const char *unsuitable(Arena *arena, const Expression *expression, LookupType type)
 {
     uint64_t parts[MOST_VERSION_PARTS];
     bool is_number = yyjson_is_num(expression->value), has_order = asks_for_order(expression);
     bool is_version = parse_version(expression->text, parts);
+    if (type.choices)
+        return is_among(arena, expression->text, type.choices) && !has_order
+                   ? NULL
+                   : arena_printf(arena, "= or != with one of: %s", type.choices);
     switch (type.type) {
     case TYPE_BOOL:
         return has_order || !yyjson_is_bool(expression->value) ? "= or != with true or false" : NULL;
     case TYPE_NUMBER:
         return is_number ? NULL : "a number, such as 96 or 16GiB";
+    case TYPE_PACKED_VERSION:
+        return yyjson_is_uint(expression->value) && !strchr(expression->text, '.')
+                   ? NULL
+                   : "the packed number; without its struct, the name takes a version";
     case TYPE_VERSION:
         return is_version ? NULL : "a version, such as 1.3 or 535.100";
     case TYPE_NAME:
@@ -125,7 +142,7 @@ static bool parse_comparison(Arena *arena, Expression *expression, const char *n
         return fail(error, "the operators are =, !=, <, <=, > and >=");
     if (!*expression->text)
         return fail(error, "a value must follow the operator");
-    LookupType type = lookup_type(expression->lookup);
+    LookupType type = expression->type;
     expression->value = parse_value(arena, expression->text, type.type);
     const char *wanted = unsuitable(arena, expression, type);
     return !wanted || fail(error, "`%s` takes %s", name, wanted);
@@ -145,6 +162,8 @@ const Expression *parse_expression(Arena *arena, const char *text, Json *report,
     expression->relation = "exactly";
     expression->value = json_parse(arena, "true", strlen("true"));
     expression->lookup = lookup_resolve(arena, name, report, &cause);
+    if (expression->lookup)
+        expression->type = lookup_type(expression->lookup);
     if (expression->lookup &&
         (!text[name_length] || parse_comparison(arena, expression, name, text + name_length, &cause)))
         return expression;

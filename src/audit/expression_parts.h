@@ -9,6 +9,7 @@ enum { ORDER_LESS = 1 << 0, ORDER_EQUAL = 1 << 1, ORDER_GREATER = 1 << 2 };
 
 struct Expression {
     const Lookup *lookup;
+    LookupType type;
     unsigned accepted;    // ORDER bits; 0 for a bare name
     const char *relation; // the operator in words
     const char *text;     // the value as written

@@ -117,12 +117,20 @@ static Verdict verdict_of(bool passes)
     return passes ? VERDICT_PASS : VERDICT_FAIL;
 }
 
+// Profiles are made from files whose floats keep six digits, where 2047.9375 is 2047.94.
+static bool is_rounded_to(Rule rule, long double have, long double want)
+{
+    char digits[32];
+    return is_kind(rule, MEMBER_FLOAT) && snprintf(digits, sizeof digits, "%Lg", have) &&
+           strtof(digits, NULL) == want;
+}
+
 static Verdict scalar_meets(Rule rule, Precision precision, Json *actual, Json *required)
 {
     long double have = magnitude(rule, actual), want = magnitude(rule, required);
     if (have != want && numbers_could_be_equal(precision, actual, (Precision){0}, required))
         return VERDICT_UNKNOWN;
-    return verdict_of(magnitude_meets(rule, have, want));
+    return verdict_of(magnitude_meets(rule, have, want) || is_rounded_to(rule, have, want));
 }
 
 static Verdict flags_meet(Rule rule, Precision precision, Json *actual, Json *required)

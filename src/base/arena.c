@@ -15,7 +15,7 @@
 #endif
 
 // Touching fresh memory costs more than all else that capsdump does, so all but the first blocks are
-// mapped in huge pages, which take one fault where small ones take 512.
+// huge pages, which take one fault where small ones take 512.
 enum {
     FIRST_BLOCK = 64 << 10,
     LARGEST_SMALL_BLOCK = 256 << 10,
@@ -39,18 +39,19 @@ static size_t room_in(const struct ArenaBlock *block)
     return block->size - sizeof *block;
 }
 
-static bool is_mapped(size_t block_size)
+static size_t block_size_for(size_t room)
 {
-    return block_size > LARGEST_SMALL_BLOCK;
+    size_t size = room + sizeof(struct ArenaBlock);
+    return round_up(size, size > LARGEST_SMALL_BLOCK ? HUGE_PAGE : FIRST_BLOCK);
 }
 
 static void adopt_block(Arena *arena, struct ArenaBlock *block, struct ArenaBlock *older, size_t size)
 {
-    if (!block || block == MAP_FAILED) {
+    if (block == MAP_FAILED) {
         fputs("capsdump: out of memory\n", stderr);
         exit(OUT_OF_MEMORY_STATUS);
     }
-    if (is_mapped(size))
+    if (size >= HUGE_PAGE)
         madvise(block, size, MADV_HUGEPAGE);
     *block = (struct ArenaBlock){older, size};
     arena->newest = block;
@@ -58,16 +59,11 @@ static void adopt_block(Arena *arena, struct ArenaBlock *block, struct ArenaBloc
 
 static void add_block(Arena *arena, size_t needed)
 {
-    size_t size = !arena->newest                   ? FIRST_BLOCK
-                  : is_mapped(arena->newest->size) ? HUGE_PAGE
-                                                   : arena->newest->size * 4;
-    if (size < needed + sizeof(struct ArenaBlock))
-        size = needed + sizeof(struct ArenaBlock);
-    if (is_mapped(size))
-        size = round_up(size, HUGE_PAGE);
-    adopt_block(arena,
-                is_mapped(size) ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
-                                : malloc(size),
+    size_t usual = !arena->newest                              ? FIRST_BLOCK
+                   : arena->newest->size < LARGEST_SMALL_BLOCK ? LARGEST_SMALL_BLOCK
+                                                               : HUGE_PAGE;
+    size_t size = block_size_for(needed) > usual ? block_size_for(needed) : usual;
+    adopt_block(arena, mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
                 arena->newest, size);
     ASAN_POISON_MEMORY_REGION(arena->newest->bytes, room_in(arena->newest));
     arena->used = 0;
@@ -93,7 +89,7 @@ void *arena_zeroed(Arena *arena, size_t size)
 static void enlarge_block(Arena *arena, size_t needed)
 {
     struct ArenaBlock old = *arena->newest;
-    size_t size = round_up(needed + sizeof old, HUGE_PAGE);
+    size_t size = block_size_for(needed);
     ASAN_UNPOISON_MEMORY_REGION(arena->newest, old.size);
     adopt_block(arena, mremap(arena->newest, old.size, size, MREMAP_MAYMOVE), old.older, size);
 }
@@ -103,8 +99,7 @@ void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t size)
     size_t old_padded = round_up(old_size, alignof(max_align_t));
     bool is_last =
         old_size && old_padded <= arena->used && memory == arena->newest->bytes + arena->used - old_padded;
-    if (is_last && old_padded == arena->used && size > room_in(arena->newest) &&
-        is_mapped(arena->newest->size))
+    if (is_last && old_padded == arena->used && size > room_in(arena->newest))
         enlarge_block(arena, size);
     if (is_last && size <= room_in(arena->newest) - (arena->used - old_padded)) {
         arena->used -= old_padded;
@@ -155,10 +150,7 @@ static void free_blocks(struct ArenaBlock *block)
     while (block) {
         struct ArenaBlock *older = block->older;
         ASAN_UNPOISON_MEMORY_REGION(block, block->size);
-        if (is_mapped(block->size))
-            munmap(block, block->size);
-        else
-            free(block);
+        munmap(block, block->size);
         block = older;
     }
 }

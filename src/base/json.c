@@ -119,6 +119,15 @@ Draft *draft_append(Draft *array, Draft *value)
     return value;
 }
 
+DraftList draft_take_items(Arena *arena, Draft *array)
+{
+    DraftList items = {0};
+    DRAFT_EACH (item, array)
+        PUSH(arena, items, item);
+    yyjson_mut_arr_clear(array);
+    return items;
+}
+
 Json *json_follow(Json *value, const char *const *keys)
 {
     return *keys ? json_follow(yyjson_obj_get(value, *keys), keys + 1) : value;

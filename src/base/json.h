@@ -5,11 +5,13 @@
 #include <stdio.h>
 #include <yyjson.h>
 
-#include "base/arena.h"
+#include "base/vector.h"
 
 typedef yyjson_val Json;
 typedef yyjson_mut_val Draft;
 typedef yyjson_mut_doc Drafts; // what drafts are allocated from
+
+typedef VECTOR(Draft *) DraftList;
 
 yyjson_alc json_allocator(Arena *arena);
 Drafts *drafts_new(Arena *arena);
@@ -37,6 +39,9 @@ Draft *draft_set(Drafts *drafts, Draft *object, const char *key, Draft *value);
 // Appends to an array and returns `value`.
 Draft *draft_append(Draft *array, Draft *value);
 
+// Empties an array, and gives its items, which can then be appended anywhere. In yyjson 0.10 an iterator
+// skips the item after one that it removed, so filters go through this.
+DraftList draft_take_items(Arena *arena, Draft *array);
 // Appends the item, unless it is NULL or the array has its equal.
 void draft_append_once(Draft *list, Draft *item);
 // NULL gives null.

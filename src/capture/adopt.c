@@ -92,7 +92,7 @@ static void report_faults(Survey *survey, const Job *job)
                                   step->name, NULL, "%s %s.", driver, describe_fault(survey->arena, fault)));
     }
     for (int device = 0; (size_t)device < job->devices.count; device++)
-        if (gave_up_on(job, device) || (!job->is_complete && device >= job->assignment.first_device))
+        if (gave_up_on(job, device) || !is_finished(&job->assignment, device))
             place_problem(survey, job, device,
                           add_problem(survey, PROBLEM_DRIVER_ABANDONED, "remaining queries", NULL,
                                       "%s failed too often, so the rest of this device is unknown.", driver));

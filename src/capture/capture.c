@@ -1,5 +1,6 @@
 #include "capture/capture.h"
 
+#include "base/clock.h"
 #include "base/strings.h"
 #include "capture/host/system.h"
 #include "capture/survey.h"
@@ -16,15 +17,14 @@ Draft *add_problem(Survey *survey, ProblemKind kind, const char *where, const ch
                         draft_problem(survey->drafts, kind, where, message, hint));
 }
 
-static void put_worst_first(Drafts *drafts, Draft *report)
+static void put_worst_first(Arena *arena, Draft *list)
 {
     static const char *const SEVERITIES[] = {"error", "warning", "note"};
-    Draft *sorted = yyjson_mut_arr(drafts);
+    DraftList problems = draft_take_items(arena, list);
     for (size_t i = 0; i < COUNT_OF(SEVERITIES); i++)
-        DRAFT_EACH (problem, DRAFT_AT(report, "problems"))
-            if (equals(DRAFT_STRING(problem, "severity"), SEVERITIES[i]))
-                draft_append(sorted, yyjson_mut_arr_iter_remove(&problem_at));
-    draft_set(drafts, report, "problems", sorted);
+        FOR_EACH (problem, problems)
+            if (equals(DRAFT_STRING(*problem, "severity"), SEVERITIES[i]))
+                draft_append(list, *problem);
 }
 
 static Draft *draft_report(Arena *arena, const CaptureRequest *request, Error *error)
@@ -36,7 +36,7 @@ static Draft *draft_report(Arena *arena, const CaptureRequest *request, Error *e
     yyjson_mut_obj_add_str(drafts, source, "depth", request->depth == DEPTH_FULL ? "full" : "default");
     describe_host(arena, drafts, report);
 
-    Survey survey = {{arena, drafts, request},
+    Survey survey = {{arena, drafts, request, monotonic_seconds()},
                      arena,
                      drafts,
                      report,
@@ -45,7 +45,7 @@ static Draft *draft_report(Arena *arena, const CaptureRequest *request, Error *e
                      find_cards(arena, drafts, DRAFT_AT(report, "host"))};
     gather_devices(&survey);
     diagnose_drivers(&survey);
-    put_worst_first(drafts, report);
+    put_worst_first(arena, DRAFT_AT(report, "problems"));
     bool found =
         !request->device_selector || report_select_devices(arena, report, request->device_selector, error);
     if (found)

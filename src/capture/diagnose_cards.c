@@ -53,10 +53,14 @@ static bool lacks_graphics_capability(const Card *card)
     return !capabilities || (!strstr(capabilities, "graphics") && !strstr(capabilities, "all"));
 }
 
-static bool drivers_are_chosen(void)
+// A listed device whose properties were lost cannot be matched with its card.
+static bool may_be_a_nameless_device(const Survey *survey, const Card *card)
 {
-    return getenv("VK_DRIVER_FILES") || getenv("VK_ICD_FILENAMES") || getenv("VK_LOADER_DRIVERS_SELECT") ||
-           getenv("VK_LOADER_DRIVERS_DISABLE");
+    FOR_EACH (sighting, survey->sightings)
+        if (!DRAFT_STRING(sighting->device, "summary", "vendor") &&
+            (!sighting->manifest || serves(sighting->manifest, card)))
+            return true;
+    return false;
 }
 
 typedef struct {
@@ -71,10 +75,10 @@ static Cause cause_without_driver(Arena *arena, const Card *card)
         return (Cause){
             PROBLEM_CARD_UNSUPPORTED,
             arena_printf(arena, "its kernel driver, %s, has no Vulkan driver", card->kernel_driver)};
-    if (drivers_are_chosen())
-        return (Cause){
-            PROBLEM_CARD_NO_DRIVER, "no Vulkan driver for it is among those that the environment selects",
-            arena_printf(arena, "Install %s, or unset VK_DRIVER_FILES and its like.", usual->package)};
+    if (driver_filter())
+        return (Cause){PROBLEM_CARD_NO_DRIVER,
+                       "no Vulkan driver for it is among those that the environment selects",
+                       arena_printf(arena, "Install %s, or unset %s.", usual->package, driver_filter())};
     return (Cause){PROBLEM_CARD_NO_DRIVER, "no Vulkan driver for it is installed",
                    arena_printf(arena, "Install %s.", usual->package)};
 }
@@ -89,8 +93,10 @@ static Cause likely_cause(Survey *survey, const Card *card)
     bool in_container = is_in_container(arena), driver_works = driver && driver->status == DRIVER_HAS_DEVICES;
     if (!card->kernel_driver)
         return (Cause){PROBLEM_CARD_NO_KERNEL_DRIVER, "no kernel driver is bound to it"};
-    // A container's device filter gives EPERM, where a file's own mode gives EACCES.
-    if (node_error == EPERM || (in_container && (node_error == ENOENT || (driver_works && !node_error))))
+    // A container's device filter gives EPERM, where a file's own mode gives EACCES. NVIDIA's runtime also
+    // hides which node is the card's.
+    bool has_own_node = node && !equals(node, NVIDIA_CONTROL_NODE);
+    if (node_error == EPERM || (in_container && (node_error == ENOENT || (driver_works && !has_own_node))))
         return (Cause){PROBLEM_CARD_NOT_IN_CONTAINER, "this container was not given it"};
     if (!driver_works && lacks_graphics_capability(card))
         return (Cause){PROBLEM_CARD_NO_GRAPHICS_CAPABILITY,
@@ -104,6 +110,8 @@ static Cause likely_cause(Survey *survey, const Card *card)
         return (Cause){PROBLEM_CARD_DRIVER_FAILED, arena_printf(arena, "its driver %s", failure),
                        dependency_hint(driver)};
     }
+    if (device_filter())
+        return (Cause){PROBLEM_CARD_FILTERED, arena_printf(arena, "%s may hide it", device_filter())};
     // NVIDIA's kernel module binds only to cards that its own Vulkan driver supports.
     if (equals(card->kernel_driver, "nvidia") || node_error)
         return (Cause){PROBLEM_CARD_DRIVER_FAILED, node_error ? arena_printf(arena, "%s does not exist", node)
@@ -115,7 +123,7 @@ size_t diagnose_cards(Survey *survey)
 {
     size_t count = 0;
     FOR_EACH (card, survey->cards) {
-        if (card_has_device(card) || !should_have_device(card))
+        if (card_has_device(card) || !should_have_device(card) || may_be_a_nameless_device(survey, card))
             continue;
         Cause cause = likely_cause(survey, card);
         add_problem(survey, cause.kind, card->address, cause.hint, "Vulkan cannot see the %s GPU at %s: %s.",

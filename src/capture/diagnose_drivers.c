@@ -163,7 +163,11 @@ static void report_lack_of_gpus(Survey *survey, size_t unseen_cards)
     const char *why = unseen_cards ? ", though this machine has a GPU"
                       : knows_bus  ? ", and no GPU for it is on the PCI bus"
                                    : "";
-    const char *hint = unseen_cards ? "Fix the card's problem, which is listed beside this one." : NULL;
+    const char *filter = device_filter() ?: driver_filter(), *hint = NULL;
+    if (unseen_cards)
+        hint = "Fix the card's problem, which is listed beside this one.";
+    else if (filter)
+        hint = arena_printf(survey->arena, "%s limits what Vulkan sees. Check it, or unset it.", filter);
     if (survey->sightings.count)
         add_problem(survey, PROBLEM_SOFTWARE_ONLY, "devices", hint, "Vulkan has only a software renderer%s.",
                     why);

@@ -74,26 +74,43 @@ static bool found_no_device(const Job *job)
            job->failed_result == VK_ERROR_INITIALIZATION_FAILED;
 }
 
-static void blame_layer(Survey *survey, const Layer *layer, const Job *trial)
+static bool are_alike(const Fault *first, const Fault *second)
+{
+    return first && second ? first->is_hang == second->is_hang && equals(first->step.name, second->step.name)
+                           : first == second;
+}
+
+// Whether a driver alone ran into the same.
+static bool is_a_drivers_own(const Fault *fault, Jobs alone)
+{
+    FOR_EACH (job, alone)
+        FOR_EACH (own, (*job)->assignment.faults)
+            if (are_alike(fault, own))
+                return true;
+    return false;
+}
+
+// `control` ran without any layer.
+static void blame_layer(Survey *survey, const Layer *layer, const Job *trial, const Job *control)
 {
     const char *hint = arena_printf(
         survey->arena, "Set %s=1, or remove the layer. This report was made without it.", layer->off_switch);
     const Fault *fault = driver_fault(trial);
-    if (fault)
+    if (fault && !are_alike(fault, driver_fault(control)))
         add_problem(survey, PROBLEM_LAYER_FAILED, layer->manifest, hint, "The implicit layer %s %s.",
                     layer->name, describe_fault(survey->arena, fault));
-    else if (trial->failed_command && !found_no_device(trial))
+    else if (trial->failed_command && !control->failed_command && !found_no_device(trial))
         add_problem(survey, PROBLEM_LAYER_FAILED, layer->manifest, hint,
                     "The implicit layer %s makes %s return %s.", layer->name, trial->failed_command,
                     result_name(trial->failed_result));
-    else if (trial->devices.count < survey->sightings.count)
+    else if (trial->devices.count < control->devices.count)
         add_problem(survey, PROBLEM_LAYER_HIDES_DEVICE, layer->manifest, hint,
                     "The implicit layer %s hides %zu of %zu devices from programs.", layer->name,
-                    survey->sightings.count - trial->devices.count, survey->sightings.count);
+                    control->devices.count - trial->devices.count, control->devices.count);
 }
 
-// Every driver works alone, so the cause is a layer or their being together. Tries each layer, and none.
-static void find_culprit(Survey *survey, const Job *together)
+// No driver does this alone, so the cause is a layer or their being together. Tries each layer, and none.
+static void find_culprit(Survey *survey, const Job *together, bool has_sick_driver)
 {
     Jobs trials = {0};
     FOR_EACH (layer, survey->layers)
@@ -105,11 +122,10 @@ static void find_culprit(Survey *survey, const Job *together)
 
     Draft *problems = DRAFT_AT(survey->report, "problems");
     size_t before = yyjson_mut_arr_size(problems);
-    if (!driver_fault(control) && control->devices.count >= survey->sightings.count)
-        for (size_t i = 0; i < survey->layers.count; i++)
-            blame_layer(survey, &survey->layers.items[i], trials.items[i]);
+    for (size_t i = 0; i < survey->layers.count; i++)
+        blame_layer(survey, &survey->layers.items[i], trials.items[i], control);
     const Fault *fault = driver_fault(together);
-    if (fault && yyjson_mut_arr_size(problems) == before)
+    if (fault && !has_sick_driver && yyjson_mut_arr_size(problems) == before)
         add_problem(survey, PROBLEM_DRIVERS_CONFLICT, fault->step.name, NULL,
                     "With all drivers and layers loaded, one of them %s; each driver works alone.",
                     describe_fault(survey->arena, fault));
@@ -119,13 +135,18 @@ static void gather_separately(Survey *survey, const Job *together)
 {
     Jobs jobs = ask_each_alone(survey, loadable_drivers(survey), survey->supervisor.request->depth);
     adopt_jobs(survey, jobs);
-    bool is_explained = false;
+    bool has_hang = false, has_fault = false;
     FOR_EACH (job, jobs) {
         report_job_problems(survey, *job);
-        is_explained |= driver_fault(*job) != NULL;
+        FOR_EACH (fault, (*job)->assignment.faults)
+            has_hang |= fault->is_hang;
+        has_fault |= driver_fault(*job) != NULL;
     }
-    if (!is_explained && (driver_fault(together) || together->devices.count < survey->sightings.count))
-        find_culprit(survey, together);
+    const Fault *fault = driver_fault(together);
+    bool is_explained = fault && is_a_drivers_own(fault, jobs);
+    // After a driver's hang there is no time for trials.
+    if (!is_explained && !has_hang && (fault || together->devices.count < survey->sightings.count))
+        find_culprit(survey, together, has_fault);
 }
 
 static bool may_own(const Manifest *manifest, const Sighting *sighting)

@@ -25,35 +25,38 @@ const char *describe_fault(Arena *arena, const Fault *fault)
                         step->structure, *step->detail ? " for " : "", step->detail);
 }
 
-static int count_faults(const Job *job, int device, bool only_hangs)
-{
-    int count = 0;
-    FOR_EACH (fault, job->assignment.faults)
-        count +=
-            fault->step.device == device && fault->step.kind != STEP_PROBE && (fault->is_hang || !only_hangs);
-    return count;
-}
-
 bool gave_up_on(const Job *job, int device)
 {
-    return count_faults(job, device, false) >= MOST_FAULTS_ON_DEVICE ||
-           count_faults(job, device, true) >= MOST_HANGS_ON_DEVICE;
+    return count_faults(&job->assignment, device, false) >= MOST_FAULTS_ON_DEVICE ||
+           count_faults(&job->assignment, device, true) >= MOST_HANGS_ON_DEVICE;
+}
+
+static double at_least(double least, double seconds)
+{
+    return seconds > least ? seconds : least;
+}
+
+static double at_most(double most, double seconds)
+{
+    return seconds < most ? seconds : most;
 }
 
 // Queries take microseconds, so once one has hung each further hang gets half as long.
 static double patience(const Supervisor *supervisor, const Job *job)
 {
     double timeout = supervisor->request->timeout_seconds, seconds = timeout;
-    if (!supervisor->deadline || job->assignment.probes.count)
+    if (job->assignment.probes.count)
+        return timeout / (1 << job->earlier_hangs);
+    bool is_starting = job->process.progress->step.device == NO_DEVICE;
+    if (!supervisor->deadline || (is_starting && job->others_wait))
         return timeout;
-    if (job->process.progress->step.device != NO_DEVICE) {
+    if (!is_starting) {
         seconds /= 2;
         FOR_EACH (fault, job->assignment.faults)
             seconds /= fault->is_hang ? 2 : 1;
     }
-    if (seconds < LEAST_PATIENCE || monotonic_seconds() > supervisor->deadline)
-        seconds = LEAST_PATIENCE;
-    return seconds < timeout ? seconds : timeout;
+    double time_left = supervisor->deadline - (monotonic_seconds() - job->silence);
+    return at_most(timeout, at_least(LEAST_PATIENCE, at_most(time_left, seconds)));
 }
 
 static void close_worker(Supervisor *supervisor, Job *job)
@@ -95,9 +98,23 @@ static bool plan_next_worker(const Supervisor *supervisor, Job *job, const Fault
     // No worker could be given an unlisted driver alone, and a window system is no driver's fault.
     if (job->has_all_drivers && !job->unlisted_drivers.count && step->kind != STEP_WINDOW_SYSTEM)
         return false;
-    if (step->device != NO_DEVICE)
-        assignment->first_device = step->device + gave_up_on(job, step->device);
-    return !fault->is_hang || monotonic_seconds() < supervisor->deadline;
+    if (gave_up_on(job, step->device))
+        PUSH(supervisor->arena, assignment->finished, step->device);
+    job->others_wait = false;
+    for (int device = 0; (size_t)device < job->devices.count; device++)
+        job->others_wait |= !is_finished(assignment, device) && !count_faults(assignment, device, true);
+    // Past the deadline only those devices get a worker, and only one.
+    bool was_overdue = job->is_overdue;
+    job->is_overdue = fault->is_hang && monotonic_seconds() >= supervisor->deadline;
+    return !job->is_overdue || (job->others_wait && !was_overdue);
+}
+
+// The run gets twice the timeout; and if it was slow before this first hang, some time after it.
+static void set_deadline(Supervisor *supervisor)
+{
+    double timeout = supervisor->request->timeout_seconds;
+    supervisor->deadline =
+        at_least(supervisor->start_time + 2 * timeout, monotonic_seconds() + timeout / 2) + DEADLINE_MARGIN;
 }
 
 static void recover(Supervisor *supervisor, Job *job, const char *cause, bool is_hang)
@@ -107,9 +124,13 @@ static void recover(Supervisor *supervisor, Job *job, const char *cause, bool is
     fault.step.name[STEP_TEXT_SIZE - 1] = fault.step.structure[STEP_TEXT_SIZE - 1] =
         fault.step.detail[STEP_TEXT_SIZE - 1] = '\0';
     if (is_hang && !supervisor->deadline)
-        supervisor->deadline = monotonic_seconds() + supervisor->request->timeout_seconds + DEADLINE_MARGIN;
+        set_deadline(supervisor);
     process_stop(&job->process);
     close_worker(supervisor, job);
+    // A driver that has started before was only cut short by the deadline.
+    if (is_hang && fault.step.kind == STEP_START && job->devices.count && !job->assignment.probes.count &&
+        job->assignment.faults.count)
+        return;
     PUSH(supervisor->arena, job->assignment.faults, fault);
     if (plan_next_worker(supervisor, job, &fault))
         start_worker(supervisor, job);

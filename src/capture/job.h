@@ -18,6 +18,8 @@ typedef struct {
     Assignment assignment;
     bool has_all_drivers; // if one fails it stops, so that each can be tried alone
 
+    int earlier_hangs; // of probes on its device
+
     Draft *instance;
     VECTOR(Draft *) devices;
     VECTOR(JobProblem) problems;
@@ -32,6 +34,8 @@ typedef struct {
     // The supervisor's own:
     Process process;
     bool is_running;
+    bool is_overdue;  // its worker was started after the deadline
+    bool others_wait; // its worker was started for devices that have not hung
     VECTOR(char) unread;
     unsigned steps_seen;
     double silence;
@@ -43,6 +47,7 @@ typedef struct {
     Arena *arena;
     Drafts *drafts;
     const CaptureRequest *request;
+    double start_time;
     double deadline; // set by the first hang, after which only so much more time is spent
     Names lines_passed_on;
     Arena scratch; // for one record

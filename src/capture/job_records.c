@@ -42,6 +42,8 @@ static void take_record(Supervisor *supervisor, Job *job, Record record)
     const char *text = yyjson_is_str(record.value) ? arena_strdup(arena, yyjson_get_str(record.value)) : NULL;
     if (equals(record.key, RECORD_DONE)) {
         job->is_complete = true;
+    } else if (equals(record.key, RECORD_DEVICE_DONE)) {
+        PUSH(arena, job->assignment.finished, record.device);
     } else if (equals(record.key, RECORD_PROBLEM)) {
         take_problem(supervisor, job, record);
     } else if (equals(record.key, RECORD_LOAD_ERROR)) {

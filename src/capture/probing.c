@@ -28,7 +28,7 @@ static Job *new_job(Survey *survey, const Sighting *sighting, Names probes)
 // Copies the job's results, and gives the probes that it left for a fresh worker.
 static Names take_results(Survey *survey, const Job *job, Draft *results)
 {
-    Draft *found = DRAFT_AT(job->devices.items[job->assignment.first_device], "probes");
+    Draft *found = DRAFT_AT(job->devices.items[job->assignment.probed_device], "probes");
     FOR_EACH (fault, job->assignment.faults)
         if (fault->step.kind == STEP_PROBE)
             set_failed(survey, found, fault->step.name,
@@ -64,13 +64,16 @@ static void probe_device(Survey *survey, const Sighting *sighting, Names probes)
     Draft *results = draft_set(survey->drafts, sighting->device, "probes", yyjson_mut_obj(survey->drafts));
     FOR_EACH (probe, probes)
         set_failed(survey, results, *probe, "the device could not be opened");
+    int hangs = 0; // each halves the next one's time, so that a device costs at most twice the timeout
     for (Jobs jobs = first_jobs(survey, sighting, probes); jobs.count;) {
         run_jobs(&survey->supervisor, jobs);
         Jobs next = {0};
         FOR_EACH (job, jobs) {
             Names left = take_results(survey, *job, results);
+            FOR_EACH (fault, (*job)->assignment.faults)
+                hangs += fault->is_hang;
             if (left.count)
-                PUSH(survey->arena, next, new_job(survey, sighting, left));
+                (*PUSH(survey->arena, next, new_job(survey, sighting, left)))->earlier_hangs = hangs;
         }
         jobs = next;
     }

@@ -65,6 +65,7 @@ static const struct {
     [PROBLEM_CARD_NO_GRAPHICS_CAPABILITY] =
         {"warning", "card-no-graphics-capability",
          "Start the container with NVIDIA_DRIVER_CAPABILITIES=graphics,compute,utility."},
+    [PROBLEM_CARD_FILTERED] = {"warning", "card-filtered", "Unset the variable to see every card."},
     [PROBLEM_CARD_NO_ACCESS] =
         {"error", "card-no-access",
          "Add this user to the group that owns it, usually render or video, and log in again."},

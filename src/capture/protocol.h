@@ -19,6 +19,7 @@ enum { NO_DEVICE = -1, STEP_TEXT_SIZE = 128 };
 #define RECORD_NO_LOADER "noLoader"       // what dlopen said
 #define RECORD_START_FAILED "startFailed" // subkey: the command; value: its VkResult
 #define RECORD_DEVICE_COUNT "deviceCount"
+#define RECORD_DEVICE_DONE "deviceDone"
 #define RECORD_DONE "done"
 
 typedef enum {
@@ -57,11 +58,16 @@ typedef struct {
     Depth depth;
     Manifests manifests;          // the drivers that the loader should find
     VECTOR(Variable) environment; // set before the loader is opened
-    int first_device;
-    Names probes;         // if any, the worker runs these on `first_device` and does nothing else
+    int probed_device;
+    Names probes;         // if any, the worker runs these on `probed_device` and does nothing else
+    VECTOR(int) finished; // the devices that need nothing more
     VECTOR(Fault) faults; // earlier workers' ends, to be stepped round
     bool keeps_display;   // DISPLAY and WAYLAND_DISPLAY stay set
 } Assignment;
+
+bool is_finished(const Assignment *assignment, int device);
+// Of its queries; those of probes do not count.
+int count_faults(const Assignment *assignment, int device, bool only_hangs);
 
 // The worker's whole life.
 void run_worker(const Assignment *assignment, int records, Progress *progress);

@@ -53,7 +53,10 @@ bool probe_want_feature(Probe *probe, const char *struct_name, const char *membe
     VkBaseOutStructure *offered = new_struct(probe, info);
     VkPhysicalDeviceFeatures2 features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, offered};
     probe_need_version(probe, 1);
+    *feature_in(offered, member) = POISON;
     ASK(probe, vkGetPhysicalDeviceFeatures2, &features);
+    if (*feature_in(offered, member) == POISON)
+        probe_fail(probe, "vkGetPhysicalDeviceFeatures2 left %s unwritten", member_name);
     if (!*feature_in(offered, member))
         return false;
     *feature_in(features_to_enable(probe, info), member) = true;

@@ -15,6 +15,9 @@ typedef struct {
     VECTOR(Replacement) replacements;
 } Scrubber;
 
+// These hold only capsdump's own words, which a user called "driver" must not change.
+static const char *const OWN_WORDS[] = {"severity", "code", "hint", "status"};
+
 static bool is_unique_id(const char *key)
 {
     return ends_with(key, "UUID") || equals(key, "uuid") || equals(key, "deviceLUID");
@@ -36,6 +39,21 @@ static const char *replace(Arena *arena, const char *text, Replacement replaceme
                                 replace(arena, found + length, replacement));
     }
     return text;
+}
+
+// Such as NVIDIA_VISIBLE_DEVICES=GPU-5392debe-374f-451f-3bb3-24491bd55b82.
+static void learn_uuids(Scrubber *scrubber, const char *text)
+{
+    static const char SHAPE[] = "00000000-0000-0000-0000-000000000000";
+    for (; *text; text++) {
+        size_t length = 0;
+        while (SHAPE[length] &&
+               (SHAPE[length] == '-' ? text[length] == '-' : isxdigit((unsigned char)text[length])))
+            length++;
+        if (!SHAPE[length])
+            PUSH(scrubber->arena, scrubber->replacements,
+                 {arena_strndup(scrubber->arena, text, length), "UUID"});
+    }
 }
 
 // A saved report may come from another user, whose name shows only in paths.
@@ -62,15 +80,17 @@ static void scrub(Scrubber *scrubber, Draft *value, bool is_local_text)
     DRAFT_EACH_KEY (key, member, value) {
         if (is_unique_id(key))
             yyjson_mut_set_null(member);
-        else
+        else if (!names_contain(NAMES_OF(OWN_WORDS), key))
             scrub(scrubber, member, is_local_text || equals(key, "driverManifest"));
     }
 }
 
 static void survey(Scrubber *scrubber, Draft *value)
 {
-    if (yyjson_mut_is_str(value))
+    if (yyjson_mut_is_str(value)) {
+        learn_uuids(scrubber, yyjson_mut_get_str(value));
         learn_users(scrubber, yyjson_mut_get_str(value));
+    }
     DRAFT_EACH (item, value)
         survey(scrubber, item);
     DRAFT_EACH_KEY (key, member, value)
@@ -90,12 +110,16 @@ void report_anonymise(Arena *arena, Drafts *drafts, Draft *report)
             PUSH(arena, scrubber.replacements, {homes[i], "~"});
     for (size_t i = 0; i < COUNT_OF(local_texts); i++)
         survey(&scrubber, local_texts[i]);
+    const char *display = DRAFT_STRING(local_texts[0], "DISPLAY") ?: "";
+    PUSH(arena, scrubber.replacements, {arena_strndup(arena, display, strcspn(display, ":/")), "HOST"});
     const char *host = DRAFT_STRING(report, "host", "name");
     PUSH(arena, scrubber.replacements, {host, "HOST"});
     PUSH(arena, scrubber.replacements,
          {host ? arena_strndup(arena, host, strcspn(host, ".")) : NULL, "HOST"});
     PUSH(arena, scrubber.replacements, {account ? account->pw_name : NULL, "USER"});
-    PUSH(arena, scrubber.replacements, {getenv("USER"), "USER"});
+    static const char *const USER_VARIABLES[] = {"USER", "LOGNAME", "SUDO_USER"};
+    for (size_t i = 0; i < COUNT_OF(USER_VARIABLES); i++)
+        PUSH(arena, scrubber.replacements, {getenv(USER_VARIABLES[i]), "USER"});
 
     for (size_t i = 0; i < COUNT_OF(local_texts); i++)
         scrub(&scrubber, local_texts[i], true);

@@ -75,6 +75,22 @@ static Json *import_report(Arena *arena, Json *root, FileKind kind, const char *
     return NULL;
 }
 
+// A report that another program wrote may leave them out.
+static Json *with_indexes(Arena *arena, Json *report)
+{
+    bool has_all = true;
+    JSON_EACH (device, JSON_AT(report, "devices"))
+        has_all &= yyjson_is_uint(JSON_AT(device, "index"));
+    if (has_all)
+        return report;
+    Drafts *drafts = drafts_new(arena);
+    Draft *copy = draft_copy(drafts, report);
+    size_t index = 0;
+    DRAFT_EACH (device, DRAFT_AT(copy, "devices"))
+        draft_set(drafts, device, "index", yyjson_mut_uint(drafts, index++));
+    return json_from_draft(arena, copy);
+}
+
 static const char *why_not_a_report(Json *root, FileKind kind)
 {
     const char *schema = JSON_STRING(root, "$schema");
@@ -90,7 +106,7 @@ Json *report_from_json(Arena *arena, Json *root, const char *path, bool with_fin
     FileKind kind = file_kind(root);
     Json *report = NULL;
     if (kind == FILE_CAPSDUMP)
-        report = report_check_shape(arena, root, error) ? root : NULL;
+        report = report_check_shape(arena, root, error) ? with_indexes(arena, root) : NULL;
     else if (KINDS[kind].import)
         report = import_report(arena, root, kind, path, with_fingerprint, error);
     else

@@ -21,6 +21,7 @@ typedef enum {
     TYPE_BOOL,
     TYPE_NUMBER,
     TYPE_VERSION,
+    TYPE_PACKED_VERSION,
     TYPE_TEXT,
     TYPE_NAME, // an enumerant, or a list of flags
     TYPE_STRUCT,
@@ -30,6 +31,7 @@ typedef enum {
 typedef struct {
     ValueType type;              // for a list, that of its items
     const EnumInfo *enumeration; // for TYPE_NAME
+    const char *choices;         // for TYPE_TEXT, the words that it can be, or NULL for any text
 } LookupType;
 
 LookupType lookup_type(const Lookup *lookup);

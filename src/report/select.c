@@ -42,24 +42,33 @@ static bool has_device(Draft *devices, uint64_t index)
     return false;
 }
 
+// The device that was meant may be missing because its driver failed.
+static const char *first_error(Arena *arena, Draft *problems)
+{
+    DRAFT_EACH (problem, problems)
+        if (equals(DRAFT_STRING(problem, "severity"), "error") && DRAFT_STRING(problem, "message"))
+            return arena_printf(arena, ". The report has an error: %s", DRAFT_STRING(problem, "message"));
+    return "";
+}
+
 bool report_select_devices(Arena *arena, Draft *report, const char *selector, Error *error)
 {
-    Draft *devices = DRAFT_AT(report, "devices");
-    size_t count = yyjson_mut_arr_size(devices);
-    Names others = {0};
-    DRAFT_EACH (device, devices) {
-        if (device_matches(device, count, selector))
-            continue;
-        const char *name = DRAFT_STRING(device, "summary", "name");
-        PUSH(arena, others,
-             arena_printf(arena, "%" PRIu64 " (%s)", DRAFT_UINT(device, "index"), name ? name : "?"));
-        yyjson_mut_arr_iter_remove(&device_at);
+    Draft *kept = DRAFT_AT(report, "devices"), *kept_problems = DRAFT_AT(report, "problems");
+    DraftList devices = draft_take_items(arena, kept);
+    Names names = {0};
+    FOR_EACH (device, devices) {
+        if (device_matches(*device, devices.count, selector))
+            draft_append(kept, *device);
+        PUSH(arena, names,
+             arena_printf(arena, "%" PRIu64 " (%s)", DRAFT_UINT(*device, "index"),
+                          DRAFT_STRING(*device, "summary", "name") ?: "?"));
     }
-    if (count && others.count == count)
-        return fail(error, "no device matches --device %s; there are: %s", selector,
-                    join(arena, others, ", "));
-    DRAFT_EACH (problem, DRAFT_AT(report, "problems"))
-        if (DRAFT_AT(problem, "device") && !has_device(devices, DRAFT_UINT(problem, "device")))
-            yyjson_mut_arr_iter_remove(&problem_at);
+    if (devices.count && !yyjson_mut_arr_size(kept))
+        return fail(error, "no device matches --device %s; there are: %s%s", selector,
+                    join(arena, names, ", "), first_error(arena, kept_problems));
+    DraftList problems = draft_take_items(arena, kept_problems);
+    FOR_EACH (problem, problems)
+        if (!DRAFT_AT(*problem, "device") || has_device(kept, DRAFT_UINT(*problem, "device")))
+            draft_append(kept_problems, *problem);
     return true;
 }

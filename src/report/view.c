@@ -20,6 +20,14 @@ static void index_extensions(DeviceView *view, Json *listed, SourceKind kind)
             view->extensions[registry_source(name) - registry_sources] = revision;
 }
 
+// 0 for what is not a version.
+static uint32_t packed_api_version(const char *text)
+{
+    char *end = NULL;
+    unsigned long major = text ? strtoul(text, &end, 10) : 0;
+    return major && *end == '.' ? API_VERSION(major, strtoul(end + 1, NULL, 10), 0) : 0;
+}
+
 DeviceView *view_device(Arena *arena, Json *report, Json *device)
 {
     DeviceView *view = ARENA_NEW(arena, DeviceView);
@@ -27,6 +35,7 @@ DeviceView *view_device(Arena *arena, Json *report, Json *device)
     view->device = device;
     view->precision = precision_of(report);
     view->api_version = (uint32_t)JSON_UINT(device, "properties", "VkPhysicalDeviceProperties", "apiVersion");
+    view->api_version = view->api_version ?: packed_api_version(JSON_STRING(device, "summary", "apiVersion"));
     view->structs = ARENA_ARRAY(arena, Json *, registry_struct_count);
     view->extensions = ARENA_ARRAY(arena, Json *, registry_source_count);
     index_structs(view, "features");

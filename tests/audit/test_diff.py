@@ -277,3 +277,18 @@ def test_standard_input(machine):
     saved = save(machine, "saved.json", report(device()))
     machine.run("diff", saved, "-", input=json.dumps(report(device(wideLines=False))), status=1)
     assert "standard input" in machine.run("diff", "-", "-", input="{}", status=2).stderr
+
+
+def test_reports_with_nothing_but_summaries(machine):
+    def save_summary(name, **summary):
+        (machine.home / name).write_text(json.dumps({"schemaVersion": 1, "devices": [{"summary": summary}]}))
+        return name
+
+    before = save_summary("before.json", apiVersion="1.3.0", driverVersion="1.0", vramBytes=16 * GIB)
+    after = save_summary("after.json", apiVersion="1.1.0", driverVersion="0.5", vramBytes=8 * GIB)
+    found = machine.run("diff", before, after, "--json", status=1).json["changes"]
+    assert [(change["deviceIndex"], change["path"], change["effect"]) for change in found] == [
+        (0, "summary.apiVersion", "loss"),
+        (0, "summary.vramBytes", "loss"),
+        (0, "summary.driverVersion", "neutral"),
+    ]

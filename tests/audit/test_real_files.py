@@ -5,7 +5,7 @@ import json
 import pytest
 
 from support.audit import LIMITS, save
-from support.paths import SHARED
+from support.paths import ROOT, SHARED
 from support.profile_schema import assert_valid_profiles
 
 REPORTS = sorted(SHARED.glob("reports/*/*.json"))
@@ -93,3 +93,21 @@ def test_real_devices_pass_their_common_ground(machine, shared, pattern):
     for path in paths:
         result = machine.run("check", "common.json", "--from", path, "--json").json["results"][0]
         assert result["unmet"] == [] or not result["counts"], path.name
+
+
+def test_vulkaninfos_file_and_a_capture_of_the_same_card_agree(capsdump, shared):
+    [theirs] = shared.glob("reports/profiles/VP*H200*")
+    changes = capsdump("diff", theirs, ROOT / "tests/fixtures/nvidia-h200.json", "--json").json["changes"]
+    # The two come from different machines, and only one lists VP9.
+    assert [change["path"] for change in changes if "vp9" not in change["path"].lower()] == []
+
+
+def test_a_profile_from_a_rounded_export_is_met_by_the_exact_twin(capsdump, shared, tmp_path):
+    [rounded], [exact] = (
+        shared.glob("reports/profiles/*gtx_650_ti_472_98*"),
+        shared.glob("reports/capsviewer/14466*"),
+    )
+    capsdump("--from", rounded, "--format=profile", "-o", tmp_path / "profile", status=0)
+    assert (
+        capsdump("check", tmp_path / "profile", "--from", exact, "--json").json["results"][0]["unmet"] == []
+    )

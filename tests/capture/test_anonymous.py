@@ -54,3 +54,28 @@ def test_capabilities_and_fingerprints_stay(personal):
     plain, anonymous = (personal.report(*option, status=3)["devices"] for option in ([], ["--anonymous"]))
     for key in ("fingerprint", "features", "formats", "extensions"):
         assert [device[key] for device in anonymous] == [device[key] for device in plain]
+
+
+def test_identity_inside_variables_goes_too(machine):
+    uuid = "5392debe-374f-451f-3bb3-24491bd55b82"
+    Driver(machine, Device())
+    machine.env |= {
+        "NVIDIA_VISIBLE_DEVICES": f"GPU-{uuid},MIG-{uuid[::-1].replace('-', '')[:8]}{uuid[8:]}",
+        "DISPLAY": "laptop.example.com:0",
+        "SUDO_USER": USER,
+        "VK_LAYER_PATH": f"/users/{USER}/layers",
+    }
+    environment = machine.report("--anonymous")["host"]["environment"]
+    assert environment["NVIDIA_VISIBLE_DEVICES"] == "GPU-UUID,MIG-UUID"
+    assert (environment["DISPLAY"], environment["VK_LAYER_PATH"]) == ("HOST:0", "/users/USER/layers")
+
+
+def test_a_users_name_changes_no_code_or_hint(personal):
+    plain, anonymous = (
+        [
+            (each["code"], each["hint"])
+            for each in personal.report(*option, status=3, env={"USER": "driver"})["problems"]
+        ]
+        for option in ([], ["--anonymous"])
+    )
+    assert anonymous == plain

@@ -196,3 +196,49 @@ def test_nvidias_driver_without_libxext(each_loader, software):
     report = each_loader.report(status=3, env=without_library(each_loader, "libXext.so.6"))
     assert "libXext.so.6" in card_problem(report)["message"]
     assert "libxext6" in card_problem(report)["hint"]
+
+
+def test_every_problem_is_listed_worst_first_and_in_order(machine):
+    addresses = [f"0000:{bus:02x}:00.0" for bus in range(1, 10)]
+    for index, address in enumerate(addresses):
+        add_card(machine, address, "nvidia", None if index % 3 else "nvidia")
+    add_nvidia_driver(machine)
+    listed = [problem["where"] for problem in machine.report(status=4)["problems"]]
+    others = [address for address in addresses if address not in addresses[::3]]
+    assert listed == [*addresses[::3], *others, "devices"]
+
+
+@pytest.mark.parametrize("hides_minor", [False, True])
+def test_nvidias_variables_are_sign_enough_of_a_container(machine, hides_minor):
+    add_card(machine, FIRST, "nvidia", "nvidia", kind=THREE_D).unlink()
+    add_card(machine, SECOND, "nvidia", "nvidia", kind=THREE_D)
+    add_file(machine, "/dev/nvidiactl")
+    if hides_minor:
+        (machine.sysroot / f"proc/driver/nvidia/gpus/{FIRST}/information").unlink()
+    add_nvidia_driver(machine, SECOND)
+    report = machine.report(env={"NVIDIA_VISIBLE_DEVICES": "1", "NVIDIA_DRIVER_CAPABILITIES": "all"})
+    assert codes(report) == ["card-not-in-container"]
+
+
+def test_a_card_that_a_container_was_given_and_cannot_see_is_an_error(machine):
+    add_file(machine, "/.dockerenv")
+    for address in (FIRST, SECOND):
+        add_card(machine, address, "nvidia", "nvidia", kind=THREE_D)
+    add_nvidia_driver(machine, SECOND)
+    assert codes(machine.report(status=3)) == ["card-driver-failed"]
+    filtered = machine.report(env={"VK_LOADER_VENDOR_ID_FILTER": "0x10de"})
+    assert "VK_LOADER_VENDOR_ID_FILTER" in card_problem(filtered)["message"]
+
+
+def test_a_listed_device_without_properties_is_not_called_missing(machine):
+    add_card(machine, FIRST, "nvidia", "nvidia", kind=THREE_D)
+    add_nvidia_driver(
+        machine, FIRST, faults=[Fault("vkGetPhysicalDeviceProperties2", "segv", older_form=True)]
+    )
+    assert set(codes(machine.report(status=3))) == {"driver-crashed"}
+
+
+def test_the_variable_that_leaves_no_driver_is_named(machine):
+    add_radeon_driver(machine, FIRST)
+    [problem] = machine.report(status=4, env={"VK_DRIVER_FILES": "/no/such/folder"})["problems"]
+    assert "VK_DRIVER_FILES" in problem["hint"]

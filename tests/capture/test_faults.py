@@ -171,6 +171,22 @@ def test_a_hang_in_teardown_leaves_no_worker(machine, place):
     wait_until(lambda: not processes_using(pair.driver.library), seconds=5)
 
 
+def test_a_hung_device_leaves_time_for_its_neighbour_on_a_slow_driver(machine):
+    healthy = Device("healthy", extensions=EXTENSIONS)
+    faults = [Fault("vkCreateInstance", "sleep", 400), Fault(FEATURES, "hang", device=0)]
+    Driver(machine, Device("sick"), healthy, faults=faults)
+    start = time.monotonic()
+    report = machine.report("--timeout=2", status=3)
+    assert time.monotonic() - start < 2 * 2 + 1
+    assert_whole(report, healthy)
+    assert {problem["device"] for problem in problems(report, "error")} == {0}
+
+
+def test_device_names_the_error_that_may_have_cost_the_device(machine):
+    Pair(machine, Fault("vkCreateInstance", "segv"))
+    assert "SIGSEGV" in machine.run("--device", "sick", status=2).stderr
+
+
 def test_a_slow_driver_is_waited_for(machine):
     pair = Pair(machine, Fault("vkCreateInstance", "sleep", 1500))
     assert pair.losses(pair.report(status=0)) == []
@@ -257,8 +273,9 @@ def test_a_write_past_a_struct_harms_no_other_and_is_reported(machine, command, 
 
 def test_a_write_far_past_a_struct_gives_no_wrong_value(machine):
     pair = Pair(machine, Fault(FEATURES, "overrun", 1 << 16, struct="VkPhysicalDeviceMultiviewFeatures"))
-    report = pair.report()
-    assert pair.losses(report) in ([], ["/features/VkPhysicalDeviceMultiviewFeatures"])
+    report = pair.report(status=0)
+    assert pair.losses(report) == []
+    assert problems(report, "warning", ["wrote past", "VkPhysicalDeviceMultiviewFeatures"])
 
 
 @pytest.mark.parametrize("pointer", [0, 0xDEAD0])
@@ -373,6 +390,14 @@ def test_a_layer_that_only_prints_is_not_blamed(each_loader):
     report = pair.report(status=0)
     assert [item["layerName"] for item in report["instance"]["layers"]] == [layer]
     assert not problems(report, mentioning=layer)
+
+
+def test_a_harmful_layer_is_named_beside_a_sick_driver(each_loader):
+    pair = Pair(each_loader, Fault(RATES, "segv"))
+    layer = add_layer(each_loader, "vkCreateInstance", "segv")
+    report = pair.report()
+    assert problems(report, "error", layer)
+    assert problems(report, "error", RATES)
 
 
 def test_an_innocent_layer_is_not_blamed_for_a_drivers_crash(each_loader):

@@ -222,3 +222,15 @@ def test_a_driver_version_reads_as_its_maker_writes_it(machine, vendor, driver_i
 def test_vram(machine, members, heaps, vram):
     Driver(machine, Device(heaps=heaps, **members))
     assert machine.report()["devices"][0]["summary"]["vramBytes"] == vram
+
+
+@pytest.mark.parametrize(
+    ("selector", "indexes"),
+    [*((str(index), [index]) for index in range(6)), ("odd", [1, 3, 5]), ("GPU", [*range(6)])],
+)
+def test_device_keeps_just_those_that_match_and_their_problems(machine, selector, indexes):
+    names = [f"GPU {'odd' if index % 2 else 'even'}" for index in range(6)]
+    Driver(machine, *(Device(name, extensions=["VK_EXT_not_in_any_registry"]) for name in names))
+    report = machine.report("--device", selector)
+    assert [device["index"] for device in report["devices"]] == indexes
+    assert [problem["device"] for problem in problems(report, mentioning="not_in_any")] == indexes

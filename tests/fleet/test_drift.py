@@ -53,3 +53,25 @@ def test_changes_are_grouped_and_losses_come_first(fleet, before):
     assert len(places(rollout)) == 6
     assert [change["effect"] for change in rollout["changes"]] == ["gain", "gain", "gain", "neutral"]
     assert "summary.driverVersion: 21.3.6 -> 22.3.6" in fleet.run("--baseline", before.folder).stdout
+
+
+def test_a_link_that_narrowed(fleet, before):
+    before.add(2)
+    fleet.add(2)[1]["host"]["pciGpus"][0]["link"]["width"] = 4
+    [group] = fleet.audit("--baseline", before.write(), status=1)["drift"]["groups"]
+    [change] = group["changes"]
+    assert (places(group), change["path"], change["effect"]) == (
+        [("n1", 0)],
+        "host.pciGpus.link.width",
+        "loss",
+    )
+
+
+def test_a_host_that_gave_no_report_has_lost_nothing(fleet, before, generator):
+    before.add(3)
+    fleet.add(2)[1].update(devices=[], problems=[generator.error("collection-failed", "")])
+    (fleet.folder / "n2.json").write_text("")
+    audit = fleet.audit("--baseline", before.write(), "--require", "wideLines", status=1)
+    assert not any(audit["drift"].values())
+    assert [finding["kind"] for finding in audit["findings"]] == ["report-error"]
+    assert [machine["verdict"] for machine in audit["machines"]] == ["pass", "unknown"]

@@ -184,3 +184,42 @@ def test_text_from_a_report_cannot_steer_the_terminal(fleet):
     for arguments in (["--text", "--require", "rayQuery"], ["--format", "csv"]):
         output = fleet.run(*arguments).stdout
         assert "\x1b" not in output and "a\\x1b[2Jb" in output
+
+
+@pytest.mark.parametrize("peers_on_its_driver", [0, 2])
+def test_fewer_compute_units_are_found_whatever_the_driver(fleet, peers_on_its_driver):
+    fleet.add(1 + peers_on_its_driver, older_driver=True)
+    fleet.add(17)
+    fleet.device("n0")["properties"][CORES]["activeComputeUnitCount"] = 36
+    losses = [finding for finding in fleet.findings() if finding[0] != "rare-driver"]
+    assert losses == [("less-capable", "n0", 0, f"properties.{CORES}.activeComputeUnitCount", 36, 72)]
+
+
+@pytest.mark.parametrize("full_count", [1, 4])
+def test_reports_with_and_without_full_are_peers(fleet, full_count):
+    command = "vkGetPhysicalDeviceImageFormatProperties2"
+    for number, report in enumerate(fleet.add(8)):
+        is_full = number < full_count
+        report["source"]["depth"] = "full" if is_full else "default"
+        report["devices"][0]["notAsked"] = [] if is_full else [command]
+        report["devices"][0]["queries"] = {"vkGetPhysicalDeviceFragmentShadingRatesKHR": []} | (
+            {command: []} if is_full else {}
+        )
+    fleet.device("n0")["features"]["VkPhysicalDeviceFeatures"]["wideLines"] = False
+    assert [finding[:2] for finding in fleet.findings()] == [("less-capable", "n0")]
+    assert not fleet.audit()["cohorts"][0]["split"]
+
+
+def test_seven_of_eight_is_a_lost_gpu_though_several_hosts_have_it(fleet):
+    fleet.add(3, gpus=7)
+    fleet.add(21, gpus=8)
+    fleet.add(5, gpus=4)
+    assert [finding[:2] for finding in fleet.findings()] == [
+        ("fewer-gpus", f"n{number}") for number in range(3)
+    ]
+
+
+def test_one_large_host_on_an_old_driver_is_few(fleet):
+    fleet.add(1, gpus=8, older_driver=True)
+    fleet.add(8, gpus=8)
+    assert {finding[:2] for finding in fleet.findings()} == {("rare-driver", "n0")}

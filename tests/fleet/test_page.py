@@ -74,7 +74,7 @@ def test_search_says_how_many_have_it_and_which_do_not(mixed, show):
     page.click("text=Show all hosts with a GPU that does not")
     assert hosts(page) == ["n11", "n22", "n23", "n24"]
     page.fill("#search input", "no such thing")
-    assert "No report" in page.inner_text(".answers")
+    assert "No GPU in this fleet has" in page.inner_text(".answers")
 
 
 def test_search_does_not_take_unknown_for_no(fleet, show):

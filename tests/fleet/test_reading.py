@@ -153,6 +153,31 @@ def test_the_newer_report_of_a_host_counts(fleet):
     assert "n1.json is superseded" in fleet.run("--format", "csv").stderr
 
 
+def test_two_reports_of_a_host_of_which_neither_is_newer(fleet):
+    first, second = fleet.add(2)
+    second |= {"capturedAt": first["capturedAt"], "host": first["host"]}
+    assert "neither is newer" in fleet.audit(status=3)["skipped"][0]["reason"]
+    second.update(first)
+    assert len(fleet.audit(status=0)["superseded"]) == 1
+
+
+def test_hosts_called_localhost_go_by_their_files(fleet):
+    for report in fleet.add(3):
+        report["host"]["name"] = "localhost"
+    assert [machine["name"] for machine in fleet.audit(status=0)["machines"]] == ["n0", "n1", "n2"]
+
+
+def test_a_folder_for_each_host_with_files_of_one_name(fleet, capsdump):
+    [report] = fleet.add(1)
+    report["host"]["name"] = report["capturedAt"] = None
+    for host in ("a", "b"):
+        (fleet.folder / host).mkdir()
+        (fleet.folder / host / "gpu.json").write_text(json.dumps(report))
+    for spelling in (fleet.folder, f"{fleet.folder}/"):
+        audit = capsdump("fleet", spelling, "--json", status=0).json
+        assert [machine["name"] for machine in audit["machines"]] == ["a/gpu.json", "b/gpu.json"]
+
+
 def test_folders_links_and_odd_entries(fleet, capsdump):
     fleet.add(2)[1]["host"]["name"] = None
     folder = fleet.write()

@@ -48,8 +48,11 @@ def test_it_opens_on_problems_and_a_card_for_each_gpu(visit):
     expect(cards).to_have_text(
         [re.compile("Sample GPU.*8 GiB.*1.3.250.*24.1.2$"), re.compile("1 error1 probe failed")]
     )
-    expect(page.locator(".problem")).to_contain_text("Update the driver.")
-    assert page.locator(".problem").bounding_box()["y"] < cards.first.bounding_box()["y"]
+    notices = page.locator(".problem")
+    expect(notices).to_contain_text(
+        ["GPU 1: The memory probe failed: word 7", "GPU 1: The driver crashed.Update"]
+    )
+    assert notices.last.bounding_box()["y"] < cards.first.bounding_box()["y"]
     cards.last.click()
     expect(page.locator("[data-path='gpu1/overview/probes/memory']")).to_contain_text("failedword 7")
 

@@ -1,6 +1,7 @@
 """A driver that makes a claim and does not keep it fails that probe, and no other."""
 
 import re
+import time
 
 import pytest
 
@@ -162,3 +163,17 @@ def test_inputs_differ_between_runs(machine):
 def test_a_failure_shows_in_every_form(machine, form):
     install(machine, sick_device(WORK["cu-launch"], "nothing"))
     assert NEVER_WRITTEN in machine.run("--probe", *form, status=1).stdout
+
+
+def test_a_device_on_which_every_probe_hangs_costs_twice_the_timeout(machine):
+    install(machine, faults=[Fault("vkCreateDevice", "hang")])
+    start = time.monotonic()
+    results = probe(machine, status=1, arguments=["--timeout=1"])
+    assert time.monotonic() - start < 2 * 1 + 1
+    assert set(statuses(results).values()) == {"failed"}
+
+
+def test_a_feature_that_the_driver_leaves_unwritten_is_not_called_unsupported(machine):
+    install(machine, faults=[Fault("vkGetPhysicalDeviceFeatures2", "write_nothing")])
+    result = probe(machine, "generated-compute", status=1)["generated-compute"]
+    assert "unwritten" in result["detail"]

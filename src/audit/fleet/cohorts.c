@@ -44,11 +44,8 @@ static Draft *draft_group(Drafts *drafts, Peers group, const char *const *keys)
     Draft *entry = yyjson_mut_obj(drafts);
     for (; *keys; keys++)
         draft_set(drafts, entry, *keys, node_to_draft(drafts, SUMMARY(group.items[0], *keys)));
-    size_t hosts = 0;
-    FOR_EACH (gpu, group)
-        hosts += gpu == group.items || gpu[0]->host != gpu[-1]->host;
     yyjson_mut_obj_add_uint(drafts, entry, "devices", group.count);
-    yyjson_mut_obj_add_uint(drafts, entry, "hosts", hosts);
+    yyjson_mut_obj_add_uint(drafts, entry, "hosts", count_hosts(group));
     return entry;
 }
 
@@ -80,6 +77,7 @@ static Draft *draft_cohort(Drafts *drafts, const Cohort *cohort)
     static const char *const KEYS[] = {"name",          "vendor",     "type", "driver",
                                        "driverVersion", "apiVersion", NULL};
     Draft *entry = draft_group(drafts, cohort->gpus, KEYS);
+    yyjson_mut_obj_add_bool(drafts, entry, "software", cohort->gpus.items[0]->is_software);
     yyjson_mut_obj_add_bool(drafts, entry, "split", yyjson_mut_arr_size(cohort->split_on));
     draft_set(drafts, entry, "splitOn", cohort->split_on);
     return entry;

@@ -77,7 +77,7 @@ static MachineTally start_tally(const Fleet *fleet, const Host *host)
 
 static Verdict finish_tally(const MachineTally *tally, const Host *host)
 {
-    return host_is_unreachable(host) ? VERDICT_UNKNOWN : machine_verdict(tally);
+    return host_gave_no_report(host) ? VERDICT_UNKNOWN : machine_verdict(tally);
 }
 
 static void check_host(Worker *worker, size_t index, void *context)

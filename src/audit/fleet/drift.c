@@ -3,11 +3,20 @@
 #include "audit/fleet/model.h"
 #include "audit/fleet/variant.h"
 #include "base/strings.h"
+#include "report/load.h"
 
-// The GPUs that went from one variant, and perhaps one size of memory, to another.
+// What a variant leaves out, and yet is drift when it changes by more than is usual.
+enum { SIZE_MEMORY, SIZE_LINK, SIZE_COUNT };
+static const char *const SIZE_PATHS[SIZE_COUNT] = {"summary.vramBytes", "host.pciGpus.link.width"};
+
 typedef struct {
-    const Node *before, *after;
-    const Node *memory_before, *memory_after; // NULL unless it changed
+    const Node *variant;
+    const Node *sizes[SIZE_COUNT]; // NULL unless it changed
+} State;
+
+// The GPUs that went from one state to another.
+typedef struct {
+    State before, after;
     Peers gpus;
     const Node *changes;
 } Step;
@@ -19,25 +28,27 @@ typedef struct {
     VECTOR(Step) steps;
 } Drift;
 
-static bool memory_changed(const Gpu *before, const Gpu *after)
+static State state_of(const Gpu *gpu)
 {
-    double earlier = (double)NODE_UINT(before->summary, "vramBytes"),
-           later = (double)NODE_UINT(after->summary, "vramBytes");
-    return earlier > 0 && later > 0 && gpu_has_own_memory(after) &&
+    return (State){gpu->variant, {NODE_AT(gpu->summary, "vramBytes"), NODE_AT(gpu_link(gpu), "width")}};
+}
+
+static bool size_changed(const Node *before, const Node *after)
+{
+    double earlier = yyjson_get_num(node_head(before)), later = yyjson_get_num(node_head(after));
+    return earlier > 0 && later > 0 &&
            (later < earlier * LOWEST_MEMORY_SHARE || earlier < later * LOWEST_MEMORY_SHARE);
 }
 
 static void add_step(Drift *drift, const Gpu *before, Gpu *after)
 {
-    Step step = {before->variant, after->variant};
-    if (memory_changed(before, after)) {
-        step.memory_before = NODE_AT(before->summary, "vramBytes");
-        step.memory_after = NODE_AT(after->summary, "vramBytes");
-    } else if (step.before == step.after) {
+    Step step = {state_of(before), state_of(after)};
+    for (size_t i = 0; i < SIZE_COUNT; i++)
+        if (!gpu_has_own_memory(after) || !size_changed(step.before.sizes[i], step.after.sizes[i]))
+            step.before.sizes[i] = step.after.sizes[i] = NULL;
+    if (memcmp(&step.before, &step.after, sizeof step.before) == 0)
         return;
-    }
-    size_t number =
-        number_of(&drift->step_keys, KEY_OF(step.before, step.after, step.memory_before, step.memory_after));
+    size_t number = number_of(&drift->step_keys, DIGEST_OF(DIGEST_OF(EMPTY_DIGEST, step.before), step.after));
     if (number == drift->steps.count)
         PUSH(drift->fleet->arena, drift->steps, step);
     PUSH(drift->fleet->arena, drift->steps.items[number].gpus, after);
@@ -75,7 +86,7 @@ static bool is_replaced(const Gpu *before, const Gpu *after)
 
 static void compare_host(Drift *drift, const Host *before, const Host *after)
 {
-    if (host_is_unreachable(before) || host_is_unreachable(after))
+    if (host_gave_no_report(before) || host_gave_no_report(after))
         return; // what it has is unknown, not gone
     Arena *scratch = &drift->fleet->scratch;
     arena_reset(scratch);
@@ -94,16 +105,26 @@ static void compare_host(Drift *drift, const Host *before, const Host *after)
     }
 }
 
-static void compare_hosts(Drift *drift, Hosts before, Hosts after)
+// A host whose file could not be read on the other day has neither come nor gone.
+static void list_host(Drift *drift, Draft *list, const Host *host, const Snapshot *other)
 {
+    const char *stem = report_host_name(drift->fleet->arena, NULL, host->file);
+    if (!other->skipped.count ||
+        !bsearch(&stem, other->skipped.items, other->skipped.count, sizeof stem, compare_names))
+        yyjson_mut_arr_add_str(drift->fleet->drafts, list, host->name);
+}
+
+static void compare_hosts(Drift *drift, const Snapshot *baseline, const Snapshot *now)
+{
+    Hosts before = baseline->hosts, after = now->hosts;
     for (size_t earlier = 0, later = 0; earlier < before.count || later < after.count;) {
         int order = earlier == before.count ? 1
                     : later == after.count  ? -1
                                             : strverscmp(before.items[earlier].name, after.items[later].name);
         if (order < 0)
-            yyjson_mut_arr_add_str(drift->fleet->drafts, drift->hosts_removed, before.items[earlier++].name);
+            list_host(drift, drift->hosts_removed, &before.items[earlier++], now);
         else if (order > 0)
-            yyjson_mut_arr_add_str(drift->fleet->drafts, drift->hosts_added, after.items[later++].name);
+            list_host(drift, drift->hosts_added, &after.items[later++], baseline);
         else
             compare_host(drift, &before.items[earlier++], &after.items[later++]);
     }
@@ -114,9 +135,11 @@ static void find_changes(Worker *worker, size_t index, void *steps)
     Step *step = (Step *)steps + index;
     Pool *pool = &worker->pool;
     Nodes changes = {0};
-    if (step->memory_before) {
-        Json *before = node_head(step->memory_before), *after = node_head(step->memory_after);
-        Change change = {"summary.vramBytes", before, after, .kind = CHANGE_CHANGED,
+    for (size_t i = 0; i < SIZE_COUNT; i++) {
+        Json *before = node_head(step->before.sizes[i]), *after = node_head(step->after.sizes[i]);
+        if (!before)
+            continue;
+        Change change = {SIZE_PATHS[i], before, after, .kind = CHANGE_CHANGED,
                          .effect =
                              yyjson_get_uint(after) < yyjson_get_uint(before) ? EFFECT_LOSS : EFFECT_GAIN};
         Drafts *drafts = drafts_new(pool->scratch);
@@ -124,7 +147,7 @@ static void find_changes(Worker *worker, size_t index, void *steps)
         draft_change(drafts, entry, &change);
         PUSH(pool->scratch, changes, node_from_draft(pool, entry));
     }
-    NODE_EACH (change, variant_changes(pool, step->before, step->after, true))
+    NODE_EACH (change, variant_changes(pool, step->before.variant, step->after.variant, true))
         PUSH(pool->scratch, changes, *change);
     step->changes = node_array(pool, changes);
 }
@@ -202,7 +225,7 @@ void draft_drift(Fleet *fleet, Draft *document)
     drift.hosts_removed = yyjson_mut_obj_add_arr(drafts, section, "hostsRemoved");
     drift.gpus_added = yyjson_mut_obj_add_arr(drafts, section, "devicesAdded");
     drift.gpus_removed = yyjson_mut_obj_add_arr(drafts, section, "devicesRemoved");
-    compare_hosts(&drift, fleet->baseline.hosts, fleet->now.hosts);
+    compare_hosts(&drift, &fleet->baseline, &fleet->now);
     workers_run(fleet->workers, "Comparing with the baseline", drift.steps.count, find_changes,
                 drift.steps.items);
 

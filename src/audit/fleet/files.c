@@ -19,13 +19,17 @@ static void visit(Arena *arena, FTS *walk, FTSENT *entry, FoundFiles *files)
         refusal = arena_printf(arena, "%s: cannot read: %s", path, strerror(entry->fts_errno));
     else if (entry->fts_info == FTS_DEFAULT && !is_named) // opening a stray pipe would wait for ever
         refusal = arena_printf(arena, "%s: not a regular file", path);
-    PUSH(arena, *files, (FoundFile){path, refusal});
+    const FTSENT *root = entry;
+    while (root->fts_level > FTS_ROOTLEVEL)
+        root = root->fts_parent;
+    const char *place = is_named ? path : path + root->fts_pathlen;
+    PUSH(arena, *files, (FoundFile){path, is_named ? place : place + (*place == '/'), refusal});
 }
 
 static bool add_files(Arena *arena, const char *path, FoundFiles *files, Error *error)
 {
     if (equals(path, "-"))
-        return PUSH(arena, *files, (FoundFile){path});
+        return PUSH(arena, *files, (FoundFile){path, path});
     FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL, NULL);
     FTSENT *entry = walk ? fts_read(walk) : NULL;
     bool exists = entry && entry->fts_info != FTS_NS;

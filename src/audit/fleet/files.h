@@ -6,6 +6,7 @@
 
 typedef struct {
     const char *path;
+    const char *place;   // the end of `path` that lies below the folder that was named
     const char *refusal; // why it cannot be read, or NULL
 } FoundFile;
 

@@ -1,5 +1,7 @@
 #include "audit/fleet/findings.h"
 
+#include "base/strings.h"
+
 static const struct {
     const char *name, *severity, *title;
 } KINDS[] = {
@@ -28,14 +30,15 @@ typedef struct {
 struct Findings {
     Fleet *fleet;
     Numbering keys;
+    Memo *losses; // by GPU and path
     VECTOR(Group) groups;
 };
 
 Findings *findings_new(Fleet *fleet)
 {
     Findings *findings = ARENA_NEW(fleet->arena, Findings);
-    *findings =
-        (Findings){fleet, numbering_new(fleet->arena, fleet->now.gpus.count + fleet->now.hosts.count)};
+    *findings = (Findings){fleet, numbering_new(fleet->arena, fleet->now.gpus.count + fleet->now.hosts.count),
+                           memo_new(fleet->arena, fleet->now.gpus.count)};
     return findings;
 }
 
@@ -48,6 +51,13 @@ void findings_add(Findings *findings, Finding finding, const Host *host, const G
                    finding.expected,
                    node_string(&fleet->pool, finding.detail),
                    gpu ? node_string(&fleet->pool, NODE_TEXT(gpu->summary, "name")) : NULL};
+    // Compute units are compared both within a cohort and across a model.
+    Digest loss = KEY_OF(gpu, group.path);
+    if (finding.kind == FINDING_LESS_CAPABLE && ends_with(finding.path, "Count")) {
+        if (memo_get(findings->losses, loss))
+            return;
+        memo_put(findings->losses, fleet->arena, loss, gpu);
+    }
     group.number = number_of(&findings->keys, KEY_OF(&KINDS[group.kind], group.path, group.value,
                                                      group.expected, group.detail, group.model));
     if (group.number == findings->groups.count)

@@ -77,7 +77,7 @@ static void tabulate_host(Worker *worker, size_t index, void *context)
     JSON_EACH (device, JSON_AT(report, "devices")) {
         Draft *row = draft_row(drafts, &job->columns, host->name, report, device);
         if (gpu->results)
-            yyjson_mut_arr_add_str(drafts, row, verdict_name(gpu->verdict));
+            yyjson_mut_arr_add_str(drafts, row, gpu->is_software ? "ignored" : verdict_name(gpu->verdict));
         job->rows[gpu_number(job->fleet, gpu++)] = json_from_draft(&worker->kept, row);
     }
 }

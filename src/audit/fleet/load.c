@@ -30,9 +30,12 @@ static int64_t seconds_of(const char *time)
 
 static void describe_host(Pool *pool, const Loading *loading, Host *host)
 {
-    const Node *named = node_with(pool, NULL, "host", NODE_AT(host->report, "host"));
+    // An importer names a host after its file, and many machines are called localhost.
+    const char *name = NODE_TEXT(host->report, "host", "name");
+    bool is_local = equals(name, "localhost") || starts_with(name, "localhost.");
+    host->names_itself = name && *name && !is_local && !NODE_TEXT(host->report, "source", "file");
     host->name =
-        as_text(pool, report_host_name(pool->scratch, node_to_json(pool->scratch, named), host->file));
+        name && *name && !is_local ? name : as_text(pool, report_host_name(pool->scratch, NULL, host->file));
     host->captured_at = seconds_of(NODE_TEXT(host->report, "capturedAt"));
     const Node *devices = NODE_AT(host->report, "devices");
     host->gpus.items = ARENA_ARRAY(pool->kept, Gpu, node_count(devices));
@@ -58,6 +61,7 @@ static void load_host(Worker *worker, size_t index, void *context)
     else
         host->refusal = as_text(&worker->pool, host->refusal ? host->refusal : error.message);
     host->file = as_text(&worker->pool, host->file);
+    host->place = as_text(&worker->pool, host->place);
 }
 
 // Of one host's reports the newest comes first, and of equally new ones the last file by name.
@@ -70,6 +74,19 @@ static int compare_hosts(const void *left, const void *right)
     return order ? order : strverscmp(second->file, first->file);
 }
 
+// Files of one name in a folder for each host: where no time says that they are one host's, they are not.
+static void rename_namesakes(Hosts sorted)
+{
+    for (size_t first = 0, end; first < sorted.count; first = end) {
+        Host *hosts = sorted.items;
+        bool are_strangers = true;
+        for (end = first; end < sorted.count && equals(hosts[end].name, hosts[first].name); end++)
+            are_strangers &= !hosts[end].names_itself && hosts[end].captured_at == hosts[first].captured_at;
+        for (size_t i = first; are_strangers && end - first > 1 && i < end; i++)
+            hosts[i].name = hosts[i].place;
+    }
+}
+
 static Hosts newest_reports(Fleet *fleet, Hosts files)
 {
     Hosts readable = {0}, newest = {0};
@@ -79,12 +96,18 @@ static Hosts newest_reports(Fleet *fleet, Hosts files)
         else
             PUSH(fleet->arena, fleet->skipped, *host);
     SORT(readable, compare_hosts);
+    rename_namesakes(readable);
+    SORT(readable, compare_hosts);
     const Host *kept = NULL;
     FOR_EACH (host, readable)
-        if (kept && equals(kept->name, host->name))
+        if (!kept || !equals(kept->name, host->name))
+            kept = PUSH(fleet->arena, newest, *host);
+        else if (host->captured_at != kept->captured_at || host->report == kept->report)
             PUSH(fleet->arena, fleet->superseded, (Superseded){host->name, host->file, kept->file});
         else
-            kept = PUSH(fleet->arena, newest, *host);
+            PUSH(fleet->arena, fleet->skipped, *host)->refusal = arena_printf(
+                fleet->arena, "%s: it and %s are different reports of host %s, and neither is newer",
+                host->file, kept->file, host->name);
     return newest;
 }
 
@@ -112,10 +135,15 @@ static bool load_snapshot(Fleet *fleet, Loading loading, Names paths, Snapshot *
     if (!files.count)
         return fail(error, "there are no files in %s", join(fleet->arena, paths, ", "));
     FOR_EACH (file, files)
-        PUSH(fleet->arena, loading.hosts, (Host){.file = file->path, .refusal = file->refusal});
+        PUSH(fleet->arena, loading.hosts,
+             (Host){.file = file->path, .place = file->place, .refusal = file->refusal});
     const char *activity = snapshot == &fleet->now ? "Reading reports" : "Reading the baseline";
     workers_run(fleet->workers, activity, files.count, load_host, &loading);
     *snapshot = snapshot_of(fleet->arena, newest_reports(fleet, loading.hosts));
+    FOR_EACH (host, loading.hosts)
+        if (!host->report)
+            PUSH(fleet->arena, snapshot->skipped, report_host_name(fleet->arena, NULL, host->file));
+    SORT(snapshot->skipped, compare_names);
     return true;
 }
 

@@ -17,8 +17,10 @@ typedef struct {
 
 struct Host {
     const char *name, *file;
+    const char *place;   // the file's path below the folder that was named
     const char *refusal; // why there is no report
     const Node *report;
+    bool names_itself;
     int64_t captured_at; // in seconds; 0 if unknown
     struct {
         Gpu *items;
@@ -33,6 +35,7 @@ typedef VECTOR(Gpu *) Peers;
 // All machines at one time.
 typedef struct {
     Hosts hosts;      // by name
+    Names skipped;    // the names of its skipped files, less folder and extension; sorted
     VECTOR(Gpu) gpus; // host by host
 } Snapshot;
 
@@ -73,9 +76,15 @@ static inline size_t gpu_number(const Fleet *fleet, const Gpu *gpu)
 #define LOWEST_MEMORY_SHARE 0.95
 
 const Node *gpu_device_id(const Gpu *gpu);
+// Its card's PCIe `link`, or NULL.
+const Node *gpu_link(const Gpu *gpu);
 // Whether its memory is its own, and not a share of the host's.
 bool gpu_has_own_memory(const Gpu *gpu);
-bool host_is_unreachable(const Host *host);
+// Whether its report only stands in for one that could not be collected.
+bool host_gave_no_report(const Host *host);
+
+// Of GPUs in the fleet's order.
+size_t count_hosts(Peers gpus);
 
 typedef VECTOR(Peers) PeerGroups;
 

@@ -11,11 +11,11 @@ static Digest by_hardware(const Gpu *gpu)
     return KEY_OF(NODE_AT(gpu->summary, "name"), gpu_device_id(gpu));
 }
 
-// Reports from different tools, or of different depths, do not hold the same things.
+// Reports from different tools do not hold the same things.
 static Digest by_hardware_and_source(const Gpu *gpu)
 {
     const Node *source = NODE_AT(gpu->variant, "source");
-    const Node *kind[] = {NODE_AT(source, "format"), NODE_AT(source, "version"), NODE_AT(source, "depth")};
+    const Node *kind[] = {NODE_AT(source, "format"), NODE_AT(source, "version")};
     return DIGEST_OF(by_hardware(gpu), kind);
 }
 
@@ -128,26 +128,32 @@ static void find_odd_capabilities(Fleet *fleet, Findings *findings)
         }
 }
 
+// Hosts are counted, not cards: a driver is installed on a host.
 static void find_rare_drivers(Fleet *fleet, Findings *findings, Peers model)
 {
     PeerGroups drivers = group_gpus(&fleet->scratch, model, by_cohort);
     const Node *usual = drivers.items[0].items[0]->summary;
+    size_t usual_hosts = count_hosts(drivers.items[0]), all_hosts = count_hosts(model);
     FOR_EACH (group, drivers) {
         const Node *own = group->items[0]->summary;
         const char *key =
             NODE_AT(own, "driverVersion") != NODE_AT(usual, "driverVersion") ? "driverVersion" : "driver";
-        if (!is_few(group->count, drivers.items[0].count, model.count) || !NODE_TEXT(own, key) ||
+        if (!is_few(count_hosts(*group), usual_hosts, all_hosts) || !NODE_TEXT(own, key) ||
             !NODE_TEXT(usual, key))
             continue;
-        Finding finding = {FINDING_RARE_DRIVER, arena_printf(&fleet->scratch, "summary.%s", key),
-                           NODE_AT(own, key), NODE_AT(usual, key),
-                           arena_printf(&fleet->scratch, "%zu of %zu run it", group->count, model.count)};
+        Finding finding = {
+            FINDING_RARE_DRIVER, arena_printf(&fleet->scratch, "summary.%s", key), NODE_AT(own, key),
+            NODE_AT(usual, key),
+            arena_printf(&fleet->scratch, "on %zu of %zu hosts", count_hosts(*group), all_hosts)};
         FOR_EACH (gpu, *group)
             findings_add(findings, finding, (*gpu)->host, *gpu);
     }
 }
 
-// A number that healthy cards have in common only roughly.
+#define AMD_CORES "VkPhysicalDeviceShaderCoreProperties2AMD"
+#define NVIDIA_CORES "VkPhysicalDeviceShaderSMBuiltinsPropertiesNV"
+
+// A number that belongs to the hardware, whatever its driver. Healthy cards may share it only roughly.
 typedef struct {
     FindingKind kind;
     const char *path, *key;
@@ -165,17 +171,14 @@ static const Node *memory_probe_of(const Gpu *gpu)
     return NODE_AT(gpu->device, "probes", "memory");
 }
 
-static const Node *link_of(const Gpu *gpu)
+static const Node *amd_cores_of(const Gpu *gpu)
 {
-    const Node *address = NODE_AT(gpu->summary, "pciAddress"), *index = NODE_AT(gpu->device, "index");
-    NODE_EACH (card, NODE_AT(gpu->host->report, "host", "pciGpus")) {
-        bool is_it = node_text(address) && NODE_AT(*card, "address") == address;
-        NODE_EACH (device, NODE_AT(*card, "devices"))
-            is_it |= !node_text(address) && *device == index;
-        if (is_it)
-            return NODE_AT(*card, "link");
-    }
-    return NULL;
+    return NODE_AT(gpu->device, "properties", AMD_CORES);
+}
+
+static const Node *nvidia_cores_of(const Gpu *gpu)
+{
+    return NODE_AT(gpu->device, "properties", NVIDIA_CORES);
 }
 
 #define BANDWIDTH(key)                                                                                       \
@@ -185,7 +188,10 @@ static const Node *link_of(const Gpu *gpu)
 
 static const Measure MEASURES[] = {
     {FINDING_LESS_MEMORY, "summary.vramBytes", "vramBytes", summary_of, LOWEST_MEMORY_SHARE},
-    {FINDING_NARROW_LINK, "host.pciGpus.link.width", "width", link_of, 1},
+    {FINDING_NARROW_LINK, "host.pciGpus.link.width", "width", gpu_link, 1},
+    {FINDING_LESS_CAPABLE, "properties." AMD_CORES ".activeComputeUnitCount", "activeComputeUnitCount",
+     amd_cores_of, 1},
+    {FINDING_LESS_CAPABLE, "properties." NVIDIA_CORES ".shaderSMCount", "shaderSMCount", nvidia_cores_of, 1},
     BANDWIDTH("uploadBytesPerSecond"),
     BANDWIDTH("downloadBytesPerSecond"),
     BANDWIDTH("deviceBytesPerSecond"),
@@ -233,7 +239,7 @@ static void find_low_measures(Fleet *fleet, Findings *findings, Peers model, con
     VECTOR(Sample) samples = {0};
     FOR_EACH (gpu, model) {
         const Node *value = NODE_AT(measure->holder(*gpu), measure->key);
-        if (yyjson_is_num(node_head(value)) && gpu_has_own_memory(*gpu))
+        if (yyjson_get_num(node_head(value)) > 0 && gpu_has_own_memory(*gpu))
             PUSH(&fleet->scratch, samples, (Sample){yyjson_get_num(node_head(value)), value, *gpu});
     }
     if (!samples.count)

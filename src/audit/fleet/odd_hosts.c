@@ -75,14 +75,20 @@ static bool is_part_of(Names part, Names whole)
     return matched == part.count && part.count < whole.count;
 }
 
+// A second kind of server has half the GPUs or fewer. Seven of eight is a lost card, however often.
+static bool looks_like_a_loss(const Build *build, const Build *fuller)
+{
+    size_t count = build->hosts.count, both = count + fuller->hosts.count;
+    return build->models.count * 2 > fuller->models.count ? is_clear_majority(fuller->hosts.count, both)
+                                                          : is_few(count, fuller->hosts.count, both);
+}
+
 // The nearest of the much more common builds that have all of this one's GPUs and more, or NULL.
 static const Build *find_fuller_build(Builds candidates, const Build *build)
 {
     const Build *nearest = NULL;
-    size_t count = build->hosts.count;
     FOR_EACH (other, candidates)
-        if (is_few(count, other->hosts.count, count + other->hosts.count) &&
-            is_part_of(build->models, other->models) &&
+        if (looks_like_a_loss(build, other) && is_part_of(build->models, other->models) &&
             (!nearest || other->models.count < nearest->models.count))
             nearest = other;
     return nearest;
@@ -93,7 +99,7 @@ static void report_no_gpu(Fleet *fleet, Findings *findings, const Host *host)
     Finding finding = {FINDING_NO_DEVICE, "devices", node_uint(&fleet->pool, 0)};
     if (host->gpus.count)
         finding = (Finding){FINDING_SOFTWARE_ONLY, "devices", NODE_AT(host->gpus.items[0].summary, "name")};
-    if (!host_is_unreachable(host))
+    if (!host_gave_no_report(host))
         findings_add(findings, finding, host, NULL);
 }
 

@@ -5,7 +5,7 @@
 #include "report/traits.h"
 
 // Beyond those with a trait. Memory sizes and probes are compared as measures, with a tolerance.
-static const char *const OMITTED_KEYS[] = {"fingerprint", "probes", "size", "uuid", "vramBytes"};
+static const char *const OMITTED_KEYS[] = {"fingerprint", "notAsked", "probes", "size", "uuid", "vramBytes"};
 // The sections in which such keys stand.
 static const char *const MIXED_SECTIONS[] = {"summary", "properties", "memory"};
 // Large, and of no bearing on how the rest of a device is read.
@@ -55,6 +55,21 @@ static const Node *strip(Pool *pool, Memo *parts, const Node *node, bool is_deep
     return memo_put(parts, pool->kept, KEY_OF(node), stripped);
 }
 
+// What was not asked is unknown, so reports with and without --full can be peers.
+static const Node *with_not_asked(Pool *pool, Memo *parts, const Node *queries, const Node *not_asked)
+{
+    const Node *whole = node_count(not_asked) && node_key_count(queries)
+                            ? memo_get(parts, KEY_OF(queries, not_asked))
+                            : queries;
+    if (whole)
+        return whole;
+    Members members = members_of(pool, queries);
+    NODE_EACH (name, not_asked)
+        if (node_text(*name) && !NODE_AT(queries, node_text(*name)))
+            members_add(pool, &members, *name, node_string(pool, NULL));
+    return memo_put(parts, pool->kept, KEY_OF(queries, not_asked), node_object(pool, members));
+}
+
 static const Node *strip_device(Pool *pool, Memo *parts, const Node *device)
 {
     const bool *stays = keys_that_stay(pool, parts, device->keys);
@@ -62,7 +77,10 @@ static const Node *strip_device(Pool *pool, Memo *parts, const Node *device)
     for (size_t i = 0; i < node_key_count(device); i++) {
         const Node *key = device->keys->items[i], *section = device->items[i];
         bool is_mixed = names_contain(NAMES_OF(MIXED_SECTIONS), node_text(key));
-        if (is_mixed || equals(node_text(key), "queries"))
+        bool is_queries = equals(node_text(key), "queries");
+        if (is_queries)
+            section = with_not_asked(pool, parts, section, NODE_AT(device, "notAsked"));
+        if (is_mixed || is_queries)
             section = strip(pool, parts, section, is_mixed);
         members_add(pool, &members, key, stays[i] ? section : NULL);
     }
@@ -79,7 +97,7 @@ static const Node *only_keys(Pool *pool, const Node *object, Names keys)
 
 const Node *variant_of(Pool *pool, Memo *parts, const Node *report, const Node *device)
 {
-    static const char *const SOURCE_KEYS[] = {"format", "version", "depth", "loses"};
+    static const char *const SOURCE_KEYS[] = {"format", "version", "loses"};
     static const char *const INSTANCE_KEYS[] = {"apiVersion", "extensions"};
     Members members = {0};
     members_set(pool, &members, "source", only_keys(pool, NODE_AT(report, "source"), NAMES_OF(SOURCE_KEYS)));

@@ -1,5 +1,7 @@
 #include "audit/fleet/vote.h"
 
+#include "base/strings.h"
+
 enum { MOST_SPLIT_PATHS = 20, MOST_SPLIT_VALUES = 4, MOST_ITEMS_SHOWN = 64 };
 
 typedef struct {
@@ -21,6 +23,9 @@ void note_split(Drafts *drafts, Draft *split_on, const char *path, Ballots ballo
 {
     if (yyjson_mut_arr_size(split_on) >= MOST_SPLIT_PATHS)
         return;
+    DRAFT_EACH (earlier, split_on)
+        if (equals(DRAFT_STRING(earlier, "path"), path))
+            return;
     Ballot choices[MOST_SPLIT_VALUES];
     size_t count = 0;
     FOR_EACH (ballot, ballots) {

@@ -55,7 +55,7 @@ const char *card_node(Arena *arena, const Card *card)
         const char *information =
             arena_printf(arena, "/proc/driver/nvidia/gpus/%s/information", card->address);
         const char *minor = read_line(arena, system_path(arena, information), "Device Minor:");
-        return minor ? arena_printf(arena, "/dev/nvidia%lu", strtoul(minor, NULL, 10)) : "/dev/nvidiactl";
+        return minor ? arena_printf(arena, "/dev/nvidia%lu", strtoul(minor, NULL, 10)) : NVIDIA_CONTROL_NODE;
     }
     Names nodes = matching_paths(arena, arena_printf(arena, "%s/drm/renderD*", card->folder));
     return nodes.count ? arena_printf(arena, "/dev/dri/%s", basename(nodes.items[0])) : NULL;

@@ -4,6 +4,8 @@
 #include "base/json.h"
 #include "base/vector.h"
 
+#define NVIDIA_CONTROL_NODE "/dev/nvidiactl"
+
 typedef struct {
     const char *address;
     uint32_t vendor_id, device_id;

@@ -79,7 +79,7 @@ static Names find_files(Arena *arena, const Search *search)
 static bool matches_any(Names patterns, const char *name)
 {
     FOR_EACH (pattern, patterns)
-        if (fnmatch(*pattern, name, FNM_CASEFOLD) == 0)
+        if (equals(*pattern, "~all~") || fnmatch(*pattern, name, FNM_CASEFOLD) == 0)
             return true;
     return false;
 }
@@ -156,4 +156,21 @@ bool layer_may_hide_devices(const Layer *layer)
 {
     return !equals(layer->name, "VK_LAYER_MESA_device_select") || getenv("MESA_VK_DEVICE_SELECT") ||
            getenv("MESA_VK_DEVICE_SELECT_FORCE_DEFAULT_DEVICE") || getenv("DRI_PRIME");
+}
+
+static const char *first_set(const char *const *variables)
+{
+    return !*variables || getenv(*variables) ? *variables : first_set(variables + 1);
+}
+
+const char *driver_filter(void)
+{
+    return first_set((const char *[]){"VK_DRIVER_FILES", "VK_ICD_FILENAMES", "VK_LOADER_DRIVERS_SELECT",
+                                      "VK_LOADER_DRIVERS_DISABLE", NULL});
+}
+
+const char *device_filter(void)
+{
+    return first_set((const char *[]){"VK_LOADER_DEVICE_ID_FILTER", "VK_LOADER_VENDOR_ID_FILTER",
+                                      "VK_LOADER_DRIVER_ID_FILTER", NULL});
 }

@@ -49,3 +49,7 @@ static inline bool is_loadable(const Manifest *manifest)
 {
     return manifest->status < DRIVER_OTHER_ARCHITECTURE;
 }
+
+// The name of a variable that is set and chooses among drivers, or among devices; else NULL.
+const char *driver_filter(void);
+const char *device_filter(void);

@@ -74,7 +74,7 @@ bool is_in_container(Arena *arena)
 {
     return access(system_path(arena, "/.dockerenv"), F_OK) == 0 ||
            access(system_path(arena, "/run/.containerenv"), F_OK) == 0 || getenv("KUBERNETES_SERVICE_HOST") ||
-           getenv("APPTAINER_CONTAINER") || getenv("container");
+           getenv("NVIDIA_VISIBLE_DEVICES") || getenv("APPTAINER_CONTAINER") || getenv("container");
 }
 
 void describe_host(Arena *arena, Drafts *drafts, Draft *report)

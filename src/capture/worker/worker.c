@@ -16,6 +16,8 @@ static const char *const QUIET_EXTENSIONS[] = {
     "VK_KHR_external_memory_capabilities", "VK_KHR_external_semaphore_capabilities",
 };
 
+enum { SPARE_LENT_BYTES = 1 << 20 };
+
 typedef struct {
     Session session;
     SourceSet enabled, offered; // instance extensions
@@ -146,11 +148,16 @@ static void capture_all(Worker *worker)
         open_surfaces(session);
     // Each device numbers its own displays and modes.
     size_t instance_handles = session->handles.count;
-    for (int index = assignment->first_device; index < worker->device_count; index++) {
-        session->handles.count = instance_handles;
-        open_device(session, index, &worker->enabled, &worker->offered);
-        capture_device(session);
-    }
+    // A device that has hung comes last, so that it cannot use up the others' time.
+    for (int has_hung = 0; has_hung <= 1; has_hung++)
+        for (int index = 0; index < worker->device_count; index++) {
+            if (is_finished(assignment, index) || has_hung != (count_faults(assignment, index, true) > 0))
+                continue;
+            session->handles.count = instance_handles;
+            open_device(session, index, &worker->enabled, &worker->offered);
+            capture_device(session);
+            send_record(session, RECORD_DEVICE_DONE, NULL, NULL);
+        }
 }
 
 static Session *probing_session; // for announce, which has no context
@@ -165,9 +172,9 @@ static void run_probes(Worker *worker)
 {
     Session *session = probing_session = &worker->session;
     const Assignment *assignment = session->assignment;
-    if (assignment->first_device >= worker->device_count)
+    if (assignment->probed_device >= worker->device_count)
         return;
-    uint32_t version = open_device(session, assignment->first_device, &worker->enabled, &worker->offered);
+    uint32_t version = open_device(session, assignment->probed_device, &worker->enabled, &worker->offered);
     ProbeTarget target = {session->get_command, session->instance, session->physical_device, version,
                           &session->sources,    announce};
     for (size_t i = 0; version && i < assignment->probes.count; i++) {
@@ -187,6 +194,8 @@ void run_worker(const Assignment *assignment, int records, Progress *progress)
     Worker worker = {{assignment, records, progress, &arena, drafts_new(&arena), .device_index = NO_DEVICE}};
     Session *session = &worker.session;
     sources_add_core(&session->sources, API_VERSION(1, 0, 0));
+    // This room stays unused, so that a write far past a struct reaches nothing else.
+    arena_uninitialised(&session->lent, SPARE_LENT_BYTES);
     prepare_environment(assignment);
     if (open_loader(session)) {
         size_t libraries = open_driver_libraries(session);
