@@ -45,7 +45,7 @@ static Draft *common_struct(const Narrowing *narrowing, const StructInfo *struct
     JSON_EACH_KEY (key, value, ground) {
         Field field = {structure, struct_member(structure, key)};
         Rule rule = rule_of_member(rule_of_struct(structure), field.member);
-        Json *actual = yyjson_obj_iter_get(&own, key);
+        Json *actual = json_member_near(&own, key);
         if (!actual || yyjson_is_null(actual))
             actual = view_field(narrowing->view, field, promotion_twin(field)).value;
         bool is_false_feature = yyjson_is_false(value) && !field.member->limit;
@@ -75,7 +75,7 @@ static Draft *common_formats(const Narrowing *narrowing, Json *ground)
     yyjson_obj_iter own = yyjson_obj_iter_with(JSON_AT(narrowing->view->device, "formats"));
     JSON_EACH_KEY (name, structs, ground)
         yyjson_mut_obj_add_val(narrowing->drafts, formats, name,
-                               common(narrowing, (Rule){0}, structs, yyjson_obj_iter_get(&own, name)));
+                               common(narrowing, (Rule){0}, structs, json_member_near(&own, name)));
     return formats;
 }
 

@@ -57,6 +57,12 @@ Draft *draft_follow(Draft *value, const char *const *keys);
 #define JSON_UINT(value, ...) yyjson_get_uint(JSON_AT(value, __VA_ARGS__))
 #define DRAFT_UINT(value, ...) yyjson_mut_get_uint(DRAFT_AT(value, __VA_ARGS__))
 
+// A member, looked for first where the last one was found. The cursor's object may be NULL.
+static inline Json *json_member_near(yyjson_obj_iter *cursor, const char *key)
+{
+    return cursor->obj ? yyjson_obj_iter_get(cursor, key) : NULL;
+}
+
 // Whether an array has an equal item, or this string.
 bool list_holds(Json *list, Json *item);
 bool json_has_string(Json *array, const char *text);

@@ -99,7 +99,7 @@ def test_vulkaninfos_file_and_a_capture_of_the_same_card_agree(capsdump, shared)
     [theirs] = shared.glob("reports/profiles/VP*H200*")
     changes = capsdump("diff", theirs, ROOT / "tests/fixtures/nvidia-h200.json", "--json").json["changes"]
     # The two come from different machines, and only one lists VP9.
-    assert [change["path"] for change in changes if "vp9" not in change["path"].lower()] == []
+    assert [change["path"] for change in changes if "vp9" not in str(change).lower()] == []
 
 
 def test_a_profile_from_a_rounded_export_is_met_by_the_exact_twin(capsdump, shared, tmp_path):

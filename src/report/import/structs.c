@@ -20,7 +20,7 @@ static void gather_by_name(GatheredStruct gathered, Json *members)
     yyjson_obj_iter cursor = yyjson_obj_iter_with(members); // quick where the orders agree
     for (size_t i = 0; i < gathered.structure->member_count; i++)
         if (!is_given(gathered.values[i]))
-            gathered.values[i] = yyjson_obj_iter_get(&cursor, gathered.structure->members[i].name);
+            gathered.values[i] = json_member_near(&cursor, gathered.structure->members[i].name);
 }
 
 static Json *split_at_dots(Import *import, const char *text)
