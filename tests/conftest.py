@@ -117,14 +117,12 @@ def page(new_page):
 
 @pytest.fixture(scope="session")
 def x_display():
-    real_drivers.require_native_build()
     with displays.xvfb() as name:
         yield name
 
 
 @pytest.fixture(scope="session")
 def wayland_display(tmp_path_factory):
-    real_drivers.require_native_build()
     with displays.weston(tmp_path_factory.mktemp("weston")) as name:
         yield name
 

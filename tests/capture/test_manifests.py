@@ -10,6 +10,7 @@ from support.driver import Device, Driver, Fault
 from support.libraries import compile_library
 from support.paths import ROOT
 from support.real_drivers import SYSTEM_MANIFESTS
+from support.real_drivers import require_native_build
 from support.reports import assert_whole, codes, driver_entry, problems
 
 
@@ -220,6 +221,7 @@ def test_no_device_outranks_the_crash_that_caused_it(machine, fault):
 
 
 def test_no_loader(machine, healthy):
+    require_native_build()  # the emulator sets its own LD_LIBRARY_PATH
     (machine.folder / "libvulkan.so.1").write_bytes(b"")
     machine.env["LD_LIBRARY_PATH"] = f"{machine.folder}:{machine.env.get('LD_LIBRARY_PATH', '')}"
     report = machine.report(status=4)

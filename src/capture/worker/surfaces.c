@@ -46,6 +46,11 @@ typedef struct {
     int remaining, index;
 } XcbScreens;
 
+// Not a plain number: 32-bit x86 returns even the smallest struct through a hidden pointer.
+typedef struct {
+    unsigned sequence;
+} XcbCookie;
+
 static bool open_xcb(Opening *opening)
 {
     enum { COPY_FROM_PARENT = 0, INPUT_OUTPUT = 1 };
@@ -58,7 +63,7 @@ static bool open_xcb(Opening *opening)
     for (; number > 0; number--)
         CALL(opening, void, xcb_screen_next, XcbScreens *)(&screens);
     uint32_t window = CALL(opening, uint32_t, xcb_generate_id, void *)(connection);
-    CALL(opening, unsigned, xcb_create_window, void *, uint8_t, uint32_t, uint32_t, int16_t, int16_t,
+    CALL(opening, XcbCookie, xcb_create_window, void *, uint8_t, uint32_t, uint32_t, int16_t, int16_t,
          uint16_t, uint16_t, uint16_t, uint16_t, uint32_t, uint32_t, const void *)
     (connection, COPY_FROM_PARENT, window, screens.data->root, 0, 0, WINDOW_SIDE, WINDOW_SIDE, 0,
      INPUT_OUTPUT, screens.data->root_visual, 0, NULL);
