@@ -16,25 +16,41 @@ static Draft *structs_by_name(Drafts *drafts, const char *head_name, Json *flat)
     return structs;
 }
 
-static bool is_row_for(Json *format_row, Json *profile)
+typedef struct {
+    Json *input, *listed_profile, *output;
+} FormatRow;
+typedef VECTOR(FormatRow) FormatRows;
+
+// Every profile is tried against every row, so each row is taken apart once.
+static FormatRows take_apart(Arena *arena, Json *format_rows)
 {
-    Json *input = JSON_AT(format_row, "input");
-    Json *listed = yyjson_arr_get_first(JSON_AT(input, "VkVideoProfileListInfoKHR", "pProfiles"));
+    FormatRows rows = {0};
+    JSON_EACH (row, format_rows) {
+        Json *input = JSON_AT(row, "input");
+        PUSH(arena, rows,
+             {input, yyjson_arr_get_first(JSON_AT(input, "VkVideoProfileListInfoKHR", "pProfiles")),
+              JSON_AT(row, "output")});
+    }
+    return rows;
+}
+
+static bool is_row_for(const FormatRow *row, Json *profile)
+{
     JSON_EACH_KEY (key, value, profile)
-        if (!yyjson_equals(value, JSON_AT(listed, key) ?: JSON_AT(input, key)))
+        if (!yyjson_equals(value, JSON_AT(row->listed_profile, key) ?: JSON_AT(row->input, key)))
             return false;
     return true;
 }
 
-static Draft *formats_of(Drafts *drafts, Json *format_rows, Json *profile)
+static Draft *formats_of(Drafts *drafts, FormatRows rows, Json *profile)
 {
-    Draft *formats = format_rows ? yyjson_mut_arr(drafts) : yyjson_mut_null(drafts);
-    JSON_EACH (row, format_rows) {
+    Draft *formats = yyjson_mut_arr(drafts);
+    FOR_EACH (row, rows) {
         if (!is_row_for(row, profile))
             continue;
-        if (!yyjson_is_arr(JSON_AT(row, "output")))
+        if (!yyjson_is_arr(row->output))
             return yyjson_mut_null(drafts);
-        JSON_EACH (answer, JSON_AT(row, "output"))
+        JSON_EACH (answer, row->output)
             draft_append_once(formats, structs_by_name(drafts, "VkVideoFormatPropertiesKHR", answer));
     }
     return formats;
@@ -46,6 +62,7 @@ Reading video_profiles_of(Arena *arena, const DeviceView *view)
     if (!rows.value)
         return rows;
     Json *format_rows = view_query(view, "vkGetPhysicalDeviceVideoFormatPropertiesKHR").value;
+    FormatRows formats = take_apart(arena, format_rows);
     Drafts *drafts = drafts_new(arena);
     Draft *profiles = yyjson_mut_arr(drafts);
     JSON_EACH (row, rows.value) {
@@ -54,7 +71,8 @@ Reading video_profiles_of(Arena *arena, const DeviceView *view)
         draft_set(drafts, entry, "profile", structs_by_name(drafts, "VkVideoProfileInfoKHR", input));
         draft_set(drafts, entry, "capabilities",
                   structs_by_name(drafts, "VkVideoCapabilitiesKHR", JSON_AT(row, "output")));
-        draft_set(drafts, entry, "formats", formats_of(drafts, format_rows, input));
+        draft_set(drafts, entry, "formats",
+                  format_rows ? formats_of(drafts, formats, input) : yyjson_mut_null(drafts));
     }
     return (Reading){PRESENCE_PRESENT, json_from_draft(arena, profiles)};
 }

@@ -155,18 +155,35 @@ static bool mentions(Draft *input, const char *name)
     return yyjson_mut_equals_str(input, name);
 }
 
+typedef struct {
+    const StructInfo *base, *extender;
+    const char *needs; // as inputs spell it
+} ChainRule;
+
+// Looked up once, since --full asks thousands of questions.
+static const ChainRule *chain_rule(size_t index)
+{
+    static ChainRule rules[COUNT_OF(CHAIN_RULES)];
+    if (!rules[index].needs) {
+        const char *needs = CHAIN_RULES[index].needs;
+        const StructInfo *structure = registry_struct(needs);
+        const Enumerant *value = registry_enumerant(needs);
+        rules[index] = (ChainRule){registry_struct(CHAIN_RULES[index].base),
+                                   registry_struct(CHAIN_RULES[index].extender),
+                                   structure ? structure->name
+                                   : value   ? value->name
+                                             : needs};
+    }
+    return &rules[index];
+}
+
 bool chain_rules_allow(const Session *session, const StructInfo *base, const StructInfo *extender,
                        Draft *input)
 {
     for (size_t i = 0; i < COUNT_OF(CHAIN_RULES); i++) {
-        const char *needs = CHAIN_RULES[i].needs;
-        if (!equals(CHAIN_RULES[i].base, base->name) || !struct_is_called(extender, CHAIN_RULES[i].extender))
-            continue;
-        const StructInfo *structure = registry_struct(needs);
-        const Enumerant *value = registry_enumerant(needs);
-        return sources_have(&session->sources, needs) || mentions(input, structure ? structure->name
-                                                                         : value   ? value->name
-                                                                                   : needs);
+        const ChainRule *rule = chain_rule(i);
+        if (rule->base == base && rule->extender == extender)
+            return sources_have(&session->sources, rule->needs) || mentions(input, rule->needs);
     }
     return true;
 }

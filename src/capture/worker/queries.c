@@ -1,5 +1,9 @@
 #include "capture/worker/queries.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+// Keys are whole rows, on which uthash's own hash takes longer than the driver does.
+#define HASH_FUNCTION(key, size, hash) ((hash) = (unsigned)XXH3_64bits(key, size))
 #include <uthash.h>
 
 #include "base/clock.h"
