@@ -25,7 +25,7 @@ SHARED = ROOT.parent / "shared"
 FIXTURES = ROOT / "tests/fixtures"
 CORES = 2
 MOST_RUNS = 7
-ENOUGH_SECONDS = 5
+ENOUGH_SECONDS = 12
 
 Command = Sequence[str | Path]
 

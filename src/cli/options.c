@@ -34,8 +34,8 @@ typedef struct {
 
 typedef struct Option {
     const char *name;
-    int takes; // as getopt_long has it
     bool (*apply)(Parser *parser, const struct Option *option, const char *value);
+    int takes;      // as getopt_long has it
     uint16_t field; // its offset in Options
     char letter;
 } Option;
@@ -105,26 +105,26 @@ static bool add_probes(Parser *parser, const Option *option, const char *value)
 enum { COMMON_OPTION_COUNT = 7 }; // every command accepts the first ones
 
 static const Option OPTIONS[] = {
-    {"text", no_argument, set_format},
-    {"json", no_argument, set_format},
-    {"html", no_argument, set_format},
-    {"format", required_argument, set_format},
-    {"output", required_argument, set_text, offsetof(Options, output), 'o'},
-    {"help", no_argument, set_flag, offsetof(Options, help), 'h'},
-    {"version", no_argument, set_flag, offsetof(Options, version)},
-    {"device", required_argument, set_text, offsetof(Options, device)},
-    {"from", required_argument, set_text, offsetof(Options, from)},
-    {"full", no_argument, set_flag, offsetof(Options, full)},
-    {"probe", optional_argument, add_probes},
-    {"anonymous", no_argument, set_flag, offsetof(Options, anonymous)},
-    {"timeout", required_argument, set_timeout},
-    {"all", no_argument, set_flag, offsetof(Options, all)},
-    {"profile", required_argument, add_text, offsetof(Options, profiles)},
-    {"require", required_argument, add_text, offsetof(Options, requirements)},
-    {"every-device", no_argument, set_flag, offsetof(Options, every_device)},
-    {"against", required_argument, add_text, offsetof(Options, against)},
-    {"baseline", required_argument, add_text, offsetof(Options, baselines)},
-    {"column", required_argument, add_text, offsetof(Options, columns)},
+    {"text", set_format, no_argument},
+    {"json", set_format, no_argument},
+    {"html", set_format, no_argument},
+    {"format", set_format, required_argument},
+    {"output", set_text, required_argument, offsetof(Options, output), 'o'},
+    {"help", set_flag, no_argument, offsetof(Options, help), 'h'},
+    {"version", set_flag, no_argument, offsetof(Options, version)},
+    {"device", set_text, required_argument, offsetof(Options, device)},
+    {"from", set_text, required_argument, offsetof(Options, from)},
+    {"full", set_flag, no_argument, offsetof(Options, full)},
+    {"probe", add_probes, optional_argument},
+    {"anonymous", set_flag, no_argument, offsetof(Options, anonymous)},
+    {"timeout", set_timeout, required_argument},
+    {"all", set_flag, no_argument, offsetof(Options, all)},
+    {"profile", add_text, required_argument, offsetof(Options, profiles)},
+    {"require", add_text, required_argument, offsetof(Options, requirements)},
+    {"every-device", set_flag, no_argument, offsetof(Options, every_device)},
+    {"against", add_text, required_argument, offsetof(Options, against)},
+    {"baseline", add_text, required_argument, offsetof(Options, baselines)},
+    {"column", add_text, required_argument, offsetof(Options, columns)},
 };
 
 static const Option *option_for(int code)

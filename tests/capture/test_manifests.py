@@ -9,8 +9,7 @@ import pytest
 from support.driver import Device, Driver, Fault
 from support.libraries import compile_library
 from support.paths import ROOT
-from support.real_drivers import SYSTEM_MANIFESTS
-from support.real_drivers import require_native_build
+from support.real_drivers import SYSTEM_MANIFESTS, require_native_build
 from support.reports import assert_whole, codes, driver_entry, problems
 
 

@@ -83,11 +83,11 @@ static const Ballot *find_majority(Ballots ballots, size_t (*sort_of)(const Node
 }
 
 // Every key that any ballot has, in the order in which they first come.
-static Nodes all_keys(Arena *arena, Ballots ballots)
+static Nodes all_keys(Arena *arena, Ballots ballots, size_t expected_count)
 {
     Nodes keys = {0};
     Numbering key_lists = numbering_new(arena, ballots.count);
-    Numbering names = numbering_new(arena, node_count(ballots.items[0].value));
+    Numbering names = numbering_new(arena, expected_count);
     FOR_EACH (ballot, ballots) {
         size_t lists_so_far = key_lists.count;
         if (number_of(&key_lists, KEY_OF(ballot->value->keys)) < lists_so_far)
@@ -109,7 +109,7 @@ static const Node *elect_parts(Election *election, Ballots ballots, const Node *
     FOR_EACH (ballot, ballots)
         if (shape_of(ballot->value) == shape_of(model))
             PUSH(pool->scratch, containers, *ballot);
-    Nodes keys = model->keys ? all_keys(pool->scratch, containers) : (Nodes){0};
+    Nodes keys = model->keys ? all_keys(pool->scratch, containers, node_count(model)) : (Nodes){0};
     Members members = {0};
     Ballots parts = {0};
     for (size_t i = 0; i < (model->keys ? keys.count : node_count(model)); i++) {
