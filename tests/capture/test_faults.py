@@ -1,5 +1,6 @@
 """A broken driver costs only what it broke."""
 
+import json
 import os
 import random
 import resource
@@ -388,6 +389,20 @@ def test_a_layer_that_only_prints_is_not_blamed(each_loader):
     report = pair.report(status=0)
     assert [item["layerName"] for item in report["instance"]["layers"]] == [layer]
     assert not problems(report, mentioning=layer)
+
+
+@pytest.mark.parametrize("count", [0, 63, 64, 65, 200])
+def test_a_layers_extensions_are_all_listed_however_many(each_loader, count):
+    pair = Pair(each_loader)
+    add_layer(each_loader, "vkCreateInstance", "print")
+    path = each_loader.data / "vulkan/implicit_layer.d/overlay.json"
+    manifest = json.loads(path.read_text())
+    names = [f"VK_TEST_extension_{number:03}" for number in range(count)]
+    manifest["layer"]["instance_extensions"] = [{"name": name, "spec_version": "1"} for name in names]
+    path.write_text(json.dumps(manifest))
+    instance = pair.report(status=0)["instance"]
+    assert list(instance["layers"][0]["extensions"]) == names
+    assert set(names) <= set(instance["extensions"])
 
 
 def test_a_harmful_layer_is_named_beside_a_sick_driver(each_loader):

@@ -6,7 +6,10 @@
 #include "capture/worker/plan.h"
 #include "capture/worker/unwritten.h"
 
-enum { MOST_ROUNDS = 6 }; // of counting and filling again
+enum {
+    MOST_ROUNDS = 6, // of counting and filling again
+    LIKELY_MOST_FROM_LOADER = 64
+};
 
 typedef enum { FILLED, UNSUPPORTED, FAILED, COUNT_CHANGED } Outcome;
 
@@ -117,13 +120,15 @@ static Outcome fill_with_inner_arrays(Attempt *attempt)
     return chain_failure(attempt->call, PROBLEM_BAD_COUNT, "kept changing a count");
 }
 
-static Outcome try_once(Attempt *attempt)
+static Outcome try_once(Attempt *attempt, bool is_first)
 {
     Call *call = attempt->call;
     attempt->buffers = (Buffers){call->session};
-    attempt->capacity = 1;
+    // The loader reads every manifest again for each call, so its lists are first asked for uncounted.
+    bool guesses = is_first && call->form->enumerates && call->form->scope == QUERY_GLOBAL;
+    attempt->capacity = guesses ? LIKELY_MOST_FROM_LOADER : 1;
     memset(attempt->arguments.outputs, 0, sizeof attempt->arguments.outputs);
-    Outcome outcome = call->form->enumerates ? count_elements(attempt) : FILLED;
+    Outcome outcome = call->form->enumerates && !guesses ? count_elements(attempt) : FILLED;
     if (outcome != FILLED || !attempt->capacity)
         return outcome;
     for (size_t i = 0; i < call->form->output_count; i++)
@@ -212,7 +217,7 @@ Draft *make_call(Call *call)
         .count = &attempt.count};
     Outcome outcome = COUNT_CHANGED;
     for (int round = 0; outcome == COUNT_CHANGED && round < MOST_ROUNDS; round++) {
-        outcome = try_once(&attempt);
+        outcome = try_once(&attempt, round == 0);
         outcome = outcome == FILLED ? check_abuse(&attempt) : outcome;
         outcome = outcome == FILLED ? check_written(&attempt) : outcome;
     }
