@@ -1,6 +1,6 @@
 // measure time|memory COMMAND...: runs a command once, and writes what it cost to descriptor 3.
-//   time     wall seconds until it ends, CPU seconds of it and every process it left, their largest peak,
-//   status memory   the peak bytes of the first process alone, read just before it ends
+//   time     wall seconds, CPU seconds of it and every process it left, their largest peak, its status
+//   memory   the peak bytes of the first process alone, read just before it ends
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
