@@ -5,6 +5,7 @@ import argparse
 import importlib
 import json
 import os
+import random
 import statistics
 import subprocess
 import sys
@@ -68,12 +69,14 @@ class Bench:
         return [float(word) for word in result.stdout.split()]
 
     def race(self, commands: Sequence[Command], environment: Environment) -> list[Cost]:
-        """Medians. The commands take turns, so that a slow moment hits them alike. One round warms up."""
-        rounds = [
-            [self.measure("time", each, environment) for each in commands] for _ in range(self.runs + 1)
-        ]
-        by_command = zip(*rounds[1:], strict=True)
-        costs = [Cost(*map(statistics.median, zip(*runs, strict=True))) for runs in by_command]
+        """Medians. One round warms up. The commands take turns, so that a slow moment hits them alike,
+        and in a new order each round, so that none always follows the same one."""
+        dice = random.Random(1)
+        samples: list[list[list[float]]] = [[] for _ in commands]
+        for _ in range(self.runs + 1):
+            for index in dice.sample(range(len(commands)), len(commands)):
+                samples[index].append(self.measure("time", commands[index], environment))
+        costs = [Cost(*map(statistics.median, zip(*runs[1:], strict=True))) for runs in samples]
         if not 0 <= costs[0].status <= 3 or costs[0].status == 2:
             raise RuntimeError(f"{commands[0]} ended with status {costs[0].status:.0f}")
         return costs
