@@ -169,18 +169,34 @@ static const char *label_of(Arena *arena, Json *item, Names formats)
     return words.count ? join(arena, words, ", ") : NULL;
 }
 
-static Reading reading_of(const DeviceView *view, Json *item)
+// A row with no answer stands for every row whose input includes its own.
+static bool leaves_open(Json *row, Json *input)
 {
+    if (!yyjson_is_null(JSON_AT(row, "output")))
+        return false;
+    JSON_EACH_KEY (key, value, JSON_AT(row, "input"))
+        if (!yyjson_equals(value, JSON_AT(input, key)))
+            return false;
+    return true;
+}
+
+static Reading reading_of(const DeviceView *view, Json *list, Json *item, Json *partner)
+{
+    JSON_EACH (row, item ? NULL : list)
+        if (leaves_open(row, JSON_AT(partner, "input")))
+            return (Reading){PRESENCE_UNKNOWN};
     if (!item)
         return (Reading){PRESENCE_UNSUPPORTED};
     return view_reading(view, JSON_AT(item, "input") ? JSON_AT(item, "output") : item, NULL);
 }
 
-static void compare_items(Differ *differ, const Path *path, Rule rule, Partners items, Names formats)
+static void compare_items(Differ *differ, const Path *path, Rule rule, Readings lists, Partners items,
+                          Names formats)
 {
     Path labelled = {path, .label = label_of(differ->arena, items.before ?: items.after, formats)};
     const Path *place = labelled.label ? &labelled : path;
-    Readings sides = {reading_of(differ->before, items.before), reading_of(differ->after, items.after)};
+    Readings sides = {reading_of(differ->before, lists.before.value, items.before, items.after),
+                      reading_of(differ->after, lists.after.value, items.after, items.before)};
     if (items.before && items.after)
         compare_values(differ, place, rule, sides);
     else if (are_known(differ, place, sides))
@@ -201,7 +217,7 @@ void compare_sets(Differ *differ, const Path *path, Rule rule, Readings sides)
         if (items + 1 < found.items + found.count && items[1].before == items->before &&
             items[1].after == items->after)
             continue;
-        compare_items(differ, path, rule, *items, formats);
+        compare_items(differ, path, rule, sides, *items, formats);
         formats.count = 0;
     }
 }

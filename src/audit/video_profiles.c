@@ -100,16 +100,18 @@ Verdict video_profiles_meet(const DeviceView *view, Json *offered, Json *require
     bool has_kind = false;
     Verdict verdict = VERDICT_PASS;
     JSON_EACH (entry, offered) {
-        if (part_meets(view, LIMIT_EXACT, JSON_AT(entry, "profile"), JSON_AT(required, "profile")) !=
-            VERDICT_PASS)
+        Verdict kind = part_meets(view, LIMIT_EXACT, JSON_AT(entry, "profile"), JSON_AT(required, "profile"));
+        // A row without an answer may be a profile that the device lacks, or stand for a whole codec.
+        bool is_answered = yyjson_is_obj(JSON_AT(entry, "capabilities"));
+        if (is_answered ? kind != VERDICT_PASS : kind == VERDICT_FAIL)
             continue;
         has_kind = true;
-        Verdict own = worse_verdict(
-            part_meets(view, LIMIT_NONE, JSON_AT(entry, "capabilities"), JSON_AT(required, "capabilities")),
-            formats_meet(view, JSON_AT(entry, "formats"), JSON_AT(required, "formats")));
-        // A row without an answer may be a profile that the device lacks.
-        if (!yyjson_is_obj(JSON_AT(entry, "capabilities")))
-            own = worse_verdict(own, VERDICT_UNKNOWN);
+        Verdict own =
+            !is_answered
+                ? VERDICT_UNKNOWN
+                : worse_verdict(part_meets(view, LIMIT_NONE, JSON_AT(entry, "capabilities"),
+                                           JSON_AT(required, "capabilities")),
+                                formats_meet(view, JSON_AT(entry, "formats"), JSON_AT(required, "formats")));
         if (own > verdict)
             *short_one = entry;
         verdict = worse_verdict(verdict, own);

@@ -1,5 +1,7 @@
 """vulkaninfo's files and gpuinfo.org's exports."""
 
+import json
+
 import pytest
 
 from support.foreign import SAMPLED, block, gpuinfo, imported, imported_device, notes, vulkaninfo
@@ -165,6 +167,50 @@ def test_a_portability_devices_second_block(machine):
 
 def test_an_unpadded_date(machine):
     assert imported(machine, vulkaninfo())["source"]["date"] == "2026-07-09"
+
+
+def test_a_listed_codec_that_the_file_has_no_profile_of_is_unknown(machine):
+    def info(codec):
+        return {
+            "VkVideoProfileInfoKHR": {
+                "videoCodecOperation": f"VK_VIDEO_CODEC_OPERATION_DECODE_{codec}_BIT_KHR",
+                "chromaSubsampling": ["VK_VIDEO_CHROMA_SUBSAMPLING_420_BIT_KHR"],
+            }
+        }
+
+    def entry(codec):
+        picture = {
+            "format": "VK_FORMAT_R8_UNORM",
+            "imageUsageFlags": ["VK_IMAGE_USAGE_VIDEO_DECODE_DPB_BIT_KHR"],
+        }
+        return {
+            "profile": info(codec),
+            "capabilities": {"VkVideoCapabilitiesKHR": {"maxDpbSlots": 9}},
+            "formats": [{"VkVideoFormatPropertiesKHR": picture}],
+        }
+
+    def save(name, *codecs):
+        document = vulkaninfo()
+        block(document)["extensions"] |= {
+            f"VK_KHR_video_{part}": 1 for part in ("queue", "decode_queue", "decode_av1", "decode_vp9")
+        }
+        block(document)["videoProfiles"] = [entry(codec) for codec in codecs]
+        (machine.home / name).write_text(json.dumps(document))
+
+    def status_of_check(codec, report):
+        profile = {"version": 1, "api-version": "1.0.0", "capabilities": ["video"]}
+        needs = {
+            "capabilities": {"video": {"videoProfiles": [entry(codec)]}},
+            "profiles": {"VP_TEST": profile},
+        }
+        (machine.home / "needs.json").write_text(json.dumps(needs))
+        return machine.run("check", "needs.json", "--from", report).returncode
+
+    save("old.json", "AV1")
+    save("new.json", "AV1", "VP9")
+    assert [status_of_check(codec, "old.json") for codec in ("AV1", "VP9", "H264")] == [0, 3, 1]
+    assert status_of_check("VP9", "new.json") == 0
+    assert machine.run("diff", "new.json", "old.json", "--json").json["changes"] == []
 
 
 def test_video_profiles_become_rows(machine):

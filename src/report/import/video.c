@@ -84,6 +84,24 @@ static Draft *formats_for_use(Import *import, Json *formats, const VideoFormatUs
     return chosen;
 }
 
+// vulkaninfo leaves out a codec that is newer than itself, so one row with no answer stands for all of its
+// rows.
+static void mark_if_unasked(Import *import, const VideoCodec *codec, Draft *capability_rows,
+                            Draft *format_rows)
+{
+    Drafts *drafts = import->drafts;
+    if (!is_provided(&import->sources, registry_enumerant(codec->operation)->providers))
+        return;
+    DRAFT_EACH (row, capability_rows)
+        if (find_codec(DRAFT_AT(row, "input")) == codec)
+            return;
+    Draft *input = yyjson_mut_obj(drafts);
+    import_set_text(import, input, "codec", codec->name);
+    add_row(import, format_rows, yyjson_mut_val_mut_copy(drafts, input), yyjson_mut_null(drafts));
+    import_set_text(import, input, "videoCodecOperation", codec->operation);
+    add_row(import, capability_rows, input, yyjson_mut_null(drafts));
+}
+
 void import_video_profiles(Import *import, Json *video_profiles)
 {
     Drafts *drafts = import->drafts;
@@ -109,4 +127,6 @@ void import_video_profiles(Import *import, Json *video_profiles)
                 add_row(import, format_rows, format_input(import, codec, profile, use), formats);
         }
     }
+    for (const VideoCodec *codec = registry_video_codecs; codec->name; codec++)
+        mark_if_unasked(import, codec, capability_rows, format_rows);
 }
