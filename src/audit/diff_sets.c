@@ -170,33 +170,43 @@ static const char *label_of(Arena *arena, Json *item, Names formats)
 }
 
 // A row with no answer stands for every row whose input includes its own.
-static bool leaves_open(Json *row, Json *input)
+typedef struct {
+    const DeviceView *view;
+    VECTOR(Json *) unanswered_inputs;
+} Side;
+
+static Side side_of(Arena *arena, const DeviceView *view, Json *list)
 {
-    if (!yyjson_is_null(JSON_AT(row, "output")))
-        return false;
-    JSON_EACH_KEY (key, value, JSON_AT(row, "input"))
+    Side side = {view};
+    JSON_EACH (row, list)
+        if (yyjson_is_null(JSON_AT(row, "output")))
+            PUSH(arena, side.unanswered_inputs, JSON_AT(row, "input"));
+    return side;
+}
+
+static bool includes(Json *input, Json *part)
+{
+    JSON_EACH_KEY (key, value, part)
         if (!yyjson_equals(value, JSON_AT(input, key)))
             return false;
     return true;
 }
 
-static Reading reading_of(const DeviceView *view, Json *list, Json *item, Json *partner)
+static Reading reading_of(const Side *side, Json *item, Json *partner)
 {
-    JSON_EACH (row, item ? NULL : list)
-        if (leaves_open(row, JSON_AT(partner, "input")))
+    if (item)
+        return view_reading(side->view, JSON_AT(item, "input") ? JSON_AT(item, "output") : item, NULL);
+    FOR_EACH (unanswered, side->unanswered_inputs)
+        if (includes(JSON_AT(partner, "input"), *unanswered))
             return (Reading){PRESENCE_UNKNOWN};
-    if (!item)
-        return (Reading){PRESENCE_UNSUPPORTED};
-    return view_reading(view, JSON_AT(item, "input") ? JSON_AT(item, "output") : item, NULL);
+    return (Reading){PRESENCE_UNSUPPORTED};
 }
 
-static void compare_items(Differ *differ, const Path *path, Rule rule, Readings lists, Partners items,
+static void compare_items(Differ *differ, const Path *path, Rule rule, Partners items, Readings sides,
                           Names formats)
 {
     Path labelled = {path, .label = label_of(differ->arena, items.before ?: items.after, formats)};
     const Path *place = labelled.label ? &labelled : path;
-    Readings sides = {reading_of(differ->before, lists.before.value, items.before, items.after),
-                      reading_of(differ->after, lists.after.value, items.after, items.before)};
     if (items.before && items.after)
         compare_values(differ, place, rule, sides);
     else if (are_known(differ, place, sides))
@@ -209,6 +219,8 @@ void compare_sets(Differ *differ, const Path *path, Rule rule, Readings sides)
     PartnersList found =
         find_partners(arena, entries_of(arena, sides.before.value), entries_of(arena, sides.after.value));
     SORT(found, compare_partners);
+    Side before = side_of(arena, differ->before, sides.before.value);
+    Side after = side_of(arena, differ->after, sides.after.value);
     // The formats that moved from one row to another make one change together.
     Names formats = {0};
     FOR_EACH (items, found) {
@@ -217,7 +229,9 @@ void compare_sets(Differ *differ, const Path *path, Rule rule, Readings sides)
         if (items + 1 < found.items + found.count && items[1].before == items->before &&
             items[1].after == items->after)
             continue;
-        compare_items(differ, path, rule, sides, *items, formats);
+        Readings readings = {reading_of(&before, items->before, items->after),
+                             reading_of(&after, items->after, items->before)};
+        compare_items(differ, path, rule, *items, readings, formats);
         formats.count = 0;
     }
 }

@@ -95,6 +95,13 @@ static Verdict formats_meet(const DeviceView *view, Json *offered, Json *require
     return verdict;
 }
 
+static Verdict answer_meets(const DeviceView *view, Json *entry, Json *required)
+{
+    return worse_verdict(
+        part_meets(view, LIMIT_NONE, JSON_AT(entry, "capabilities"), JSON_AT(required, "capabilities")),
+        formats_meet(view, JSON_AT(entry, "formats"), JSON_AT(required, "formats")));
+}
+
 Verdict video_profiles_meet(const DeviceView *view, Json *offered, Json *required, Json **short_one)
 {
     bool has_kind = false;
@@ -106,12 +113,7 @@ Verdict video_profiles_meet(const DeviceView *view, Json *offered, Json *require
         if (is_answered ? kind != VERDICT_PASS : kind == VERDICT_FAIL)
             continue;
         has_kind = true;
-        Verdict own =
-            !is_answered
-                ? VERDICT_UNKNOWN
-                : worse_verdict(part_meets(view, LIMIT_NONE, JSON_AT(entry, "capabilities"),
-                                           JSON_AT(required, "capabilities")),
-                                formats_meet(view, JSON_AT(entry, "formats"), JSON_AT(required, "formats")));
+        Verdict own = is_answered ? answer_meets(view, entry, required) : VERDICT_UNKNOWN;
         if (own > verdict)
             *short_one = entry;
         verdict = worse_verdict(verdict, own);
