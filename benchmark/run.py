@@ -39,6 +39,20 @@ LIVE_CASES = [
 ]
 
 
+# What vulkaninfo has nothing like. saved.json is a report of the same machine.
+PEERLESS_CASES = [
+    "--probe",
+    "get vramBytes --json",
+    "diff saved.json live",
+    "diff saved.json live --json",
+    "diff saved.json live --html",
+    "check --require samplerAnisotropy --json",
+    "check --require samplerAnisotropy --html",
+    "fleet saved.json",
+    *(f"fleet saved.json --format {name}" for name in ("text", "json", "html", "csv", "ndjson", "profile")),
+]
+
+
 class Cost(NamedTuple):
     wall: float
     cpu: float
@@ -136,7 +150,9 @@ def eight_devices(bench: Bench) -> None:
             structs.update(real["formats"].get(name, {}))
     support.Driver(machine, *devices)
     environment = machine.environment()
-    commands: list[Command] = [[bench.capsdump, *ours.split()] for ours, _ in LIVE_CASES]
+    subprocess.run([bench.capsdump, "-o", bench.folder / "saved.json"], env=environment, check=True)
+    cases = [ours for ours, _ in LIVE_CASES] + PEERLESS_CASES
+    commands: list[Command] = [[bench.capsdump, *case.split()] for case in cases]
     rows = (
         [
             f"`{' '.join(map(str, each[1:])) or 'capsdump'}`",
