@@ -72,6 +72,14 @@ const MemberInfo *struct_member(const StructInfo *structure, const char *name)
     return NULL;
 }
 
+const Enumerant *enum_value_named(const EnumInfo *enumeration, const char *name)
+{
+    // A type of flags may have no bits yet, and then has no table.
+    const Enumerant *found = enumeration && enumeration->count ? registry_enumerant(name) : NULL;
+    return found && found >= enumeration->values && found < enumeration->values + enumeration->count ? found
+                                                                                                     : NULL;
+}
+
 bool struct_is_called(const StructInfo *structure, const char *name)
 {
     for (const Provider *provider = structure->providers; provider && provider->name; provider++)

@@ -172,6 +172,8 @@ const Enumerant *registry_enumerant(const char *name);
 const QueryInfo *registry_query(const char *name);
 
 const MemberInfo *struct_member(const StructInfo *structure, const char *name);
+// By its canonical name or an alias; NULL if it is another type's.
+const Enumerant *enum_value_named(const EnumInfo *enumeration, const char *name);
 // By its canonical name or an alias. Quicker than looking the name up.
 bool struct_is_called(const StructInfo *structure, const char *name);
 bool struct_extends(const StructInfo *extender, const StructInfo *base);

@@ -61,10 +61,9 @@ static bool validate_name(const RequirementFile *file, const char *key, const En
     if (!known)
         return expect(file, name || yyjson_is_int(value), key, "names from the Vulkan registry", value);
     // The names of the wider type of flags stand for the same bits.
-    bool is_own =
-        enumeration && known >= enumeration->values && known < enumeration->values + enumeration->count;
-    if (!is_own && !(starts_with(name, "VK_FORMAT_FEATURE_") &&
-                     starts_with(enumeration ? enumeration->name : NULL, "VkFormatFeature")))
+    if (!enum_value_named(enumeration, name) &&
+        !(starts_with(name, "VK_FORMAT_FEATURE_") &&
+          starts_with(enumeration ? enumeration->name : NULL, "VkFormatFeature")))
         *strange = name;
     return true;
 }

@@ -141,6 +141,11 @@ NOT_UNDERSTOOD = [
     limits(framebufferColorSampleCounts=["VK_QUEUE_GRAPHICS_BIT"]),
     device_property("HostImageCopyProperties", copySrcLayoutCount=9),
     format_needs("TIME_TRAVEL", optimalTilingFeatures=[]),
+    {
+        "formats": {
+            "VK_FORMAT_R8_UNORM": {"VkFormatProperties4KHR": {"bufferFeatures": ["VK_QUEUE_GRAPHICS_BIT"]}}
+        }
+    },
     family(timeTravel=1),
     family(queueFlags=["VK_QUEUE_TIME_TRAVEL_BIT"]),
     video(format="VK_FORMAT_TIME_TRAVEL"),

@@ -91,18 +91,11 @@ static Draft *coerce_float(Drafts *drafts, Json *value)
     return end && !*end ? draft_float(drafts, number) : NULL;
 }
 
-const Enumerant *coerce_enumerant(const EnumInfo *enumeration, const char *name)
-{
-    const Enumerant *found = enumeration ? registry_enumerant(name) : NULL;
-    return found && found >= enumeration->values && found < enumeration->values + enumeration->count ? found
-                                                                                                     : NULL;
-}
-
 // gpuinfo.org adds _KHR to names that never had it, and early CapsViewer leaves off the type's prefix.
 static const Enumerant *loosely_named(Import *import, const EnumInfo *enumeration, const char *name)
 {
     if (ends_with(name, "_KHR"))
-        return coerce_enumerant(enumeration,
+        return enum_value_named(enumeration,
                                 arena_strndup(import->arena, name, strlen(name) - strlen("_KHR")));
     const char *ending = arena_printf(import->arena, "_%s", name);
     const Enumerant *shortest = NULL;
@@ -134,7 +127,7 @@ static Draft *coerce_enum(Import *import, const MemberInfo *member, Json *value)
     int64_t number;
     if (coerce_signed(value, member->size, &number) || (name && unnamed_value(name, &number)))
         return draft_enum(import->drafts, member->enumeration, number);
-    const Enumerant *known = coerce_enumerant(member->enumeration, name);
+    const Enumerant *known = enum_value_named(member->enumeration, name);
     if (!known && name)
         known = loosely_named(import, member->enumeration, name);
     return known ? yyjson_mut_str(import->drafts, known->name) : NULL;
@@ -149,7 +142,7 @@ static const Enumerant *find_bit(const EnumInfo *enumeration, const char *name, 
             return &enumeration->values[i];
         }
     *next = SIZE_MAX;
-    return coerce_enumerant(enumeration, name);
+    return enum_value_named(enumeration, name);
 }
 
 static Draft *coerce_flags(Import *import, const MemberInfo *member, Json *value)

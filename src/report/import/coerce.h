@@ -5,7 +5,5 @@
 
 // From a number, or decimal or hex text. A negative one is the same bits of so many bytes, read as unsigned.
 bool coerce_unsigned(Json *value, size_t size, uint64_t *number);
-// The enumerant of this type that a name or an alias stands for, or NULL.
-const Enumerant *coerce_enumerant(const EnumInfo *enumeration, const char *name);
 // One element of a member that is no struct, as the report spells it. NULL if it makes no sense.
 Draft *coerce_scalar(Import *import, const MemberInfo *member, Json *value);

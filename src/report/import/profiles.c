@@ -54,7 +54,7 @@ static void import_formats(Import *import, Json *blocks, WasAsked *was_asked)
     Formats formats = formats_begin(import);
     JSON_EACH_KEY (block_name, block, blocks)
         JSON_EACH_KEY (name, structs, JSON_AT(block, "formats")) {
-            const Enumerant *format = coerce_enumerant(formats.enumeration, name);
+            const Enumerant *format = enum_value_named(formats.enumeration, name);
             if (format)
                 chain_add_named(import, formats_chain(formats, format), structs);
             else
