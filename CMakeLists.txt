@@ -33,7 +33,7 @@ add_subdirectory(registry)
 
 # All but the command line, so that unit tests can link it.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-     src/report/*.c src/capture/*.c src/probe/*.c src/audit/*.c output/*.c)
+     src/model/*.c src/formats/*.c src/worker/*.c src/capture/*.c src/query/*.c src/fleet/*.c output/*.c)
 add_library(capsdump_core STATIC ${core_sources})
 target_include_directories(capsdump_core PUBLIC output)
 target_compile_definitions(capsdump_core PUBLIC CAPSDUMP_VERSION="${PROJECT_VERSION}")

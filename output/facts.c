@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/strings.h"
-#include "headlines.h"
+#include "model/headlines.h"
 #include "views.h"
 
 typedef struct {

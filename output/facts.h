@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/vector.h"
+#include "model/view.h"
 #include "printer.h"
-#include "report/view.h"
 
 typedef struct {
     const char *text;

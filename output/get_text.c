@@ -1,6 +1,6 @@
 #include "audit_renderers.h"
 #include "base/strings.h"
-#include "report/path.h"
+#include "model/path.h"
 
 // A line for each value inside a struct or a list of structs.
 static void print_lines(Printer *printer, const char *indent, const Path *path, Json *value)

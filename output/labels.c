@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "base/strings.h"
-#include "headlines.h"
-#include "report/report.h"
+#include "model/headlines.h"
+#include "model/report.h"
 #include "report_renderers.h"
 
 enum { LONGEST_VALUE = 63, GIBIBYTE = 1 << 30 };

@@ -1,7 +1,7 @@
 #include <time.h>
 
 #include "base/strings.h"
-#include "headlines.h"
+#include "model/headlines.h"
 #include "report_renderers.h"
 
 // One gauge. Its samples are written together, and its heading before the first of them.

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "base/strings.h"
-#include "report/summary.h"
+#include "model/summary.h"
 #include "report_renderers.h"
 #include "summary.h"
 #include "views.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/vector.h"
-#include "report/view.h"
+#include "model/view.h"
 
 typedef struct {
     const char *id, *title;

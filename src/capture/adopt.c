@@ -1,7 +1,7 @@
 // From what jobs found to the report.
 #include "base/strings.h"
 #include "capture/survey.h"
-#include "report/report.h"
+#include "model/report.h"
 
 // Jobs with one driver each see a part of the instance's extensions and groups, and all of its layers.
 static void merge_instance(Survey *survey, const Job *job, size_t first_index)

@@ -4,7 +4,7 @@
 #include "base/strings.h"
 #include "capture/host/system.h"
 #include "capture/survey.h"
-#include "report/report.h"
+#include "model/report.h"
 
 Draft *add_problem(Survey *survey, ProblemKind kind, const char *where, const char *hint, const char *format,
                    ...)

@@ -1,7 +1,7 @@
 // The main process's side of protocol.h.
 #include "base/strings.h"
 #include "capture/job.h"
-#include "report/report.h"
+#include "model/report.h"
 
 typedef struct {
     int device;

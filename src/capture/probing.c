@@ -1,8 +1,8 @@
 // --probe, from the main process's side. Devices take turns, so that their bandwidths do not interfere.
 #include "base/strings.h"
 #include "capture/survey.h"
-#include "probe/probe.h"
-#include "report/report.h"
+#include "model/report.h"
+#include "worker/probes/probe.h"
 
 static void set_failed(Survey *survey, Draft *results, const char *probe, const char *detail)
 {

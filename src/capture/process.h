@@ -3,7 +3,7 @@
 
 #include <sys/types.h>
 
-#include "capture/protocol.h"
+#include "worker/protocol.h"
 
 typedef struct {
     pid_t id;           // 0 once it has been collected

@@ -3,7 +3,7 @@
 
 #include "capture/host/cards.h"
 #include "capture/job.h"
-#include "capture/problems.h"
+#include "model/problems.h"
 
 typedef struct {
     Draft *device;

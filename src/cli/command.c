@@ -1,11 +1,11 @@
 #include "cli/command.h"
 
-#include "audit/expression.h"
 #include "base/strings.h"
 #include "capture/capture.h"
-#include "report/load.h"
-#include "report/lookup.h"
-#include "report/report.h"
+#include "formats/load.h"
+#include "model/report.h"
+#include "query/expression.h"
+#include "query/lookup.h"
 
 static bool are_basic_names(Arena *arena, Names expressions)
 {

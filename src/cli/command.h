@@ -1,8 +1,8 @@
 // A command makes one JSON document and a status. A renderer then writes the document.
 #pragma once
 
-#include "audit/limit.h"
 #include "cli/options.h"
+#include "model/limit.h"
 #include "printer.h"
 
 typedef enum {

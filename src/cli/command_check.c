@@ -1,9 +1,9 @@
-#include "audit/documents.h"
 #include "audit_renderers.h"
 #include "base/strings.h"
 #include "cli/command.h"
-#include "report/load.h"
-#include "report/report.h"
+#include "formats/load.h"
+#include "model/report.h"
+#include "query/documents.h"
 
 static bool run_check(Arena *arena, const Options *options, Outcome *outcome, Error *error)
 {

@@ -1,8 +1,8 @@
-#include "audit/documents.h"
 #include "audit_renderers.h"
 #include "base/strings.h"
 #include "cli/command.h"
-#include "report/json_file.h"
+#include "formats/json_file.h"
+#include "query/documents.h"
 
 static bool obtain_side(Arena *arena, const Options *options, const char *argument, DiffSide *side,
                         Error *error)

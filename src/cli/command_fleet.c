@@ -1,10 +1,10 @@
 #include <unistd.h>
 
-#include "audit/fleet/fleet.h"
-#include "audit/table.h"
 #include "base/clock.h"
 #include "cli/command.h"
+#include "fleet/audit/fleet.h"
 #include "fleet_output.h"
+#include "query/table.h"
 #include "rows.h"
 
 // One line that rewrites itself four times a second. A run of under half a second shows nothing.

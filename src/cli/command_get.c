@@ -1,6 +1,6 @@
-#include "audit/documents.h"
 #include "audit_renderers.h"
 #include "cli/command.h"
+#include "query/documents.h"
 
 static bool run_get(Arena *arena, const Options *options, Outcome *outcome, Error *error)
 {

@@ -1,6 +1,6 @@
-#include "audit/profile_export.h"
-#include "audit/table.h"
 #include "cli/command.h"
+#include "formats/profile_export.h"
+#include "query/table.h"
 #include "report_renderers.h"
 #include "rows.h"
 

@@ -4,7 +4,7 @@
 
 #include "base/strings.h"
 #include "cli/command.h"
-#include "probe/probe.h"
+#include "worker/probes/probe.h"
 
 enum { DEFAULT_TIMEOUT_SECONDS = 10, LONGEST_TIMEOUT_SECONDS = 86400, FIRST_OPTION_CODE = 256 };
 

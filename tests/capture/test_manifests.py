@@ -257,7 +257,7 @@ def test_two_gpus_with_one_uuid_are_both_kept_and_not_flagged(each_loader):
 
 def test_the_manual_lists_every_problem_code_with_its_severity():
     in_source = re.findall(
-        r'\{"(error|warning|note)", "([a-z-]+)"', (ROOT / "src/capture/problems.c").read_text()
+        r'\{"(error|warning|note)", "([a-z-]+)"', (ROOT / "src/model/problems.c").read_text()
     )
     in_manual = re.findall(
         r"\| `([a-z-]+)` \| (error|warning|note) \| \S", (ROOT / "docs/problems.md").read_text()

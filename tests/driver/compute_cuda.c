@@ -1,5 +1,5 @@
 /* VK_NV_cuda_kernel_launch and VK_NVX_binary_import. Every kernel is taken to be
- * src/probe/shaders/mirror.ptx. */
+ * src/worker/probes/shaders/mirror.ptx. */
 #include "compute.h"
 
 typedef Object KernelModule, KernelFunction;

@@ -1,4 +1,4 @@
-/* Pipelines and descriptors. Every shader is taken to be src/probe/shaders/scramble.comp. */
+/* Pipelines and descriptors. Every shader is taken to be src/worker/probes/shaders/scramble.comp. */
 #include "compute.h"
 
 enum { SPIRV_MAGIC = 0x07230203, GROUP_SIZE = 64, WORD_COUNT = 8192 };

@@ -1,6 +1,6 @@
 // Any bytes as a saved report. Whatever is accepted must come back unchanged once it is saved again.
-#include "report/json_file.h"
-#include "report/load.h"
+#include "formats/json_file.h"
+#include "formats/load.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

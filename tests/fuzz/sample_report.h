@@ -1,7 +1,7 @@
 // A small report for the fuzzers of requirements, with something of every kind that can be required.
 #pragma once
 
-#include "audit/documents.h"
+#include "query/documents.h"
 
 static const char SAMPLE_REPORT[] =
     "{'source': {'loses': {'floatDigits': 6, 'bigIntegers': true, 'flags': ['VK_QUEUE_PROTECTED_BIT']}},"

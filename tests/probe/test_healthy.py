@@ -85,7 +85,7 @@ def test_refused_present_capabilities_are_unknown(machine):
 def test_cuda_module_has_exact_sizes_and_two_launches(machine):
     driver = install(machine, log=True)
     result = probe(machine, "cuda-module")["cuda-module"]
-    ptx = (ROOT / "src/probe/shaders/mirror.ptx").read_bytes()
+    ptx = (ROOT / "src/worker/probes/shaders/mirror.ptx").read_bytes()
     sizes = [call["inputs"]["dataSize"] for call in driver.calls("vkCreateCudaModuleNV")]
     assert sizes == [len(ptx) + 1, result["cacheBytes"]]
     assert len(driver.calls("vkCmdCudaLaunchKernelNV")) == 2

@@ -4,8 +4,8 @@
 
 #include <cmocka.h>
 
+#include "model/summary.h"
 #include "registry.h"
-#include "report/summary.h"
 
 #define NVIDIA(major, minor, patch) ((uint32_t)(major) << 22 | (minor) << 14 | (patch) << 6)
 #define PROPRIETARY "VK_DRIVER_ID_NVIDIA_PROPRIETARY"

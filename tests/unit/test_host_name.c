@@ -5,7 +5,7 @@
 #include <cmocka.h>
 
 #undef fail // cmocka's, where base/error.h has its own
-#include "report/load.h"
+#include "formats/load.h"
 
 static void the_file_names_a_report_that_has_no_host_name(void **state)
 {

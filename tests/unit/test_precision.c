@@ -5,7 +5,7 @@
 #include <cmocka.h>
 
 #include "base/strings.h"
-#include "report/precision.h"
+#include "model/precision.h"
 
 static const char LOSSY[] =
     "{\"source\": {\"loses\": {\"floatDigits\": 6, \"bigIntegers\": true,"

@@ -5,7 +5,7 @@
 #include <cmocka.h>
 
 #include "base/strings.h"
-#include "report/promotion.h"
+#include "model/promotion.h"
 
 static Field twin_of(const char *struct_name, const char *member)
 {

@@ -5,7 +5,7 @@
 #include <limits.h>
 
 #include "base/strings.h"
-#include "report/json_file.h"
+#include "formats/json_file.h"
 
 typedef struct {
     const char *subfolder, *replacing, *older_replacing, *adding;

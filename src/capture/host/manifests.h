@@ -3,7 +3,7 @@
 
 #include "base/json.h"
 #include "base/vector.h"
-#include "capture/host/known_drivers.h"
+#include "model/known_drivers.h"
 
 typedef enum {
     DRIVER_UNTRIED,

@@ -1,6 +1,0 @@
-#pragma once
-
-#include "capture/worker/session.h"
-
-// A device's `queries` and `notAsked`: everything that has no section of its own.
-void capture_queries(Session *session);

@@ -1,0 +1,162 @@
+#include "fleet/audit/vote.h"
+
+#include "base/strings.h"
+
+enum { MOST_SPLIT_PATHS = 20, MOST_SPLIT_VALUES = 4, MOST_ITEMS_SHOWN = 64 };
+
+typedef struct {
+    Pool *pool;
+    Drafts *drafts;
+    Draft *split_on;
+} Election;
+
+// An object or a long list is too large to show, and stands as "present".
+static Draft *draft_choice(Drafts *drafts, const Node *value)
+{
+    bool is_large = value && (value->keys || node_count(value) > MOST_ITEMS_SHOWN);
+    return !value     ? yyjson_mut_str(drafts, "absent")
+           : is_large ? yyjson_mut_str(drafts, "present")
+                      : node_to_draft(drafts, value);
+}
+
+void note_split(Drafts *drafts, Draft *split_on, const char *path, Ballots ballots)
+{
+    if (yyjson_mut_arr_size(split_on) >= MOST_SPLIT_PATHS)
+        return;
+    DRAFT_EACH (earlier, split_on)
+        if (equals(DRAFT_STRING(earlier, "path"), path))
+            return;
+    Ballot choices[MOST_SPLIT_VALUES];
+    size_t count = 0;
+    FOR_EACH (ballot, ballots) {
+        size_t at = 0;
+        while (at < count && choices[at].value != ballot->value)
+            at++;
+        if (at < count)
+            choices[at].weight += ballot->weight;
+        else if (count < MOST_SPLIT_VALUES)
+            choices[count++] = *ballot;
+    }
+    Draft *split = yyjson_mut_arr_add_obj(drafts, split_on);
+    yyjson_mut_obj_add_strcpy(drafts, split, "path", path);
+    Draft *values = yyjson_mut_obj_add_arr(drafts, split, "values");
+    for (size_t i = 0; i < count; i++) {
+        Draft *choice = yyjson_mut_arr_add_obj(drafts, values);
+        draft_set(drafts, choice, "value", draft_choice(drafts, choices[i].value));
+        yyjson_mut_obj_add_uint(drafts, choice, "devices", choices[i].weight);
+    }
+}
+
+// Containers of one shape can be voted on part by part: all objects, or equally long lists of objects.
+static size_t shape_of(const Node *value)
+{
+    if (value && value->keys)
+        return SIZE_MAX;
+    return node_count(value) && value->items[0]->keys ? node_count(value) : 0;
+}
+
+static size_t identity_of(const Node *value)
+{
+    return (uintptr_t)value;
+}
+
+// A ballot of the sort that has a clear majority, or NULL. This is Boyer and Moore's vote.
+static const Ballot *find_majority(Ballots ballots, size_t (*sort_of)(const Node *value))
+{
+    const Ballot *leader = NULL;
+    size_t lead = 0, support = 0, total = 0;
+    FOR_EACH (ballot, ballots) {
+        if (leader && sort_of(ballot->value) == sort_of(leader->value)) {
+            lead += ballot->weight;
+        } else if (ballot->weight > lead) {
+            leader = ballot;
+            lead = ballot->weight - lead;
+        } else {
+            lead -= ballot->weight;
+        }
+    }
+    FOR_EACH (ballot, ballots) {
+        total += ballot->weight;
+        support += leader && sort_of(ballot->value) == sort_of(leader->value) ? ballot->weight : 0;
+    }
+    return is_clear_majority(support, total) ? leader : NULL;
+}
+
+// Every key that any ballot has, in the order in which they first come.
+static Nodes all_keys(Arena *arena, Ballots ballots, size_t expected_count)
+{
+    Nodes keys = {0};
+    Numbering key_lists = numbering_new(arena, ballots.count);
+    Numbering names = numbering_new(arena, expected_count);
+    FOR_EACH (ballot, ballots) {
+        size_t lists_so_far = key_lists.count;
+        if (number_of(&key_lists, KEY_OF(ballot->value->keys)) < lists_so_far)
+            continue;
+        NODE_EACH (key, ballot->value->keys)
+            if (number_of(&names, KEY_OF(*key)) == keys.count)
+                PUSH(arena, keys, *key);
+    }
+    return keys;
+}
+
+static const Node *elect(Election *election, Ballots ballots, const char *path);
+
+// Only the ballots that are shaped like `model` take part.
+static const Node *elect_parts(Election *election, Ballots ballots, const Node *model, const char *path)
+{
+    Pool *pool = election->pool;
+    Ballots containers = {0};
+    FOR_EACH (ballot, ballots)
+        if (shape_of(ballot->value) == shape_of(model))
+            PUSH(pool->scratch, containers, *ballot);
+    Nodes keys = model->keys ? all_keys(pool->scratch, containers, node_count(model)) : (Nodes){0};
+    Members members = {0};
+    Ballots parts = {0};
+    for (size_t i = 0; i < (model->keys ? keys.count : node_count(model)); i++) {
+        const Node *key = keys.count ? keys.items[i] : NULL;
+        parts.count = 0;
+        FOR_EACH (ballot, containers) {
+            const Node *part = key ? node_member(ballot->value, key, i) : ballot->value->items[i];
+            if (!yyjson_is_null(node_head(part)))
+                PUSH(pool->scratch, parts, (Ballot){part, ballot->weight});
+        }
+        const char *inner =
+            key ? arena_printf(pool->scratch, "%s%s%s", path, *path ? "." : "", node_text(key))
+                : arena_printf(pool->scratch, "%s[%zu]", path, i);
+        members_add(pool, &members, key, elect(election, parts, inner));
+    }
+    return model->keys ? node_object(pool, members) : node_array(pool, members.values);
+}
+
+static const Node *elect(Election *election, Ballots ballots, const char *path)
+{
+    const Ballot *winner = find_majority(ballots, identity_of);
+    if (winner)
+        return winner->value;
+    winner = find_majority(ballots, shape_of);
+    if (winner && shape_of(winner->value))
+        return elect_parts(election, ballots, winner->value, path);
+    if (ballots.count)
+        note_split(election->drafts, election->split_on, path, ballots);
+    return node_string(election->pool, NULL);
+}
+
+const Node *vote(Pool *pool, Ballots ballots, Drafts *drafts, Draft *split_on)
+{
+    return elect(&(Election){pool, drafts, split_on}, ballots, "");
+}
+
+const Node *expectation(Pool *pool, const Node *outcome, const Node *own)
+{
+    if (outcome == own || yyjson_is_null(node_head(outcome)))
+        return own;
+    if (!shape_of(outcome))
+        return outcome;
+    Members members = {0};
+    for (size_t i = 0; i < node_count(outcome); i++) {
+        const Node *key = outcome->keys ? outcome->keys->items[i] : NULL;
+        const Node *part = key ? node_member(own, key, i) : i < node_count(own) ? own->items[i] : NULL;
+        members_add(pool, &members, key, expectation(pool, outcome->items[i], part));
+    }
+    return outcome->keys ? node_object(pool, members) : node_array(pool, members.values);
+}

@@ -1,0 +1,32 @@
+// What most of a group of devices have, path by path.
+#pragma once
+
+#include "fleet/reading/node.h"
+
+// Three in four.
+static inline bool is_clear_majority(size_t part, size_t whole)
+{
+    return part * 4 >= whole * 3;
+}
+
+// Whether `count` is so few of `whole`, and so far below the `usual` choice, that it looks like a mistake
+// and not like a second kind of machine or a rollout under way.
+static inline bool is_few(size_t count, size_t usual, size_t whole)
+{
+    return count * 3 <= usual && (count <= 2 || count * 10 <= whole);
+}
+
+typedef struct {
+    const Node *value; // NULL where the path leads nowhere
+    size_t weight;
+} Ballot;
+
+typedef VECTOR(Ballot) Ballots;
+
+// A value made of each path's majority. Where there is none it holds null, and the path is added to
+// `split_on`. A ballot of null, which stands for unknown, has no say.
+const Node *vote(Pool *pool, Ballots ballots, Drafts *drafts, Draft *split_on);
+// Adds {"path", "values": [{"value", "devices"}…]} for the first few values, unless the list is long.
+void note_split(Drafts *drafts, Draft *split_on, const char *path, Ballots ballots);
+// What a vote expects of one voter: its outcome, with the voter's own values where that is undecided.
+const Node *expectation(Pool *pool, const Node *outcome, const Node *own);

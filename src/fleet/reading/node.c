@@ -1,0 +1,213 @@
+#include "fleet/reading/node.h"
+
+#include "base/strings.h"
+
+// This file relies on the layout that yyjson documents for finished values: a container is followed by its
+// contents, keys and values in turn, and its `ofs` is the size of all that in bytes.
+
+static size_t flat_size(const Node *node)
+{
+    return yyjson_is_ctn(node_head(node)) ? node->head.uni.ofs : sizeof(Json);
+}
+
+static const Node *share_scalar(Pool *pool, Json head)
+{
+    bool is_text = yyjson_is_str(&head);
+    size_t length = is_text ? yyjson_get_len(&head) : 0;
+    if (is_text)
+        yyjson_set_strn(&head, head.uni.str, length); // forgets how the file escaped it
+    else if (!yyjson_is_num(&head))
+        head.uni.u64 = 0;
+    Digest type = {head.tag, head.tag};
+    Digest digest = is_text ? digest_bytes(type, head.uni.str, length) : DIGEST_OF(type, head.uni.u64);
+    const Node *known = memo_get(pool->nodes, digest);
+    if (known)
+        return known;
+    Node *node = arena_zeroed(pool->kept, sizeof *node + (is_text ? length + 1 : 0));
+    node->head = head;
+    if (is_text)
+        node->head.uni.str = memcpy(node + 1, head.uni.str, length);
+    return memo_put(pool->nodes, pool->kept, digest, node);
+}
+
+// An object if it has `keys`, else an array.
+static const Node *share_container(Pool *pool, const Node *keys, Nodes items)
+{
+    size_t size = items.count * sizeof(const Node *);
+    Digest digest = digest_bytes((Digest){(uintptr_t)keys, 0}, items.items, size);
+    const Node *known = memo_get(pool->nodes, digest);
+    if (known)
+        return known;
+    Node *node = arena_zeroed(pool->kept, sizeof *node + size);
+    node->keys = keys;
+    node->head.tag = (uint64_t)items.count << YYJSON_TAG_BIT | (keys ? YYJSON_TYPE_OBJ : YYJSON_TYPE_ARR);
+    node->head.uni.ofs = sizeof(Json) * (1 + node_count(keys));
+    for (size_t i = 0; i < items.count; i++) {
+        node->items[i] = items.items[i];
+        node->head.uni.ofs += flat_size(items.items[i]);
+    }
+    return memo_put(pool->nodes, pool->kept, digest, node);
+}
+
+const Node *node_array(Pool *pool, Nodes items)
+{
+    return share_container(pool, NULL, items);
+}
+
+const Node *node_object(Pool *pool, Members members)
+{
+    return share_container(pool, node_array(pool, members.keys), members.values);
+}
+
+void members_add(Pool *pool, Members *members, const Node *key, const Node *value)
+{
+    if (!value)
+        return;
+    PUSH(pool->scratch, members->keys, key);
+    PUSH(pool->scratch, members->values, value);
+}
+
+const Node *node_string(Pool *pool, const char *text)
+{
+    Json head = {YYJSON_TYPE_NULL};
+    yyjson_set_str(&head, text);
+    return share_scalar(pool, head);
+}
+
+const Node *node_uint(Pool *pool, uint64_t number)
+{
+    Json head = {YYJSON_TYPE_NULL};
+    yyjson_set_uint(&head, number);
+    return share_scalar(pool, head);
+}
+
+static Nodes room_for(Pool *pool, size_t count)
+{
+    return (Nodes){arena_uninitialised(pool->scratch, count * sizeof(const Node *)), 0, count};
+}
+
+Members members_of(Pool *pool, const Node *object)
+{
+    size_t count = node_key_count(object);
+    Members members = {room_for(pool, count + 1), room_for(pool, count + 1)};
+    for (size_t i = 0; i < count; i++)
+        members_add(pool, &members, object->keys->items[i], object->items[i]);
+    return members;
+}
+
+void members_set(Pool *pool, Members *members, const char *key, const Node *value)
+{
+    const Node *name = node_string(pool, key);
+    FOR_EACH (known, members->keys)
+        if (*known == name) {
+            members->values.items[known - members->keys.items] = value ?: node_string(pool, NULL);
+            return;
+        }
+    members_add(pool, members, name, value);
+}
+
+const Node *node_with(Pool *pool, const Node *object, const char *key, const Node *value)
+{
+    Members members = members_of(pool, object);
+    members_set(pool, &members, key, value);
+    return node_object(pool, members);
+}
+
+// A value of a finished document, with a hash in place of a string's address.
+typedef struct {
+    uint64_t type, contents;
+} Atom;
+
+static size_t span_of(const Json *value)
+{
+    return yyjson_is_ctn((Json *)value) ? value->uni.ofs / sizeof(Json) : 1;
+}
+
+static const Atom *atoms_of(Arena *arena, Json *root)
+{
+    Atom *atoms = arena_uninitialised(arena, span_of(root) * sizeof *atoms);
+    for (size_t i = 0, count = span_of(root); i < count; i++) {
+        Json *value = &root[i];
+        atoms[i] =
+            (Atom){value->tag, yyjson_is_str(value)   ? XXH3_64bits(value->uni.str, yyjson_get_len(value))
+                               : yyjson_is_num(value) ? value->uni.u64
+                                                      : span_of(value)};
+    }
+    return atoms;
+}
+
+// Most containers have come before, and one look-up of all their atoms spares one for each of their parts.
+static const Node *share(Pool *pool, Json *value, const Atom *atoms)
+{
+    if (!yyjson_is_ctn(value))
+        return share_scalar(pool, *value);
+    Digest digest = digest_bytes((Digest){1, 1}, atoms, span_of(value) * sizeof *atoms);
+    const Node *known = memo_get(pool->nodes, digest);
+    if (known)
+        return known;
+    Members members = {room_for(pool, yyjson_obj_size(value)), room_for(pool, yyjson_get_len(value))};
+    for (size_t at = 1; at < span_of(value); at += span_of(&value[at])) {
+        if (yyjson_is_obj(value))
+            members.keys.items[members.keys.count++] = share_scalar(pool, value[at++]);
+        members.values.items[members.values.count++] = share(pool, &value[at], &atoms[at]);
+    }
+    return memo_put(pool->nodes, pool->kept, digest,
+                    yyjson_is_obj(value) ? node_object(pool, members) : node_array(pool, members.values));
+}
+
+const Node *node_from_json(Pool *pool, Json *value)
+{
+    return value ? share(pool, value, atoms_of(pool->scratch, value)) : NULL;
+}
+
+const Node *node_from_draft(Pool *pool, Draft *draft)
+{
+    return node_from_json(pool, json_from_draft(pool->scratch, draft));
+}
+
+static Json *flatten(Json *out, const Node *node)
+{
+    *out++ = node->head;
+    for (size_t i = 0, count = node_count(node); i < count; i++) {
+        if (node->keys)
+            *out++ = node->keys->items[i]->head;
+        out = flatten(out, node->items[i]);
+    }
+    return out;
+}
+
+Json *node_to_json(Arena *arena, const Node *node)
+{
+    if (!node)
+        return NULL;
+    Json *value = arena_uninitialised(arena, flat_size(node));
+    flatten(value, node);
+    return value;
+}
+
+Draft *node_to_draft(Drafts *drafts, const Node *node)
+{
+    return draft_copy(drafts, node_to_json(drafts->alc.ctx, node));
+}
+
+const Node *node_member(const Node *object, const Node *key, size_t likely_index)
+{
+    size_t count = node_key_count(object);
+    for (size_t step = 0, i = likely_index; step < count; step++, i++) {
+        i = i < count ? i : 0;
+        if (object->keys->items[i] == key)
+            return object->items[i];
+    }
+    return NULL;
+}
+
+const Node *node_follow(const Node *node, const char *const *keys)
+{
+    if (!*keys)
+        return node;
+    size_t length = strlen(*keys);
+    for (size_t i = 0; i < node_key_count(node); i++)
+        if (yyjson_equals_strn(node_head(node->keys->items[i]), *keys, length))
+            return node_follow(node->items[i], keys + 1);
+    return NULL;
+}

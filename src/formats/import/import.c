@@ -1,0 +1,131 @@
+#include "formats/import/import.h"
+
+#include "base/strings.h"
+#include "formats/import/coerce.h"
+#include "model/report.h"
+
+enum { MAX_NAMES_IN_NOTE = 12, MAX_NAME_LENGTH = 100 };
+
+Import import_begin(Arena *arena, const char *format, const char *file, const char *host)
+{
+    Drafts *drafts = drafts_new(arena);
+    Import import = {arena, drafts, report_draft(drafts)};
+    import.source = draft_set(drafts, import.report, "source", yyjson_mut_obj(drafts));
+    import.host = DRAFT_AT(import.report, "host");
+    import.device = draft_append(DRAFT_AT(import.report, "devices"), report_draft_device(drafts));
+    import_set_text(&import, import.source, "format", format);
+    draft_set(drafts, import.source, "file", draft_text(drafts, file));
+    import_set_text(&import, import.host, "name", host);
+    return import;
+}
+
+static void note_names(Import *import, Names names, const char *code, const char *lead, const char *hint)
+{
+    if (!names.count)
+        return;
+    bool has_more = names.count > MAX_NAMES_IN_NOTE;
+    names.count -= has_more;
+    import_note(import, code,
+                arena_printf(import->arena, "%s: %s%s.", lead, join(import->arena, names, ", "),
+                             has_more ? " and more" : ""),
+                hint);
+}
+
+Json *import_finish(Import *import, bool with_fingerprint)
+{
+    note_names(import, import->unreadable, "import-unreadable-values",
+               "The file's values for these make no sense, so they are unknown", NULL);
+    note_names(import, import->unknown, "import-unknown-names",
+               arena_printf(import->arena, "Left out, since Vulkan %s has no such name", registry_version),
+               "If the file is newer than this capsdump, a later release will read them.");
+    report_describe_devices(import->arena, import->drafts, import->report);
+    if (with_fingerprint)
+        report_fingerprint_devices(import->arena, import->drafts, import->report);
+    // A source may name a device that it has no `deviceName` for.
+    Draft *summary = DRAFT_AT(import->device, "summary");
+    if (!DRAFT_STRING(summary, "name"))
+        import_set_text(import, summary, "name", DRAFT_STRING(import->host, "model"));
+    return json_from_draft(import->arena, import->report);
+}
+
+void import_note(Import *import, const char *code, const char *message, const char *hint)
+{
+    Draft *problem = report_draft_problem(import->drafts, (Problem){"note", code, "import", message, hint});
+    yyjson_mut_obj_add_uint(import->drafts, problem, "device", 0);
+    draft_append(DRAFT_AT(import->report, "problems"), problem);
+}
+
+void import_remember(Import *import, Names *names, const char *name)
+{
+    if (names->count > MAX_NAMES_IN_NOTE)
+        return;
+    name = arena_strndup(import->arena, name, MAX_NAME_LENGTH);
+    if (!names_contain(*names, name))
+        PUSH(import->arena, *names, name);
+}
+
+void import_set_text(Import *import, Draft *object, const char *key, const char *text)
+{
+    Drafts *drafts = import->drafts;
+    draft_set(drafts, object, key, text && *text ? yyjson_mut_str(drafts, text) : yyjson_mut_null(drafts));
+}
+
+void import_set_os(Import *import, const char *name, const char *version)
+{
+    bool has_version = name && *name && version && *version && !equals(version, "unknown");
+    import_set_text(import, import->host, "os",
+                    has_version ? arena_printf(import->arena, "%s %s", name, version) : name);
+}
+
+Draft *import_losses(Import *import)
+{
+    Draft *losses = DRAFT_AT(import->source, "loses");
+    return losses ? losses : yyjson_mut_obj_add_obj(import->drafts, import->source, "loses");
+}
+
+Draft *import_extensions(Import *import, Json *extensions)
+{
+    if (!yyjson_is_ctn(extensions))
+        return yyjson_mut_null(import->drafts);
+    VECTOR(struct {
+        const char *name;
+        Json *revision;
+    })
+    found = {0};
+    JSON_EACH_KEY (name, revision, extensions)
+        PUSH(import->arena, found, {name, revision});
+    JSON_EACH (extension, extensions)
+        if (JSON_STRING(extension, "extensionName"))
+            PUSH(import->arena, found,
+                 {JSON_STRING(extension, "extensionName"), JSON_AT(extension, "specVersion")});
+    SORT(found, compare_names);
+
+    Draft *revisions = yyjson_mut_obj(import->drafts);
+    const char *previous = ""; // so that an empty name is left out, like a repeated one
+    FOR_EACH (extension, found) {
+        uint64_t revision;
+        if (equals(extension->name, previous))
+            continue;
+        previous = extension->name;
+        bool is_readable = coerce_unsigned(extension->revision, sizeof(uint32_t), &revision);
+        if (!is_readable)
+            import_remember(import, &import->unreadable, extension->name);
+        yyjson_mut_obj_add_val(import->drafts, revisions, extension->name,
+                               is_readable ? yyjson_mut_uint(import->drafts, revision)
+                                           : yyjson_mut_null(import->drafts));
+    }
+    return revisions;
+}
+
+void import_device_extensions(Import *import, Json *extensions, Json *api_version)
+{
+    uint64_t packed;
+    sources_add_core(&import->sources,
+                     coerce_unsigned(api_version, sizeof(uint32_t), &packed) ? (uint32_t)packed : 0);
+    for (size_t i = 0; i < registry_source_count; i++)
+        import->sources.has[i] |= registry_sources[i].kind == SOURCE_INSTANCE_EXTENSION;
+    Draft *revisions = import_extensions(import, extensions);
+    DRAFT_EACH_KEY (name, revision, revisions)
+        sources_add_extension(&import->sources, name);
+    draft_set(import->drafts, import->device, "extensions", revisions);
+}

@@ -1,0 +1,200 @@
+#include "formats/import/structs.h"
+
+#include "base/strings.h"
+#include "formats/import/coerce.h"
+
+static Draft *draft_members(Import *import, GatheredStruct gathered);
+
+static GatheredStruct gather_nothing(Import *import, const StructInfo *structure)
+{
+    return (GatheredStruct){structure, ARENA_ARRAY(import->arena, Json *, structure->member_count)};
+}
+
+static bool is_given(Json *value)
+{
+    return value && !yyjson_is_null(value);
+}
+
+static void gather_by_name(GatheredStruct gathered, Json *members)
+{
+    yyjson_obj_iter cursor = yyjson_obj_iter_with(members); // quick where the orders agree
+    for (size_t i = 0; i < gathered.structure->member_count; i++)
+        if (!is_given(gathered.values[i]))
+            gathered.values[i] = json_member_near(&cursor, gathered.structure->members[i].name);
+}
+
+static Json *split_at_dots(Import *import, const char *text)
+{
+    Names parts = split(import->arena, text, ".");
+    return json_from_draft(import->arena, yyjson_mut_arr_with_str(import->drafts, parts.items, parts.count));
+}
+
+static Draft *read_struct(Import *import, const StructInfo *structure, Json *value)
+{
+    GatheredStruct gathered = gather_nothing(import, structure);
+    if (yyjson_is_str(value))
+        value = split_at_dots(import, yyjson_get_str(value));
+    if (yyjson_is_obj(value))
+        gather_by_name(gathered, value);
+    else if (yyjson_arr_size(value) == structure->member_count)
+        for (size_t i = 0; i < structure->member_count; i++)
+            gathered.values[i] = yyjson_arr_get(value, i);
+    else
+        return NULL;
+    return draft_members(import, gathered);
+}
+
+Draft *import_struct(Import *import, const StructInfo *structure, Json *value)
+{
+    Draft *members = structure ? read_struct(import, structure, value) : NULL;
+    return members ? members : yyjson_mut_null(import->drafts);
+}
+
+static Draft *read_element(Import *import, const MemberInfo *member, Json *value)
+{
+    return member->kind == MEMBER_STRUCT ? read_struct(import, member->structure, value)
+                                         : coerce_scalar(import, member, value);
+}
+
+static Draft *read_array(Import *import, const MemberInfo *member, Json *items, uint64_t count)
+{
+    if (yyjson_arr_size(items) < count)
+        return NULL;
+    Draft *array = yyjson_mut_arr(import->drafts);
+    JSON_EACH (item, items)
+        if (yyjson_mut_arr_size(array) < count && !draft_append(array, read_element(import, member, item)))
+            return NULL;
+    return array;
+}
+
+// NULL if the value makes no sense; null if there is none.
+static Draft *read_member(Import *import, GatheredStruct gathered, size_t index)
+{
+    const MemberInfo *member = &gathered.structure->members[index];
+    Json *value = gathered.values[index];
+    uint64_t count = 0;
+    bool has_count = member->counted_by &&
+                     coerce_unsigned(gathered.values[member->counted_by - 1], sizeof(uint32_t), &count);
+    if (has_count && !count)
+        return yyjson_mut_arr(import->drafts);
+    if (!is_given(value) || (member->is_pointer && yyjson_equals_str(value, "NULL")))
+        return yyjson_mut_null(import->drafts);
+    if (member->counted_by)
+        return yyjson_is_arr(value)
+                   ? read_array(import, member, value, has_count ? count : yyjson_arr_size(value))
+                   : NULL;
+    return member->length ? read_array(import, member, value, member->length)
+                          : read_element(import, member, value);
+}
+
+static Draft *draft_members(Import *import, GatheredStruct gathered)
+{
+    Draft *object = yyjson_mut_obj(import->drafts);
+    for (size_t i = 0; i < gathered.structure->member_count; i++) {
+        const MemberInfo *member = &gathered.structure->members[i];
+        if (member->is_count)
+            continue;
+        Draft *value = read_member(import, gathered, i);
+        if (!value)
+            import_remember(import, &import->unreadable, member->name);
+        yyjson_mut_obj_add_val(import->drafts, object, member->name,
+                               value ? value : yyjson_mut_null(import->drafts));
+    }
+    return object;
+}
+
+Chain chain_begin(const StructInfo *head)
+{
+    bool wraps = head && head->member_count == 1 && head->members[0].structure;
+    return (Chain){head, wraps ? head->members[0].structure : head};
+}
+
+static GatheredStruct chain_entry(Import *import, Chain *chain, const StructInfo *structure)
+{
+    for (size_t i = chain->structs.count; i--;)
+        if (chain->structs.items[i].structure == structure)
+            return chain->structs.items[i];
+    return *PUSH(import->arena, chain->structs, gather_nothing(import, structure));
+}
+
+void chain_add_member(Import *import, Chain *chain, const StructInfo *structure, const MemberInfo *member,
+                      Json *value)
+{
+    Json **slot = &chain_entry(import, chain, structure).values[member - structure->members];
+    if (!is_given(*slot))
+        *slot = value;
+}
+
+void chain_add_struct(Import *import, Chain *chain, const StructInfo *structure, Json *members)
+{
+    if (structure && yyjson_obj_size(members))
+        gather_by_name(chain_entry(import, chain, structure), members);
+}
+
+void chain_add_named(Import *import, Chain *chain, Json *structs)
+{
+    if (!chain->head)
+        return;
+    JSON_EACH_KEY (name, members, structs) {
+        const StructInfo *structure = equals(name, chain->base->name) ? chain->base : registry_struct(name);
+        if (structure == chain->head && structure != chain->base)
+            chain_add_struct(import, chain, chain->base, JSON_AT(members, structure->members[0].name));
+        else if (structure == chain->base || struct_extends(structure, chain->head))
+            chain_add_struct(import, chain, structure, members);
+        else
+            import_remember(import, &import->unknown, name);
+    }
+}
+
+static bool is_blank(Draft *value)
+{
+    DRAFT_EACH_KEY (name, member, value)
+        if (!is_blank(member))
+            return false;
+    return yyjson_mut_is_obj(value) ||
+           (!yyjson_mut_is_true(value) && !yyjson_mut_get_len(value) && yyjson_mut_get_num(value) == 0);
+}
+
+// The registry's table is in order of name.
+static int compare_structs(const void *left, const void *right)
+{
+    const StructInfo *first = ((const GatheredStruct *)left)->structure;
+    const StructInfo *second = ((const GatheredStruct *)right)->structure;
+    return (first > second) - (first < second);
+}
+
+static Draft *draft_base(Import *import, const Chain *chain)
+{
+    FOR_EACH (gathered, chain->structs)
+        if (gathered->structure == chain->base)
+            return draft_members(import, *gathered);
+    return NULL;
+}
+
+static Draft *add_extenders(Import *import, Chain *chain, Draft *object)
+{
+    SORT(chain->structs, compare_structs);
+    FOR_EACH (gathered, chain->structs) {
+        if (gathered->structure == chain->base)
+            continue;
+        // Tools print the zeroes of structs that the device does not have, and so never filled.
+        Draft *members = draft_members(import, *gathered);
+        if (is_provided(&import->sources, gathered->structure->providers) || !is_blank(members))
+            yyjson_mut_obj_add_val(import->drafts, object, gathered->structure->name, members);
+    }
+    return yyjson_mut_obj_size(object) ? object : yyjson_mut_null(import->drafts);
+}
+
+Draft *chain_finish(Import *import, Chain *chain)
+{
+    Draft *object = yyjson_mut_obj(import->drafts), *base = draft_base(import, chain);
+    if (base)
+        yyjson_mut_obj_add_val(import->drafts, object, chain->base->name, base);
+    return add_extenders(import, chain, object);
+}
+
+Draft *chain_finish_flat(Import *import, Chain *chain)
+{
+    Draft *base = draft_base(import, chain);
+    return base ? add_extenders(import, chain, base) : yyjson_mut_null(import->drafts);
+}

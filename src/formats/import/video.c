@@ -1,0 +1,132 @@
+// `videoProfiles`, as the rows that a capture has for the two video queries.
+#include "base/strings.h"
+#include "formats/import/profiles.h"
+
+static const VideoCodec *find_codec(Draft *input)
+{
+    for (const VideoCodec *codec = registry_video_codecs; codec->name; codec++)
+        if (equals(codec->operation, DRAFT_STRING(input, "videoCodecOperation")))
+            return codec;
+    return NULL;
+}
+
+static bool has_settings(Draft *members, const VideoSetting *settings)
+{
+    for (; settings->member; settings++) {
+        Draft *value = DRAFT_AT(members, settings->member);
+        const char *text = yyjson_mut_get_str(value);
+        if (yyjson_mut_is_bool(value))
+            text = yyjson_mut_is_true(value) ? "VK_TRUE" : "VK_FALSE";
+        if (!equals(text, settings->value))
+            return false;
+    }
+    return true;
+}
+
+static const char *profile_name(const VideoCodec *codec, Draft *input)
+{
+    for (const VideoProfile *profile = codec->profiles; profile->name; profile++)
+        if (has_settings(DRAFT_AT(input, codec->profile_struct), profile->settings))
+            return profile->name;
+    return NULL;
+}
+
+static Draft *flat_structs(Import *import, const char *head, Json *structs)
+{
+    Chain chain = chain_begin(registry_struct(head));
+    chain_add_named(import, &chain, structs);
+    return chain_finish_flat(import, &chain);
+}
+
+static Draft *labelled_input(Import *import, const VideoCodec *codec, Draft *profile)
+{
+    Draft *input = yyjson_mut_obj(import->drafts);
+    import_set_text(import, input, "codec", codec->name);
+    import_set_text(import, input, "profile", profile_name(codec, profile));
+    return input;
+}
+
+static Draft *capability_input(Import *import, const VideoCodec *codec, Draft *profile)
+{
+    Draft *input = labelled_input(import, codec, profile);
+    DRAFT_EACH_KEY (name, value, profile)
+        draft_set(import->drafts, input, name, yyjson_mut_val_mut_copy(import->drafts, value));
+    return input;
+}
+
+static Draft *format_input(Import *import, const VideoCodec *codec, Draft *profile, const VideoFormatUse *use)
+{
+    Drafts *drafts = import->drafts;
+    Draft *input = labelled_input(import, codec, profile);
+    import_set_text(import, input, "use", use->name);
+    yyjson_mut_arr_add_str(drafts, yyjson_mut_obj_add_arr(drafts, input, "imageUsage"), use->usage);
+    Draft *list = yyjson_mut_obj_add_obj(drafts, input, "VkVideoProfileListInfoKHR");
+    draft_append(yyjson_mut_obj_add_arr(drafts, list, "pProfiles"), yyjson_mut_val_mut_copy(drafts, profile));
+    return input;
+}
+
+static void add_row(Import *import, Draft *rows, Draft *input, Draft *output)
+{
+    Draft *row = yyjson_mut_arr_add_obj(import->drafts, rows);
+    draft_set(import->drafts, row, "input", input);
+    draft_set(import->drafts, row, "output", output);
+}
+
+// The file has one list for all uses, so each format's usage flags say where it belongs.
+static Draft *formats_for_use(Import *import, Json *formats, const VideoFormatUse *use)
+{
+    Draft *chosen = yyjson_mut_arr(import->drafts);
+    JSON_EACH (structs, formats) {
+        Draft *format = flat_structs(import, "VkVideoFormatPropertiesKHR", structs);
+        if (draft_has_string(DRAFT_AT(format, "imageUsageFlags"), use->usage))
+            draft_append(chosen, format);
+    }
+    return chosen;
+}
+
+// vulkaninfo leaves out a codec that is newer than itself, so one row with no answer stands for all of its
+// rows.
+static void mark_if_unasked(Import *import, const VideoCodec *codec, Draft *capability_rows,
+                            Draft *format_rows)
+{
+    Drafts *drafts = import->drafts;
+    if (!is_provided(&import->sources, registry_enumerant(codec->operation)->providers))
+        return;
+    DRAFT_EACH (row, capability_rows)
+        if (find_codec(DRAFT_AT(row, "input")) == codec)
+            return;
+    Draft *input = yyjson_mut_obj(drafts);
+    import_set_text(import, input, "codec", codec->name);
+    add_row(import, format_rows, yyjson_mut_val_mut_copy(drafts, input), yyjson_mut_null(drafts));
+    import_set_text(import, input, "videoCodecOperation", codec->operation);
+    add_row(import, capability_rows, input, yyjson_mut_null(drafts));
+}
+
+void import_video_profiles(Import *import, Json *video_profiles)
+{
+    Drafts *drafts = import->drafts;
+    if (!yyjson_is_arr(video_profiles))
+        return;
+    Draft *queries = draft_set(drafts, import->device, "queries", yyjson_mut_obj(drafts));
+    Draft *capability_rows =
+        yyjson_mut_obj_add_arr(drafts, queries, "vkGetPhysicalDeviceVideoCapabilitiesKHR");
+    Draft *format_rows =
+        yyjson_mut_obj_add_arr(drafts, queries, "vkGetPhysicalDeviceVideoFormatPropertiesKHR");
+    JSON_EACH (entry, video_profiles) {
+        Draft *profile = flat_structs(import, "VkVideoProfileInfoKHR", JSON_AT(entry, "profile"));
+        const VideoCodec *codec = find_codec(profile);
+        if (!codec) {
+            import_remember(import, &import->unreadable, "videoProfiles");
+            continue;
+        }
+        add_row(import, capability_rows, capability_input(import, codec, profile),
+                flat_structs(import, "VkVideoCapabilitiesKHR", JSON_AT(entry, "capabilities")));
+        for (const VideoFormatUse *use = codec->format_uses; use->name; use++) {
+            Draft *formats = formats_for_use(import, JSON_AT(entry, "formats"), use);
+            if (yyjson_mut_arr_size(formats))
+                add_row(import, format_rows, format_input(import, codec, profile, use), formats);
+        }
+    }
+    for (const VideoCodec *codec = registry_video_codecs; codec->name; codec++)
+        mark_if_unasked(import, codec, capability_rows, format_rows);
+}

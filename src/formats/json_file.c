@@ -1,0 +1,238 @@
+#include "formats/json_file.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/strings.h"
+
+enum {
+    MAX_FILE_SIZE = MAX_FILE_MIB << 20,
+    FIRST_PIPE_SIZE = 1 << 20,
+    LARGE_FILE_SIZE = 4 << 20, // from here on, depth is measured before any memory is spent on parsing
+    HEAD_SIZE = 4096,          // where a file shows what else it is
+    EXCERPT_SIZE = 24,
+    MAX_LAYERED_APIS = 16,
+};
+
+#define LENIENT (YYJSON_READ_ALLOW_COMMENTS | YYJSON_READ_ALLOW_TRAILING_COMMAS)
+
+const char *file_label(const char *path)
+{
+    return equals(path, "-") ? "standard input" : path;
+}
+
+static bool too_large(const FileBytes *file, Error *error)
+{
+    return fail(error, "%s: larger than the limit of %d MiB", file_label(file->path), MAX_FILE_MIB);
+}
+
+static bool read_to_end(Arena *arena, int descriptor, FileBytes *file, Error *error)
+{
+    struct stat status;
+    bool has_size = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+    if (has_size && status.st_size > MAX_FILE_SIZE)
+        return too_large(file, error);
+    size_t capacity = has_size ? (size_t)status.st_size + 1 : FIRST_PIPE_SIZE;
+    char *bytes = arena_uninitialised(arena, capacity);
+    for (ssize_t count; (count = read(descriptor, bytes + file->size, capacity - file->size));) {
+        if (count < 0 && errno == EINTR)
+            continue;
+        if (count < 0)
+            return fail(error, errno == EISDIR ? "%s: is a folder, not a file" : "%s: cannot read: %m",
+                        file_label(file->path));
+        file->size += (size_t)count;
+        if (file->size > MAX_FILE_SIZE)
+            return too_large(file, error);
+        if (file->size == capacity) {
+            capacity = capacity < MAX_FILE_SIZE / 4 ? capacity * 4 : MAX_FILE_SIZE + 1;
+            bytes = arena_grow(arena, bytes, file->size, capacity);
+        }
+    }
+    file->bytes = bytes;
+    return true;
+}
+
+bool json_file_read(Arena *arena, const char *path, FileBytes *file, Error *error)
+{
+    *file = (FileBytes){path, "", 0};
+    if (equals(path, "-"))
+        return read_to_end(arena, STDIN_FILENO, file, error);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return fail(error, "%s: cannot read: %m", path);
+    bool is_read = read_to_end(arena, descriptor, file, error);
+    close(descriptor);
+    return is_read;
+}
+
+static Json *fail_at(FileBytes file, size_t offset, const char *cause, Error *error)
+{
+    size_t line = 1;
+    for (size_t i = 0; i < offset && i + 1 < file.size; i++)
+        line += file.bytes[i] == '\n';
+    fail(error, "%s:%zu: %s", file_label(file.path), line, cause);
+    return NULL;
+}
+
+// The offset of the first bracket past the limit, or 0.
+static size_t find_too_deep(FileBytes file)
+{
+    ptrdiff_t depth = 0;
+    bool in_string = false;
+    for (size_t i = 0; i < file.size; i++) {
+        char byte = file.bytes[i];
+        if (in_string)
+            i += byte == '\\';
+        else
+            depth += (byte == '[' || byte == '{') - (byte == ']' || byte == '}');
+        in_string = byte == '"' ? !in_string : in_string && byte != '\n';
+        if (depth > MAX_JSON_DEPTH)
+            return i;
+    }
+    return 0;
+}
+
+static Json *fail_too_deep(Arena *arena, FileBytes file, Error *error)
+{
+    return fail_at(file, find_too_deep(file),
+                   arena_printf(arena, "nested deeper than the limit of %d levels", MAX_JSON_DEPTH), error);
+}
+
+static bool is_deeper_than(Json *container, int levels)
+{
+    if (levels == 0)
+        return true;
+    // Values lie in one array, and too few of them cannot nest so deep.
+    if (unsafe_yyjson_get_next(container) - container <= levels)
+        return false;
+    JSON_EACH (item, container)
+        if (yyjson_is_ctn(item) && is_deeper_than(item, levels - 1))
+            return true;
+    JSON_EACH_KEY (key, member, container)
+        if (yyjson_is_ctn(member) && is_deeper_than(member, levels - 1))
+            return true;
+    return false;
+}
+
+// What people pass by mistake, told by its first bytes.
+static const char *other_format(Arena *arena, FileBytes file)
+{
+    static const char VULKANINFO_TEXT[] = "this is vulkaninfo's text output; give the file that "
+                                          "`vulkaninfo --json` writes";
+    static const char WIDE_TEXT[] = "this is UTF-16 or UTF-32 text; save it as UTF-8";
+    static const struct {
+        const char *start, *mark, *cause;
+    } FORMATS[] = {
+        {"\xff\xfe", "", WIDE_TEXT},
+        {"\xfe\xff", "", WIDE_TEXT},
+        {"\x1f\x8b", "", "this is compressed with gzip; unpack it first"},
+        {"PK\x03\x04", "", "this is a zip archive; unpack it first"},
+        {"```", "", "this begins with a Markdown code fence; remove the fences"},
+        {"<", "vulkaninfo",
+         "this is vulkaninfo's HTML output; give the file that `vulkaninfo --json` writes"},
+        {"<", "", "this is HTML or XML, not JSON"},
+        {"", "\nVULKANINFO", VULKANINFO_TEXT},
+        {"", "Vulkan Instance Version:", VULKANINFO_TEXT},
+    };
+    const char *head = arena_strndup(arena, file.bytes, file.size < HEAD_SIZE ? file.size : HEAD_SIZE);
+    if (file.size >= 4 && strlen(head) < 2 && (file.bytes[1] || file.bytes[2] || file.bytes[3]))
+        return WIDE_TEXT;
+    head += strspn(head, " \t\r\n");
+    for (size_t i = 0; *head != '{' && i < COUNT_OF(FORMATS); i++)
+        if (starts_with(head, FORMATS[i].start) && strstr(head, FORMATS[i].mark))
+            return FORMATS[i].cause;
+    return NULL;
+}
+
+// The printable ASCII from `offset` on, so that a fault can be found in a file of one long line.
+static const char *excerpt(Arena *arena, FileBytes file, size_t offset)
+{
+    size_t length = 0;
+    while (length < EXCERPT_SIZE && offset + length < file.size &&
+           isprint((unsigned char)file.bytes[offset + length]))
+        length++;
+    return length ? arena_printf(arena, ", at `%.*s`", (int)length, file.bytes + offset) : "";
+}
+
+static Json *explain(Arena *arena, FileBytes file, yyjson_read_err cause, Error *error)
+{
+    const char *other = other_format(arena, file);
+    if (other)
+        return fail_at(file, 0, other, error);
+    if (!file.size || cause.code == YYJSON_READ_ERROR_EMPTY_CONTENT)
+        return fail_at(file, 0, "the file is empty", error);
+    if (find_too_deep(file))
+        return fail_too_deep(arena, file, error);
+    if (cause.code == YYJSON_READ_ERROR_UNEXPECTED_END || cause.code == YYJSON_READ_ERROR_INVALID_COMMENT)
+        return fail_at(file, file.size, "the file is cut off: it ends before its JSON does", error);
+    if (cause.code == YYJSON_READ_ERROR_UNEXPECTED_CONTENT)
+        return fail_at(file, cause.pos, "more text follows the JSON; a file holds one document", error);
+    if (cause.code == YYJSON_READ_ERROR_INVALID_STRING && strcasestr(cause.msg, "UTF-8"))
+        return fail_at(file, cause.pos, "this line is not UTF-8; save the file as UTF-8", error);
+    return fail_at(file, cause.pos,
+                   arena_printf(arena, "not valid JSON: %s%s", cause.msg, excerpt(arena, file, cause.pos)),
+                   error);
+}
+
+static Json *parse(Arena *arena, FileBytes file, yyjson_read_flag flags, yyjson_read_err *cause)
+{
+    yyjson_alc allocator = json_allocator(arena);
+    return yyjson_doc_get_root(yyjson_read_opts((char *)file.bytes, file.size, flags, &allocator, cause));
+}
+
+// gpuinfo.org's API leaves line breaks raw in strings. Writing them out again escapes them.
+static Json *parse_raw_line_breaks(Arena *arena, FileBytes file)
+{
+    Json *raw = parse(arena, file, LENIENT | YYJSON_READ_ALLOW_INVALID_UNICODE, NULL);
+    const char *escaped = raw ? json_compact(arena, raw) : NULL;
+    return escaped ? json_parse(arena, escaped, strlen(escaped)) : NULL;
+}
+
+// Some releases of vulkaninfo number the items of one array: "pLayeredApis": ["0": {…}].
+static Json *parse_numbered_items(Arena *arena, FileBytes file, yyjson_read_err cause)
+{
+    static const char ARRAY[] = "\"pLayeredApis\"";
+    const size_t label_size = strlen("\"0\":");
+    if (file.size > LARGE_FILE_SIZE || !memmem(file.bytes, cause.pos, ARRAY, strlen(ARRAY)))
+        return NULL;
+    char *bytes = arena_copy(arena, file.bytes, file.size);
+    file.bytes = bytes;
+    Json *root = NULL;
+    for (int i = 0; !root && i < MAX_LAYERED_APIS && cause.pos < file.size; i++) {
+        char *label = bytes + cause.pos + 1 - label_size;
+        if (label[0] != '"' || !isdigit((unsigned char)label[1]) || label[2] != '"' || label[3] != ':')
+            break;
+        memset(label, ' ', label_size);
+        root = parse(arena, file, LENIENT, &cause);
+    }
+    return root;
+}
+
+Json *json_file_parse(Arena *arena, FileBytes file, Error *error)
+{
+    static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
+    const size_t mark_size = strlen(BYTE_ORDER_MARK);
+    if (file.size >= mark_size && memcmp(file.bytes, BYTE_ORDER_MARK, mark_size) == 0)
+        file = (FileBytes){file.path, file.bytes + mark_size, file.size - mark_size};
+    if (file.size > LARGE_FILE_SIZE && find_too_deep(file))
+        return fail_too_deep(arena, file, error);
+
+    yyjson_read_err cause;
+    Json *root = parse(arena, file, LENIENT, &cause);
+    if (!root && cause.code == YYJSON_READ_ERROR_INVALID_STRING && strstr(cause.msg, "control character"))
+        root = parse_raw_line_breaks(arena, file);
+    if (!root)
+        root = parse_numbered_items(arena, file, cause);
+    if (!root)
+        return explain(arena, file, cause, error);
+    return is_deeper_than(root, MAX_JSON_DEPTH) ? fail_too_deep(arena, file, error) : root;
+}
+
+Json *json_file_load(Arena *arena, const char *path, Error *error)
+{
+    FileBytes file;
+    return json_file_read(arena, path, &file, error) ? json_file_parse(arena, file, error) : NULL;
+}

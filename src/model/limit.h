@@ -1,0 +1,46 @@
+// Compares values as the registry's `limittype` says. Values are spelled as in a report.
+#pragma once
+
+#include "model/view.h"
+
+// In rising order of badness.
+typedef enum { VERDICT_PASS, VERDICT_UNKNOWN, VERDICT_FAIL } Verdict;
+
+static inline Verdict worse_verdict(Verdict first, Verdict second)
+{
+    return first > second ? first : second;
+}
+
+static inline Verdict better_verdict(Verdict first, Verdict second)
+{
+    return first < second ? first : second;
+}
+
+// "pass", "unknown" or "fail".
+const char *verdict_name(Verdict verdict);
+
+// How the values under one key compare. Zeroed, it stands for a key that the registry does not describe.
+typedef struct {
+    const MemberInfo *member;    // NULL for a whole struct
+    const StructInfo *structure; // what the value's keys are members of, if it has any
+    unsigned limit;              // LimitType bits: the member's own, or else those of what holds it
+} Rule;
+
+// For a whole struct. A feature counts as `max`: true is more than false.
+Rule rule_of_struct(const StructInfo *structure);
+// For a member of `parent`, or for a struct that is chained to it under its name.
+Rule rule_of_key(Rule parent, const char *key);
+Rule rule_of_member(Rule parent, const MemberInfo *member);
+// Whether its value is a list in which order means nothing.
+bool rule_is_set(Rule rule);
+
+// Whether `actual` gives all that `required` asks for. Of a struct, only the members in `required` count.
+// `view` is the device that `actual` is from; with NULL, values count as exact.
+Verdict limit_meets(Rule rule, const DeviceView *view, Reading actual, Json *required);
+// Whether every device meets it, even one without the struct: a `max` of false or 0, or no bits.
+bool limit_asks_nothing(Rule rule, Json *required);
+// The most that both values are sure to meet, or NULL if there is no such thing.
+Draft *limit_common(Drafts *drafts, Rule rule, Precision precision, Json *first, Json *second);
+
+// The bits of a list of flags, or of a single flag or number.
+uint64_t bits_of(Json *value);

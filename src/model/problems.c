@@ -1,0 +1,85 @@
+#include "model/problems.h"
+
+#include "model/report.h"
+
+#define REPORT_TO_MAKER "Update the driver, or send this report to its maker."
+
+static const struct {
+    const char *severity, *code, *hint;
+} KINDS[] = {
+    [PROBLEM_NO_LOADER] = {"error", "no-loader",
+                           "Install the Vulkan loader: libvulkan1 on Debian and Ubuntu."},
+    [PROBLEM_NO_DEVICE] = {"warning", "no-device", "For a software renderer, install mesa-vulkan-drivers."},
+    [PROBLEM_SOFTWARE_ONLY] = {"warning", "software-only",
+                               "Programs will run on the CPU. If there should be a GPU, check its driver."},
+    [PROBLEM_DUPLICATE_DEVICE] = {"warning", "duplicate-device",
+                                  "Remove one of the manifests, or choose one with VK_DRIVER_FILES."},
+    [PROBLEM_WORKER_FAILED] = {"error", "worker-failed", "Raise the limits on processes and open files."},
+    [PROBLEM_DRIVER_CRASHED] = {"error", "driver-crashed", REPORT_TO_MAKER},
+    [PROBLEM_DRIVER_TIMED_OUT] =
+        {"error", "driver-timed-out",
+         "Look for GPU errors in the kernel log. If the driver is only slow, raise --timeout."},
+    [PROBLEM_DRIVER_FAILED] = {"error", "driver-failed",
+                               "Update the driver, or remove its manifest if its GPU is gone."},
+    [PROBLEM_DRIVER_REFUSED] = {"warning", "driver-refused",
+                                "Run with VK_LOADER_DEBUG=error,warn to see why, or remove the manifest."},
+    [PROBLEM_DRIVER_ABANDONED] = {"error", "driver-abandoned", REPORT_TO_MAKER},
+    [PROBLEM_DRIVERS_CONFLICT] = {"error", "drivers-conflict",
+                                  "Programs may fail in the same way. Choose drivers with VK_DRIVER_FILES."},
+    [PROBLEM_LIBRARY_MISSING] = {"warning", "library-missing",
+                                 "Reinstall the driver, or remove the stale manifest."},
+    [PROBLEM_DEPENDENCY_MISSING] = {"warning", "dependency-missing",
+                                    "Install the package that holds the missing library."},
+    [PROBLEM_MANIFEST_INVALID] = {"warning", "manifest-invalid",
+                                  "Reinstall the driver, or correct the file or the variable that names it."},
+    [PROBLEM_UNLISTED_DRIVER] =
+        {"warning", "unlisted-driver",
+         "The loader ignores VK_DRIVER_FILES in elevated processes, and may search folders of its own."},
+    [PROBLEM_LAYER_FAILED] = {"error", "layer-failed", NULL},
+    [PROBLEM_LAYER_HIDES_DEVICE] = {"warning", "layer-hides-device", NULL},
+    [PROBLEM_QUERY_FAILED] = {"error", "query-failed", REPORT_TO_MAKER},
+    [PROBLEM_COMMAND_MISSING] = {"error", "command-missing", "Update the Vulkan loader and the driver."},
+    [PROBLEM_BAD_COUNT] = {"error", "bad-count", REPORT_TO_MAKER},
+    [PROBLEM_NOTHING_WRITTEN] = {"error", "nothing-written", REPORT_TO_MAKER},
+    [PROBLEM_STRUCT_NOT_WRITTEN] = {"note", "struct-not-written",
+                                    "Its values are unknown, though other tools show them as zero."},
+    [PROBLEM_STRUCT_OVERRUN] = {"warning", "struct-overrun",
+                                "It can corrupt programs' memory. " REPORT_TO_MAKER},
+    [PROBLEM_CHAIN_CLOBBERED] = {"warning", "chain-clobbered",
+                                 "Programs may miss capabilities. " REPORT_TO_MAKER},
+    [PROBLEM_UNKNOWN_EXTENSION] =
+        {"note", "unknown-extension",
+         "If it is published, build capsdump from a newer registry to see its structs."},
+    [PROBLEM_OLDER_REVISION] = {"note", "older-revision", "Members that the driver left unwritten are null."},
+    [PROBLEM_QUERY_UNPLANNED] = {"note", "query-unplanned", "Give it a row in src/worker/plan.c."},
+    [PROBLEM_NO_WINDOW_SYSTEM] = {"note", "no-window-system",
+                                  "Run inside a desktop session to see its surfaces."},
+    [PROBLEM_DISPLAYS_UNKNOWN] = {"note", "displays-unknown",
+                                  "That is usual for a compute card, and in a container."},
+    [PROBLEM_CARD_NO_KERNEL_DRIVER] =
+        {"warning", "card-no-kernel-driver",
+         "Install the card's kernel module and firmware; the kernel log says what failed."},
+    [PROBLEM_CARD_NO_DRIVER] = {"warning", "card-no-driver", NULL},
+    [PROBLEM_CARD_NOT_IN_CONTAINER] = {"warning", "card-not-in-container",
+                                       "If it should be here, pass it in with --gpus or --device."},
+    [PROBLEM_CARD_NO_GRAPHICS_CAPABILITY] =
+        {"warning", "card-no-graphics-capability",
+         "Start the container with NVIDIA_DRIVER_CAPABILITIES=graphics,compute,utility."},
+    [PROBLEM_CARD_FILTERED] = {"warning", "card-filtered", "Unset the variable to see every card."},
+    [PROBLEM_CARD_NO_ACCESS] =
+        {"error", "card-no-access",
+         "Add this user to the group that owns it, usually render or video, and log in again."},
+    [PROBLEM_CARD_DRIVER_FAILED] =
+        {"error", "card-driver-failed",
+         "Reinstall the driver, and check that its libraries and kernel module are of one version."},
+    [PROBLEM_CARD_UNSUPPORTED] = {"warning", "card-unsupported",
+                                  "The card may be too old for Vulkan, or too new for the driver."},
+};
+
+Draft *draft_problem(Drafts *drafts, ProblemKind kind, const char *where, const char *message,
+                     const char *hint)
+{
+    Problem problem = {KINDS[kind].severity, KINDS[kind].code, where, message,
+                       hint ? hint : KINDS[kind].hint};
+    return report_draft_problem(drafts, problem);
+}

@@ -1,0 +1,74 @@
+#include "model/report.h"
+
+#include "base/strings.h"
+#include "model/fingerprint.h"
+#include "model/summary.h"
+#include "registry.h"
+
+static void add_unknown(Drafts *drafts, Draft *object, const char *const *keys)
+{
+    for (; *keys; keys++)
+        yyjson_mut_obj_add_null(drafts, object, *keys);
+}
+
+Draft *report_draft(Drafts *drafts)
+{
+    Draft *report = yyjson_mut_obj(drafts);
+    yyjson_mut_obj_add_uint(drafts, report, "schemaVersion", REPORT_SCHEMA_VERSION);
+    Draft *tool = yyjson_mut_obj_add_obj(drafts, report, "tool");
+    yyjson_mut_obj_add_str(drafts, tool, "name", "capsdump");
+    yyjson_mut_obj_add_str(drafts, tool, "version", CAPSDUMP_VERSION);
+    yyjson_mut_obj_add_str(drafts, tool, "registry", registry_version);
+    add_unknown(drafts, report,
+                (const char *[]){"capturedAt", "source", "host", "instance", "drivers", NULL});
+    add_unknown(drafts, draft_set(drafts, report, "host", yyjson_mut_obj(drafts)),
+                (const char *[]){"name", "os", "kernel", "arch", "environment", "pciGpus", NULL});
+    add_unknown(drafts, draft_set(drafts, report, "instance", yyjson_mut_obj(drafts)),
+                (const char *[]){"apiVersion", "extensions", "layers", "deviceGroups", NULL});
+    yyjson_mut_obj_add_arr(drafts, report, "devices");
+    yyjson_mut_obj_add_arr(drafts, report, "problems");
+    return report;
+}
+
+Draft *report_draft_device(Drafts *drafts)
+{
+    Draft *device = yyjson_mut_obj(drafts);
+    add_unknown(drafts, device,
+                (const char *[]){"index", "summary", "fingerprint", "extensions", "features", "properties",
+                                 "memory", "queueFamilies", "formats", "queries", NULL});
+    return device;
+}
+
+void report_describe_devices(Arena *arena, Drafts *drafts, Draft *report)
+{
+    size_t index = 0;
+    DRAFT_EACH (device, DRAFT_AT(report, "devices")) {
+        draft_set(drafts, device, "index", yyjson_mut_uint(drafts, index++));
+        draft_set(drafts, device, "summary", summarise_device(arena, drafts, device));
+    }
+}
+
+void report_fingerprint_devices(Arena *arena, Drafts *drafts, Draft *report)
+{
+    DRAFT_EACH (device, DRAFT_AT(report, "devices"))
+        draft_set(drafts, device, "fingerprint", yyjson_mut_str(drafts, fingerprint_device(arena, device)));
+}
+
+Draft *report_draft_problem(Drafts *drafts, Problem problem)
+{
+    Draft *object = yyjson_mut_obj(drafts);
+    yyjson_mut_obj_add_str(drafts, object, "severity", problem.severity);
+    yyjson_mut_obj_add_str(drafts, object, "code", problem.code);
+    draft_set(drafts, object, "where", draft_text(drafts, problem.where));
+    draft_set(drafts, object, "message", draft_text(drafts, problem.message));
+    draft_set(drafts, object, "hint", draft_text(drafts, problem.hint));
+    return object;
+}
+
+bool report_has_errors(Json *report)
+{
+    JSON_EACH (problem, JSON_AT(report, "problems"))
+        if (equals(JSON_STRING(problem, "severity"), "error"))
+            return true;
+    return false;
+}

@@ -1,0 +1,122 @@
+#include "model/video_profiles.h"
+
+#include "base/strings.h"
+
+// A query's input or answer has the first struct's members loose; a profile has every struct by name.
+static Draft *structs_by_name(Drafts *drafts, const char *head_name, Json *flat)
+{
+    if (!yyjson_is_obj(flat))
+        return yyjson_mut_null(drafts);
+    const StructInfo *head = registry_struct(head_name);
+    Draft *structs = yyjson_mut_obj(drafts), *members = yyjson_mut_obj_add_obj(drafts, structs, head_name);
+    JSON_EACH_KEY (key, value, flat)
+        if (struct_member(head, key) || struct_extends(registry_struct(key), head))
+            yyjson_mut_obj_add_val(drafts, struct_member(head, key) ? members : structs, key,
+                                   yyjson_val_mut_copy(drafts, value));
+    return structs;
+}
+
+typedef struct {
+    Json *input, *listed_profile, *output;
+} FormatRow;
+typedef VECTOR(FormatRow) FormatRows;
+
+// Every profile is tried against every row, so each row is taken apart once.
+static FormatRows take_apart(Arena *arena, Json *format_rows)
+{
+    FormatRows rows = {0};
+    JSON_EACH (row, format_rows) {
+        Json *input = JSON_AT(row, "input");
+        PUSH(arena, rows,
+             {input, yyjson_arr_get_first(JSON_AT(input, "VkVideoProfileListInfoKHR", "pProfiles")),
+              JSON_AT(row, "output")});
+    }
+    return rows;
+}
+
+static bool is_row_for(const FormatRow *row, Json *profile)
+{
+    JSON_EACH_KEY (key, value, profile)
+        if (!yyjson_equals(value, JSON_AT(row->listed_profile, key) ?: JSON_AT(row->input, key)))
+            return false;
+    return true;
+}
+
+static Draft *formats_of(Drafts *drafts, FormatRows rows, Json *profile)
+{
+    Draft *formats = yyjson_mut_arr(drafts);
+    FOR_EACH (row, rows) {
+        if (!is_row_for(row, profile))
+            continue;
+        if (!yyjson_is_arr(row->output))
+            return yyjson_mut_null(drafts);
+        JSON_EACH (answer, row->output)
+            draft_append_once(formats, structs_by_name(drafts, "VkVideoFormatPropertiesKHR", answer));
+    }
+    return formats;
+}
+
+Reading video_profiles_of(Arena *arena, const DeviceView *view)
+{
+    Reading rows = view_query(view, "vkGetPhysicalDeviceVideoCapabilitiesKHR");
+    if (!rows.value)
+        return rows;
+    Json *format_rows = view_query(view, "vkGetPhysicalDeviceVideoFormatPropertiesKHR").value;
+    FormatRows formats = take_apart(arena, format_rows);
+    Drafts *drafts = drafts_new(arena);
+    Draft *profiles = yyjson_mut_arr(drafts);
+    JSON_EACH (row, rows.value) {
+        Draft *entry = yyjson_mut_arr_add_obj(drafts, profiles);
+        Json *input = JSON_AT(row, "input");
+        draft_set(drafts, entry, "profile", structs_by_name(drafts, "VkVideoProfileInfoKHR", input));
+        draft_set(drafts, entry, "capabilities",
+                  structs_by_name(drafts, "VkVideoCapabilitiesKHR", JSON_AT(row, "output")));
+        draft_set(drafts, entry, "formats",
+                  format_rows ? formats_of(drafts, formats, input) : yyjson_mut_null(drafts));
+    }
+    return (Reading){PRESENCE_PRESENT, json_from_draft(arena, profiles)};
+}
+
+static Verdict part_meets(const DeviceView *view, unsigned limit, Json *actual, Json *required)
+{
+    return required ? limit_meets((Rule){.limit = limit}, view, view_reading(view, actual, NULL), required)
+                    : VERDICT_PASS;
+}
+
+static Verdict formats_meet(const DeviceView *view, Json *offered, Json *required)
+{
+    Verdict verdict = VERDICT_PASS;
+    JSON_EACH (wanted, required) {
+        Verdict best = yyjson_is_arr(offered) ? VERDICT_FAIL : VERDICT_UNKNOWN;
+        JSON_EACH (format, offered)
+            best = better_verdict(best, part_meets(view, LIMIT_NONE, format, wanted));
+        verdict = worse_verdict(verdict, best);
+    }
+    return verdict;
+}
+
+static Verdict answer_meets(const DeviceView *view, Json *entry, Json *required)
+{
+    return worse_verdict(
+        part_meets(view, LIMIT_NONE, JSON_AT(entry, "capabilities"), JSON_AT(required, "capabilities")),
+        formats_meet(view, JSON_AT(entry, "formats"), JSON_AT(required, "formats")));
+}
+
+Verdict video_profiles_meet(const DeviceView *view, Json *offered, Json *required, Json **short_one)
+{
+    bool has_kind = false;
+    Verdict verdict = VERDICT_PASS;
+    JSON_EACH (entry, offered) {
+        Verdict kind = part_meets(view, LIMIT_EXACT, JSON_AT(entry, "profile"), JSON_AT(required, "profile"));
+        // A row without an answer may be a profile that the device lacks, or stand for a whole codec.
+        bool is_answered = yyjson_is_obj(JSON_AT(entry, "capabilities"));
+        if (is_answered ? kind != VERDICT_PASS : kind == VERDICT_FAIL)
+            continue;
+        has_kind = true;
+        Verdict own = is_answered ? answer_meets(view, entry, required) : VERDICT_UNKNOWN;
+        if (own > verdict)
+            *short_one = entry;
+        verdict = worse_verdict(verdict, own);
+    }
+    return has_kind ? verdict : VERDICT_FAIL;
+}

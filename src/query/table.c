@@ -1,0 +1,73 @@
+#include "query/table.h"
+
+#include "base/strings.h"
+#include "formats/load.h"
+#include "model/summary.h"
+
+bool columns_resolve(Arena *arena, Names added, Json *report, Columns *columns, Error *error)
+{
+    *columns = (Columns){0};
+    PUSH(arena, columns->names, "host");
+    PUSH(arena, columns->names, "device");
+    FOR_EACH (field, SUMMARY_FIELDS)
+        PUSH(arena, columns->names, *field);
+    PUSH(arena, columns->names, "capturedAt");
+    FOR_EACH (name, added)
+        if (!names_contain(columns->names, *name)) {
+            const Lookup *lookup = lookup_resolve(arena, *name, report, error);
+            if (!lookup)
+                return false;
+            PUSH(arena, columns->names, *name);
+            PUSH(arena, columns->lookups, lookup);
+        }
+    return true;
+}
+
+// A column keeps one type, so an extension is true or false, and so is a feature that the device lacks.
+static Draft *draft_added_cell(Drafts *drafts, const Lookup *lookup, const DeviceView *view)
+{
+    Arena *arena = drafts->alc.ctx;
+    Reading reading = lookup_reading(arena, lookup, view);
+    Match match = lookup_matches(arena, lookup, view).items[0];
+    bool is_extension =
+        starts_with(match.path, "extensions.") || starts_with(match.path, "instance.extensions.");
+    bool is_feature = starts_with(match.path, "features.") && match.member;
+    if (reading.presence == PRESENCE_UNSUPPORTED && (is_extension || is_feature))
+        return yyjson_mut_false(drafts);
+    return is_extension && reading.value ? yyjson_mut_true(drafts) : draft_copy(drafts, reading.value);
+}
+
+Draft *draft_row(Drafts *drafts, const Columns *columns, const char *host, Json *report, Json *device)
+{
+    Draft *row = yyjson_mut_arr(drafts);
+    draft_append(row, draft_text(drafts, host));
+    draft_append(row, draft_copy(drafts, JSON_AT(device, "index")));
+    FOR_EACH (field, SUMMARY_FIELDS)
+        draft_append(row, draft_copy(drafts, JSON_AT(device, "summary", *field)));
+    draft_append(row, draft_copy(drafts, JSON_AT(report, "capturedAt")));
+    const DeviceView *view = columns->lookups.count ? view_device(drafts->alc.ctx, report, device) : NULL;
+    FOR_EACH (lookup, columns->lookups)
+        draft_append(row, draft_added_cell(drafts, *lookup, view));
+    return row;
+}
+
+Json *table_of_rows(Arena *arena, Drafts *drafts, Names names, Draft *rows)
+{
+    Draft *table = yyjson_mut_obj(drafts);
+    draft_set(drafts, table, "columns", yyjson_mut_arr_with_str(drafts, names.items, names.count));
+    draft_set(drafts, table, "rows", rows);
+    return json_from_draft(arena, table);
+}
+
+Json *report_rows(Arena *arena, Json *report, const char *path, Names added, Error *error)
+{
+    Columns columns;
+    if (!columns_resolve(arena, added, report, &columns, error))
+        return NULL;
+    Drafts *drafts = drafts_new(arena);
+    Draft *rows = yyjson_mut_arr(drafts);
+    JSON_EACH (device, JSON_AT(report, "devices"))
+        draft_append(rows,
+                     draft_row(drafts, &columns, report_host_name(arena, report, path), report, device));
+    return table_of_rows(arena, drafts, columns.names, rows);
+}

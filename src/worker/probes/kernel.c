@@ -1,0 +1,31 @@
+#include "worker/probes/kernel.h"
+
+enum { THREAD_COUNT = GRID_X * GRID_Y * GRID_Z * BLOCK_SIZE };
+_Static_assert((int)THREAD_COUNT < (int)WORD_COUNT,
+               "some words must stay poisoned, to show a launch that is too large");
+
+// The three coordinates of a thread or a block, one hexadecimal digit each.
+static uint32_t coordinates(uint32_t index, uint32_t width, uint32_t height)
+{
+    return index / width / height << 8 | index / width % height << 4 | index % width;
+}
+
+Launch *kernel_prepare_launch(Probe *probe)
+{
+    Launch *launch = ARENA_NEW(probe->arena, Launch);
+    Words words =
+        probe_words(probe, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT);
+    KernelArguments *arguments = &launch->arguments;
+    *launch = (Launch){
+        words,
+        {words.buffer.address, words.buffer.address + sizeof(uint32_t[WORD_COUNT]), probe_random(probe) | 1},
+        {&arguments->inputs, &arguments->outputs, &arguments->multiplier},
+    };
+    for (uint32_t i = 0; i < THREAD_COUNT; i++) {
+        uint32_t block = i / BLOCK_SIZE, thread = i % BLOCK_SIZE;
+        uint32_t place = coordinates(thread, BLOCK_X, BLOCK_Y) << 12 | coordinates(block, GRID_X, GRID_Y);
+        words.expected[i] =
+            words.inputs[(block + 1) * BLOCK_SIZE - 1 - thread] * arguments->multiplier + place;
+    }
+    return launch;
+}

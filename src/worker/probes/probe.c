@@ -1,0 +1,66 @@
+#include "worker/probes/probe.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/strings.h"
+#include "worker/probes/harness.h"
+
+static const struct {
+    const char *name;
+    void (*run)(Probe *probe);
+} probes[] = {
+    {"compute", probe_compute},
+    {"generated-compute", probe_generated_compute},
+    {"generated-commands", probe_generated_commands},
+    {"cuda-module", probe_cuda_module},
+    {"cu-launch", probe_cu_launch},
+    {"memory", probe_memory},
+};
+
+const char *probe_name(size_t index)
+{
+    return index < COUNT_OF(probes) ? probes[index].name : NULL;
+}
+
+// Without their caches drivers write no files, and must really compile the workloads.
+void probe_prepare_environment(void)
+{
+    static const struct {
+        const char *name, *value;
+    } settings[] = {
+        {"MESA_SHADER_CACHE_DISABLE", "true"},
+        {"__GL_SHADER_DISK_CACHE", "0"},
+        {"CUDA_CACHE_DISABLE", "1"},
+        // For caches with no switch, such as RADV's of its own shaders: nothing can be made under this.
+        {"XDG_CACHE_HOME", "/dev/null"},
+    };
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        setenv(settings[i].name, settings[i].value, true);
+}
+
+static void run_to_verdict(Probe *probe, const char *name)
+{
+    if (setjmp(probe->end))
+        return;
+    for (size_t i = 0; i < COUNT_OF(probes); i++)
+        if (equals(probes[i].name, name))
+            probes[i].run(probe);
+    probe_unsupported(probe, "there is no probe `%s`", name);
+}
+
+Draft *probe_run(Arena *arena, Drafts *drafts, const ProbeTarget *target, const char *name)
+{
+    double start = monotonic_seconds();
+    Probe probe = {.target = target, .arena = arena, .drafts = drafts, .entry = yyjson_mut_obj(drafts)};
+    probe.random_state = (uint32_t)(uint64_t)(start * 1e9);
+    // These two come first in the entry, though they are known last.
+    probe_record(&probe, "status", yyjson_mut_null(drafts));
+    probe_record(&probe, "detail", yyjson_mut_null(drafts));
+    run_to_verdict(&probe, name);
+    probe_destroy_all(&probe);
+    if (probe.device)
+        probe_record(&probe, "milliseconds",
+                     yyjson_mut_uint(drafts, (uint64_t)((monotonic_seconds() - start) * 1e3)));
+    return probe.entry;
+}

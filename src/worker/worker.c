@@ -1,0 +1,215 @@
+// A worker from start to end: the loader, an instance, then each device or each probe.
+#include <dlfcn.h>
+
+#include "base/strings.h"
+#include "model/summary.h"
+#include "worker/ask.h"
+#include "worker/device.h"
+#include "worker/libraries.h"
+#include "worker/probes/probe.h"
+#include "worker/surfaces.h"
+
+// They open nothing. The rest, which are mostly about surfaces and displays, wait for --full.
+static const char *const QUIET_EXTENSIONS[] = {
+    "VK_KHR_portability_enumeration",      "VK_KHR_get_physical_device_properties2",
+    "VK_KHR_device_group_creation",        "VK_KHR_external_fence_capabilities",
+    "VK_KHR_external_memory_capabilities", "VK_KHR_external_semaphore_capabilities",
+};
+
+enum { SPARE_LENT_BYTES = 1 << 20 };
+
+typedef struct {
+    Session session;
+    SourceSet enabled, offered; // instance extensions
+    int device_count;
+} Worker;
+
+static void prepare_environment(const Assignment *assignment)
+{
+    FOR_EACH (variable, assignment->environment)
+        setenv(variable->name, variable->value, true);
+    // Some drivers show only the GPU behind the display, or wait for a dead one.
+    if (!assignment->keeps_display) {
+        unsetenv("DISPLAY");
+        unsetenv("WAYLAND_DISPLAY");
+    }
+    if (assignment->probes.count)
+        probe_prepare_environment();
+}
+
+static bool open_loader(Session *session)
+{
+    begin_step(session, STEP_START, "dlopen", 0, NULL, "libvulkan.so.1");
+    void *loader = dlopen("libvulkan.so.1", RTLD_LAZY | RTLD_LOCAL);
+    session->get_command = loader ? (PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr") : NULL;
+    if (!session->get_command)
+        send_record(session, RECORD_NO_LOADER, NULL, yyjson_mut_strcpy(session->drafts, dlerror()));
+    return session->get_command;
+}
+
+static uint32_t newest_known_version(void)
+{
+    uint32_t newest = 0;
+    for (size_t i = 0; i < registry_source_count; i++)
+        if (registry_sources[i].kind == SOURCE_CORE)
+            newest = registry_sources[i].version;
+    return newest;
+}
+
+static void learn_version(Session *session)
+{
+    // A loader without this command is 1.0, and may refuse a request for more. Any other takes any
+    // version, and its own does not limit what its devices can be asked.
+    uint32_t loader_version = session->api_version = API_VERSION(1, 0, 0);
+    if (session->get_command(NULL, "vkEnumerateInstanceVersion")) {
+        sources_add_core(&session->sources, API_VERSION(1, 1, 0));
+        uint32_t version = (uint32_t)yyjson_mut_get_uint(ask_plainly(session, "vkEnumerateInstanceVersion"));
+        loader_version = version ? version : API_VERSION(1, 1, 0);
+        session->api_version = newest_known_version();
+    }
+    sources_add_core(&session->sources, loader_version);
+    send_record(session, "instance", "apiVersion",
+                yyjson_mut_str(session->drafts, api_version_text(session->arena, loader_version)));
+}
+
+static Names choose_extensions(Worker *worker)
+{
+    Session *session = &worker->session;
+    const Assignment *assignment = session->assignment;
+    Draft *listed = ask_extensions(session, "vkEnumerateInstanceExtensionProperties", NULL);
+    send_record(session, "instance", "extensions", listed);
+    learn_extensions(session, &worker->offered, listed);
+    Names chosen = {0};
+    DRAFT_EACH_KEY (name, revision, listed) {
+        bool is_wanted = assignment->depth == DEPTH_FULL || names_contain(NAMES_OF(QUIET_EXTENSIONS), name) ||
+                         (assignment->probes.count && equals(name, "VK_KHR_surface"));
+        if (is_wanted && sources_add_extension(&worker->enabled, name) &&
+            sources_add_extension(&session->sources, name))
+            PUSH(session->arena, chosen, name);
+    }
+    return chosen;
+}
+
+static bool report_start(Session *session, const char *command, VkResult result)
+{
+    if (result != VK_SUCCESS)
+        send_record(session, RECORD_START_FAILED, command, yyjson_mut_int(session->drafts, result));
+    return result == VK_SUCCESS;
+}
+
+static bool create_instance(Worker *worker)
+{
+    Session *session = &worker->session;
+    Names extensions = choose_extensions(worker);
+    VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "capsdump",
+                                     .apiVersion = session->api_version};
+    VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application,
+                                 .enabledExtensionCount = (uint32_t)extensions.count,
+                                 .ppEnabledExtensionNames = extensions.items};
+    if (sources_have(&worker->enabled, "VK_KHR_portability_enumeration"))
+        info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+    begin_step(session, STEP_START, "vkCreateInstance", 0, NULL, NULL);
+    PFN_vkCreateInstance create = (PFN_vkCreateInstance)session->get_command(NULL, "vkCreateInstance");
+    return report_start(session, "vkCreateInstance",
+                        create ? create(&info, NULL, &session->instance) : VK_ERROR_INCOMPATIBLE_DRIVER);
+}
+
+static void list_devices(Worker *worker)
+{
+    Session *session = &worker->session;
+    Question question = {registry_query("vkEnumeratePhysicalDevices"), .is_essential = true};
+    Draft *devices = ask(session, &question);
+    if (!yyjson_mut_is_arr(devices))
+        report_start(session, question.query->name, question.result ? question.result : VK_ERROR_UNKNOWN);
+    worker->device_count = (int)yyjson_mut_arr_size(devices);
+    send_record(session, RECORD_DEVICE_COUNT, NULL, yyjson_mut_int(session->drafts, worker->device_count));
+}
+
+static void capture_layers(Session *session)
+{
+    session->layers = ask_plainly(session, "vkEnumerateInstanceLayerProperties");
+    DRAFT_EACH (layer, session->layers)
+        draft_set(session->drafts, layer, "extensions",
+                  ask_extensions(session, "vkEnumerateInstanceExtensionProperties",
+                                 DRAFT_STRING(layer, "layerName")));
+    send_record(session, "instance", "layers", session->layers);
+}
+
+static void capture_all(Worker *worker)
+{
+    Session *session = &worker->session;
+    const Assignment *assignment = session->assignment;
+    if (assignment->depth >= DEPTH_DEFAULT)
+        capture_layers(session);
+    if (assignment->depth >= DEPTH_DEFAULT && worker->device_count)
+        send_record(session, "instance", "deviceGroups",
+                    ask_plainly(session, "vkEnumeratePhysicalDeviceGroups"));
+    if (assignment->depth == DEPTH_FULL && worker->device_count)
+        open_surfaces(session);
+    // Each device numbers its own displays and modes.
+    size_t instance_handles = session->handles.count;
+    // A device that has hung comes last, so that it cannot use up the others' time.
+    for (int has_hung = 0; has_hung <= 1; has_hung++)
+        for (int index = 0; index < worker->device_count; index++) {
+            if (is_finished(assignment, index) || has_hung != (count_faults(assignment, index, true) > 0))
+                continue;
+            session->handles.count = instance_handles;
+            open_device(session, index, &worker->enabled, &worker->offered);
+            capture_device(session);
+            send_record(session, RECORD_DEVICE_DONE, NULL, NULL);
+        }
+}
+
+static Session *probing_session; // for announce, which has no context
+
+static void announce(const char *stage)
+{
+    Step step = probing_session->progress->step;
+    begin_step(probing_session, STEP_PROBE, step.name, 0, NULL, stage);
+}
+
+static void run_probes(Worker *worker)
+{
+    Session *session = probing_session = &worker->session;
+    const Assignment *assignment = session->assignment;
+    if (assignment->probed_device >= worker->device_count)
+        return;
+    uint32_t version = open_device(session, assignment->probed_device, &worker->enabled, &worker->offered);
+    ProbeTarget target = {session->get_command, session->instance, session->physical_device, version,
+                          &session->sources,    announce};
+    for (size_t i = 0; version && i < assignment->probes.count; i++) {
+        const char *name = assignment->probes.items[i];
+        begin_step(session, STEP_PROBE, name, 0, NULL, "its start");
+        Draft *result = probe_run(session->arena, session->drafts, &target, name);
+        send_record(session, "probes", name, result);
+        // A lost device may stay lost to this process, so the rest get a fresh worker.
+        if (equals(DRAFT_STRING(result, "status"), "failed"))
+            return;
+    }
+}
+
+void run_worker(const Assignment *assignment, int records, Progress *progress)
+{
+    Arena arena = {0};
+    Worker worker = {{assignment, records, progress, &arena, drafts_new(&arena), .device_index = NO_DEVICE}};
+    Session *session = &worker.session;
+    sources_add_core(&session->sources, API_VERSION(1, 0, 0));
+    // This room stays unused, so that a write far past a struct reaches nothing else.
+    arena_uninitialised(&session->lent, SPARE_LENT_BYTES);
+    prepare_environment(assignment);
+    if (open_loader(session)) {
+        size_t libraries = open_driver_libraries(session);
+        learn_version(session);
+        if (create_instance(&worker))
+            list_devices(&worker);
+        if (worker.device_count)
+            check_for_unlisted_drivers(session, libraries);
+        else
+            check_hidden_dependencies(session);
+        (assignment->probes.count ? run_probes : capture_all)(&worker);
+    }
+    // Nothing is destroyed: the system reclaims it all, and the report need not wait for the driver.
+    fflush(stdout);
+    session->device_index = NO_DEVICE;
+    send_record(session, RECORD_DONE, NULL, NULL);
+}
