@@ -1,5 +1,3 @@
-include(GNUInstallDirs)
-
 set(shared_files ${CMAKE_INSTALL_DATADIR}/capsdump)
 configure_file(packaging/capsdump.1.in capsdump.1 @ONLY)
 install(TARGETS capsdump)

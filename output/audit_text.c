@@ -10,8 +10,10 @@ const char *brief_value_text(Arena *arena, const char *path, Json *value)
     bool is_size = ends_with(path, "Bytes") || ends_with(path, ".size") || ends_with(path, "Size");
     if (is_size && number >= SMALLEST_SIZE_IN_UNITS && number < INT64_MAX)
         return arena_printf(arena, "%s (%s)", text, bytes_text(arena, number));
-    const char *cut = strlen(text) > LONGEST_VALUE ? memrchr(text, ' ', LONGEST_VALUE) : NULL;
-    return cut ? arena_printf(arena, "%.*s ...", (int)(cut - text), text) : text;
+    size_t cut = strlen(text) > LONGEST_VALUE ? LONGEST_VALUE - 1 : 0;
+    while (cut && text[cut] != ' ')
+        cut--;
+    return cut ? arena_printf(arena, "%.*s ...", (int)cut, text) : text;
 }
 
 void print_report_errors(Printer *printer, Json *problems)

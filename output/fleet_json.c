@@ -12,7 +12,7 @@ Json **index_items(Arena *arena, Json *array)
 }
 
 typedef struct {
-    FILE *out;
+    Sink *out;
     Arena *arena, scratch;
     Json *audit, **hosts, **gpus, **cohorts;
     bool has_items; // in the list being written
@@ -20,26 +20,26 @@ typedef struct {
 
 static void begin_list(Writer *writer, const char *key)
 {
-    fprintf(writer->out, ",\n  \"%s\": [", key);
+    sink_printf(writer->out, ",\n  \"%s\": [", key);
     writer->has_items = false;
 }
 
 static void begin_item(Writer *writer)
 {
     arena_reset(&writer->scratch);
-    fputs(writer->has_items ? ",\n    " : "\n    ", writer->out);
+    sink_text(writer->out, writer->has_items ? ",\n    " : "\n    ");
     writer->has_items = true;
 }
 
 static void end_list(Writer *writer)
 {
-    fputs(writer->has_items ? "\n  ]" : "]", writer->out);
+    sink_text(writer->out, writer->has_items ? "\n  ]" : "]");
 }
 
 static void write_value(Writer *writer, const char *before, Json *value)
 {
-    fputs(before, writer->out);
-    fputs(json_compact(&writer->scratch, value), writer->out);
+    sink_text(writer->out, before);
+    sink_text(writer->out, json_compact(&writer->scratch, value));
 }
 
 static void write_list(Writer *writer, const char *key, Json *list)
@@ -86,11 +86,11 @@ static void write_findings(Writer *writer)
         arena_reset(&arena);
         const char *rest = rest_of_object(&arena, finding, NAMES_OF(PLACES));
         Json *gpus = JSON_AT(finding, "gpus");
-        JSON_EACH (number, gpus ?: JSON_AT(finding, "hosts")) {
+        JSON_EACH (number, OR_ELSE(gpus, JSON_AT(finding, "hosts"))) {
             Json *gpu = gpus ? writer->gpus[yyjson_get_uint(number)] : NULL;
             begin_item(writer);
             write_place(writer, gpu ? host_of(writer, gpu) : writer->hosts[yyjson_get_uint(number)], gpu);
-            fputs(rest, writer->out);
+            sink_text(writer->out, rest);
         }
     }
     end_list(writer);
@@ -113,24 +113,24 @@ static void write_results(Writer *writer)
             write_place(writer, host_of(writer, gpu), gpu);
             write_value(writer, ",\"profile\":", JSON_AT(result, "profile"));
             write_value(writer, ",\"verdict\":", JSON_AT(result, "verdict"));
-            fputs(",\"unmet\":[", writer->out);
+            sink_text(writer->out, ",\"unmet\":[");
             JSON_EACH (entry, JSON_AT(result, "unmet")) {
                 if (entry != yyjson_arr_get_first(JSON_AT(result, "unmet")))
-                    putc(',', writer->out);
-                fputs(unmet.items ? unmet.items[yyjson_get_uint(entry)] : "", writer->out);
+                    sink_char(writer->out, ',');
+                sink_text(writer->out, unmet.items ? unmet.items[yyjson_get_uint(entry)] : "");
             }
-            fputs("]}", writer->out);
+            sink_text(writer->out, "]}");
         }
     end_list(writer);
 }
 
 static void write_drift(Writer *writer, Json *drift)
 {
-    fputs(",\n  \"drift\": {", writer->out);
+    sink_text(writer->out, ",\n  \"drift\": {");
     JSON_EACH_KEY (key, list, drift)
         if (!equals(key, "groups"))
-            fprintf(writer->out, "\"%s\":%s,", key, json_compact(&writer->scratch, list));
-    fputs("\"groups\":[", writer->out);
+            sink_printf(writer->out, "\"%s\":%s,", key, json_compact(&writer->scratch, list));
+    sink_text(writer->out, "\"groups\":[");
     writer->has_items = false;
     JSON_EACH (group, JSON_AT(drift, "groups")) {
         begin_item(writer);
@@ -138,14 +138,14 @@ static void write_drift(Writer *writer, Json *drift)
         const char *separator = ",\"devices\":[";
         JSON_EACH (number, JSON_AT(group, "gpus")) {
             Json *gpu = writer->gpus[yyjson_get_uint(number)];
-            fputs(separator, writer->out);
+            sink_text(writer->out, separator);
             write_place(writer, host_of(writer, gpu), gpu);
             separator = "},";
         }
-        fputs("}]}", writer->out);
+        sink_text(writer->out, "}]}");
     }
     end_list(writer);
-    putc('}', writer->out);
+    sink_char(writer->out, '}');
 }
 
 void render_fleet_json(Printer *printer, Json *audit)
@@ -157,8 +157,8 @@ void render_fleet_json(Printer *printer, Json *audit)
                      .hosts = index_items(printer->arena, hosts),
                      .gpus = index_items(printer->arena, gpus),
                      .cohorts = index_items(printer->arena, JSON_AT(audit, "cohorts"))};
-    fprintf(writer.out, "{\n  \"hosts\": %zu,\n  \"devices\": %zu", yyjson_arr_size(hosts),
-            yyjson_arr_size(gpus));
+    sink_printf(writer.out, "{\n  \"hosts\": %zu,\n  \"devices\": %zu", yyjson_arr_size(hosts),
+                yyjson_arr_size(gpus));
     write_value(&writer, ",\n  \"inventory\": ", JSON_AT(audit, "inventory"));
     write_list(&writer, "cohorts", JSON_AT(audit, "cohorts"));
     write_findings(&writer);
@@ -169,6 +169,6 @@ void render_fleet_json(Printer *printer, Json *audit)
     write_list(&writer, "machines", hosts);
     write_list(&writer, "superseded", JSON_AT(audit, "superseded"));
     write_list(&writer, "skipped", JSON_AT(audit, "skipped"));
-    fputs("\n}\n", writer.out);
+    sink_text(writer.out, "\n}\n");
     arena_release(&writer.scratch);
 }

@@ -121,7 +121,7 @@ static void print_finding(Text *text, Json *finding)
     if (JSON_STRING(finding, "detail"))
         print(printer, STYLE_DIM, " (%s)", JSON_STRING(finding, "detail"));
     print_newline(printer);
-    print_names(text, "          on ", gpus ?: JSON_AT(finding, "hosts"), gpus ? gpu_name : host_name);
+    print_names(text, "          on ", OR_ELSE(gpus, JSON_AT(finding, "hosts")), gpus ? gpu_name : host_name);
 }
 
 static void print_split(Text *text, Json *split)
@@ -141,9 +141,9 @@ static void print_cohort(Text *text, Json *cohort)
 {
     print(&text->printer, STYLE_PLAIN, "  %6" PRIu64 "  %s", JSON_UINT(cohort, "devices"),
           member_text(text, cohort, "name"));
-    print_line(&text->printer, STYLE_DIM, "  %s %s, Vulkan %s, %s", JSON_STRING(cohort, "driver") ?: "driver",
-               member_text(text, cohort, "driverVersion"), member_text(text, cohort, "apiVersion"),
-               counted(text, JSON_UINT(cohort, "hosts"), "host"));
+    print_line(&text->printer, STYLE_DIM, "  %s %s, Vulkan %s, %s",
+               OR_ELSE(JSON_STRING(cohort, "driver"), "driver"), member_text(text, cohort, "driverVersion"),
+               member_text(text, cohort, "apiVersion"), counted(text, JSON_UINT(cohort, "hosts"), "host"));
     JSON_EACH (split, JSON_AT(cohort, "splitOn")) {
         print_split(text, split);
         if (!text->is_whole)
@@ -181,7 +181,7 @@ static void print_blocker(Text *text, Json *blocker)
     print(&text->printer, STYLE_PLAIN, "  %6" PRIu64 "  %s", JSON_UINT(blocker, "hosts"),
           member_text(text, blocker, "path"));
     if (!is_extension(path) && !yyjson_is_true(JSON_AT(blocker, "required")))
-        print(&text->printer, STYLE_DIM, "  %s %s", JSON_STRING(blocker, "relation") ?: "needs",
+        print(&text->printer, STYLE_DIM, "  %s %s", OR_ELSE(JSON_STRING(blocker, "relation"), "needs"),
               spelled(text, path, JSON_AT(blocker, "required")));
     if (JSON_UINT(blocker, "unknownHosts"))
         print(&text->printer, STYLE_WARNING, "  (unknown on %" PRIu64 ")",
@@ -191,7 +191,7 @@ static void print_blocker(Text *text, Json *blocker)
 
 static void print_hosts_with(Text *text, const char *verdict)
 {
-    Drafts *drafts = drafts_new(text->printer.arena);
+    DraftStore *drafts = draft_store_new(text->printer.arena);
     Draft *names = yyjson_mut_arr(drafts);
     JSON_EACH (host, JSON_AT(text->audit, "hosts"))
         if (equals(JSON_STRING(host, "verdict"), verdict))
@@ -279,14 +279,14 @@ static void print_audit(Printer *printer, Json *audit, bool is_whole)
 {
     Arena scratch = {0};
     Json *hosts = JSON_AT(audit, "hosts"), *gpus = JSON_AT(audit, "gpus");
-    Text text = {{printer->out, &scratch, printer->colour},
+    Text text = {{printer->out, &scratch, printer->colour, printer->width},
                  audit,
                  index_items(printer->arena, hosts),
                  index_items(printer->arena, gpus),
                  is_whole};
     size_t findings = 0;
     JSON_EACH (finding, JSON_AT(audit, "findings"))
-        findings += yyjson_arr_size(JSON_AT(finding, "gpus") ?: JSON_AT(finding, "hosts"));
+        findings += yyjson_arr_size(OR_ELSE(JSON_AT(finding, "gpus"), JSON_AT(finding, "hosts")));
     print(printer, STYLE_HEADING, "%s, %s, ", counted(&text, yyjson_arr_size(hosts), "host"),
           counted(&text, yyjson_arr_size(gpus), "device"));
     print_line(printer, findings ? STYLE_BAD : STYLE_GOOD, "%s",

@@ -1,21 +1,17 @@
 #include "paragraph.h"
 
-#include <sys/ioctl.h>
-
 #include "base/strings.h"
 
 enum { USUAL_WIDTH = 100, NARROWEST = 40 };
 
 Paragraph begin_paragraph(Printer *printer, size_t margin, Style style, const char *label, size_t indent)
 {
-    struct winsize window;
-    bool is_narrow = ioctl(fileno(printer->out), TIOCGWINSZ, &window) == 0 && window.ws_col >= NARROWEST &&
-                     window.ws_col < USUAL_WIDTH;
+    bool is_narrow = printer->width >= NARROWEST && printer->width < USUAL_WIDTH;
     size_t used = margin + strlen(label);
     print_spaces(printer, margin);
     print_text(printer, style, label);
     print_spaces(printer, used < indent ? indent - used : 1);
-    return (Paragraph){printer, indent, indent, is_narrow ? window.ws_col : USUAL_WIDTH};
+    return (Paragraph){printer, indent, indent, is_narrow ? printer->width : USUAL_WIDTH};
 }
 
 void add_piece(Paragraph *paragraph, Style style, const char *text, const char *ending)

@@ -36,15 +36,15 @@ static const char *skip_printable_ascii(const char *at, const char *end)
     return at;
 }
 
-static void write_escaped(FILE *out, const char *text)
+static void write_escaped(Sink *out, const char *text)
 {
     for (const char *at = text, *end = text + strlen(text); at < end;) {
         const char *start = at;
         for (at = skip_printable_ascii(at, end); at < end && !control_length(at);)
             at++;
-        fwrite_unlocked(start, 1, (size_t)(at - start), out);
+        sink_bytes(out, start, (size_t)(at - start));
         for (size_t length = at < end ? control_length(at) : 0; length; length--)
-            fprintf(out, "\\x%02x", (unsigned char)*at++);
+            sink_printf(out, "\\x%02x", (unsigned char)*at++);
     }
 }
 
@@ -52,16 +52,16 @@ void print_text(Printer *printer, Style style, const char *text)
 {
     const char *colour = printer->colour ? COLOURS[style] : NULL;
     if (colour)
-        fprintf(printer->out, "\033[%sm", colour);
+        sink_printf(printer->out, "\033[%sm", colour);
     write_escaped(printer->out, text);
     if (colour)
-        fputs("\033[0m", printer->out);
+        sink_text(printer->out, "\033[0m");
 }
 
 void print_spaces(Printer *printer, size_t count)
 {
     while (count--)
-        putc_unlocked(' ', printer->out);
+        sink_char(printer->out, ' ');
 }
 
 void print(Printer *printer, Style style, const char *format, ...)
@@ -83,7 +83,7 @@ void print_line(Printer *printer, Style style, const char *format, ...)
 
 void print_newline(Printer *printer)
 {
-    putc_unlocked('\n', printer->out);
+    sink_char(printer->out, '\n');
 }
 
 void render_json(Printer *printer, Json *document)
@@ -114,7 +114,9 @@ const char *value_text(Arena *arena, Json *value)
 const char *bytes_text(Arena *arena, uint64_t bytes)
 {
     static const char *const UNITS[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
-    size_t unit = bytes ? (size_t)(63 - __builtin_clzll(bytes)) / 10 : 0;
+    size_t unit = 0;
+    while (unit + 1 < COUNT_OF(UNITS) && bytes >> (10 * (unit + 1)))
+        unit++;
     uint64_t scale = UINT64_C(1) << (10 * unit);
     if (bytes % scale == 0)
         return arena_printf(arena, "%" PRIu64 " %s", bytes / scale, UNITS[unit]);

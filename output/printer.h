@@ -1,15 +1,18 @@
-// What every renderer writes to, and safe text for terminals.
+// output/ shows the documents that the commands have worked out, and decides nothing.
+//
+// This is what every renderer writes to, and safe text for terminals.
 #pragma once
 
 #include "base/json.h"
 
 typedef struct {
-    FILE *out;
+    Sink *out;
     Arena *arena;
     bool colour;
+    unsigned width; // of the terminal, or 0
 } Printer;
 
-// Write errors are the caller's to find, on the stream.
+// Write errors are the caller's to find, on the sink.
 typedef void (*Renderer)(Printer *printer, Json *document);
 
 typedef enum { STYLE_PLAIN, STYLE_HEADING, STYLE_DIM, STYLE_GOOD, STYLE_WARNING, STYLE_BAD } Style;

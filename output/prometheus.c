@@ -1,5 +1,7 @@
-#include <time.h>
 
+#include <inttypes.h>
+
+#include "base/dates.h"
 #include "base/strings.h"
 #include "model/headlines.h"
 #include "report_renderers.h"
@@ -70,9 +72,9 @@ static void tool_info(Metric *metric, Json *report)
 
 static void capture_time(Metric *metric, Json *report)
 {
-    struct tm time = {0};
-    if (strptime(JSON_STRING(report, "capturedAt") ?: "", "%Y-%m-%dT%H:%M:%SZ", &time))
-        sample(metric, NULL, arena_printf(metric->printer->arena, "%lld", (long long)timegm(&time)));
+    int64_t seconds;
+    if (parse_time(JSON_STRING(report, "capturedAt"), &seconds))
+        sample(metric, NULL, arena_printf(metric->printer->arena, "%" PRId64, seconds));
 }
 
 static void gpu_count(Metric *metric, Json *report)
@@ -140,8 +142,9 @@ static void device_memory(Metric *metric, const DeviceView *view, const char *in
 static void device_compute_units(Metric *metric, const DeviceView *view, const char *index)
 {
     Json *properties = JSON_AT(view->device, "properties");
-    Json *units = JSON_AT(properties, "VkPhysicalDeviceShaderCoreProperties2AMD", "activeComputeUnitCount")
-                      ?: JSON_AT(properties, "VkPhysicalDeviceShaderSMBuiltinsPropertiesNV", "shaderSMCount");
+    Json *units =
+        OR_ELSE(JSON_AT(properties, "VkPhysicalDeviceShaderCoreProperties2AMD", "activeComputeUnitCount"),
+                JSON_AT(properties, "VkPhysicalDeviceShaderSMBuiltinsPropertiesNV", "shaderSMCount"));
     sample(metric, LABELS("device", index), number(metric, units));
 }
 

@@ -7,12 +7,12 @@
 extern const char asset_report_css[], asset_report_values_js[], asset_report_formats_js[],
     asset_report_overview_js[], asset_report_sections_js[], asset_report_js[];
 
-static Draft *draft_names(Drafts *drafts, Names names)
+static Draft *draft_names(DraftStore *drafts, Names names)
 {
     return yyjson_mut_arr_with_str(drafts, names.items, names.count);
 }
 
-static Draft *draft_fact(Drafts *drafts, const Fact *fact)
+static Draft *draft_fact(DraftStore *drafts, const Fact *fact)
 {
     static const char *const TONES[] = {
         [STYLE_PLAIN] = "",    [STYLE_HEADING] = "",        [STYLE_DIM] = "muted",
@@ -28,7 +28,7 @@ static Draft *draft_fact(Drafts *drafts, const Fact *fact)
     return object;
 }
 
-static Draft *draft_view(Drafts *drafts, const ViewTable *view)
+static Draft *draft_view(DraftStore *drafts, const ViewTable *view)
 {
     Draft *object = yyjson_mut_obj_with_kv(drafts, (const char *[]){"id", view->id, "title", view->title}, 2);
     draft_set(drafts, object, "note", draft_text(drafts, view_note(view)));
@@ -41,7 +41,7 @@ static Draft *draft_view(Drafts *drafts, const ViewTable *view)
 }
 
 // What is worked out here for the terminal too, so that the page's scripts need not repeat it.
-static Draft *draft_digest(Arena *arena, Drafts *drafts, Json *report, Json *device)
+static Draft *draft_digest(Arena *arena, DraftStore *drafts, Json *report, Json *device)
 {
     Draft *digest = yyjson_mut_obj(drafts);
     draft_set(drafts, digest, "location", draft_names(drafts, device_location(arena, report, device)));
@@ -60,7 +60,7 @@ static Draft *draft_digest(Arena *arena, Drafts *drafts, Json *report, Json *dev
 void render_report_page(Printer *printer, Json *report)
 {
     Arena *arena = printer->arena;
-    Drafts *drafts = drafts_new(arena);
+    DraftStore *drafts = draft_store_new(arena);
     Draft *notes = yyjson_mut_obj(drafts);
     draft_set(drafts, notes, "hostFacts", draft_names(drafts, host_facts(arena, report)));
     draft_set(drafts, notes, "byteMembers", draft_names(drafts, byte_members(arena)));
@@ -69,10 +69,10 @@ void render_report_page(Printer *printer, Json *report)
         draft_append(digests, draft_digest(arena, drafts, report, device));
 
     const char *subject =
-        JSON_STRING(report, "host", "name")
-            ?: JSON_STRING(yyjson_arr_get_first(JSON_AT(report, "devices")), "summary", "name");
+        OR_ELSE(JSON_STRING(report, "host", "name"),
+                JSON_STRING(yyjson_arr_get_first(JSON_AT(report, "devices")), "summary", "name"));
     Page page = {
-        .title = arena_printf(arena, "%s - capsdump", subject ?: "Vulkan report"),
+        .title = arena_printf(arena, "%s - capsdump", OR_ELSE(subject, "Vulkan report")),
         .style = asset_report_css,
         .scripts = {asset_report_values_js, asset_report_formats_js, asset_report_overview_js,
                     asset_report_sections_js, asset_report_js},

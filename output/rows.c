@@ -13,26 +13,26 @@ static bool looks_like_formula(const char *text)
 static void write_text_cell(Printer *printer, const char *text)
 {
     bool is_quoted = strpbrk(text, "\",;");
-    fputs(is_quoted ? "\"" : "", printer->out);
-    fputs(looks_like_formula(text) ? "'" : "", printer->out);
+    sink_text(printer->out, is_quoted ? "\"" : "");
+    sink_text(printer->out, looks_like_formula(text) ? "'" : "");
     for (const char *quote; (quote = strchr(text, '"')); text = quote + 1)
         print(printer, STYLE_PLAIN, "%.*s\"\"", (int)(quote - text), text);
     print(printer, STYLE_PLAIN, "%s", text);
-    fputs(is_quoted ? "\"" : "", printer->out);
+    sink_text(printer->out, is_quoted ? "\"" : "");
 }
 
 static void write_csv_row(Printer *printer, Json *row)
 {
     const char *separator = "";
     JSON_EACH (cell, row) {
-        fputs(separator, printer->out);
+        sink_text(printer->out, separator);
         separator = ",";
         if (yyjson_is_str(cell))
             write_text_cell(printer, yyjson_get_str(cell));
         else if (yyjson_is_ctn(cell))
             write_text_cell(printer, json_compact(printer->arena, cell));
         else if (!yyjson_is_null(cell))
-            fputs(json_compact(printer->arena, cell), printer->out);
+            sink_text(printer->out, json_compact(printer->arena, cell));
     }
     print_newline(printer);
 }
@@ -54,13 +54,13 @@ void render_ndjson(Printer *printer, Json *table)
     Arena scratch = {0};
     JSON_EACH (row, JSON_AT(table, "rows")) {
         arena_reset(&scratch);
-        Drafts *drafts = drafts_new(&scratch);
+        DraftStore *drafts = draft_store_new(&scratch);
         Draft *object = yyjson_mut_obj(drafts);
         yyjson_arr_iter columns = yyjson_arr_iter_with(JSON_AT(table, "columns"));
         JSON_EACH (cell, row)
             yyjson_mut_obj_add_val(drafts, object, yyjson_get_str(yyjson_arr_iter_next(&columns)),
                                    yyjson_val_mut_copy(drafts, cell));
-        fprintf(printer->out, "%s\n", draft_compact(&scratch, object));
+        sink_printf(printer->out, "%s\n", draft_compact(&scratch, object));
     }
     arena_release(&scratch);
 }

@@ -56,7 +56,7 @@ typedef VECTOR(ProbeResult) ProbeResults;
 static void add_probe_result(Arena *arena, ProbeResults *results, const char *name, Json *probe, Json *device)
 {
     ProbeResult added = {name, value_text(arena, JSON_AT(probe, "status")),
-                         JSON_STRING(probe, "detail") ?: ""};
+                         OR_ELSE(JSON_STRING(probe, "detail"), "")};
     FOR_EACH (result, *results)
         if (equals(result->name, name) && equals(result->status, added.status) &&
             (equals(added.status, "passed") || equals(result->detail, added.detail))) {

@@ -57,7 +57,7 @@ static void print_problems(Printer *printer, Json *problems, const char *severit
 
 void print_report_heading(Printer *printer, Json *report, bool is_brief)
 {
-    const char *name = JSON_STRING(report, "host", "name") ?: "Unnamed host";
+    const char *name = OR_ELSE(JSON_STRING(report, "host", "name"), "Unnamed host");
     Names facts = host_facts(printer->arena, report);
     print_text(printer, STYLE_HEADING, name);
     if (facts.count)

@@ -72,12 +72,12 @@ static void print_member(Text *text, const char *name, Json *value, size_t depth
     size_t length = strlen(name);
     print_text(printer, STYLE_PLAIN, name);
     print_spaces(printer, length < name_width ? name_width - length : 0);
-    fputs_unlocked(" = ", printer->out);
+    sink_text(printer->out, " = ");
     if (!yyjson_arr_size(value))
         print_scalar(text, name, value);
     JSON_EACH (item, value) {
         if (item != yyjson_arr_get_first(value))
-            fputs_unlocked(", ", printer->out);
+            sink_text(printer->out, ", ");
         print_scalar(text, name, item);
     }
     print_newline(printer);

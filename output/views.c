@@ -117,7 +117,7 @@ static const char *video_level(Arena *arena, Json *capabilities)
             if (starts_with(member, "maxLevel"))
                 level = value;
     const char *text = value_text(arena, level), *tail = strstr(text, "_LEVEL_");
-    return tail ? join(arena, split(arena, strpbrk(tail, "0123456789") ?: tail, "_"), ".") : text;
+    return tail ? join(arena, split(arena, OR_ELSE(strpbrk(tail, "0123456789"), tail), "_"), ".") : text;
 }
 
 // Without the words that only say what is usual, or that the picture's kind says.
@@ -140,7 +140,7 @@ static const char *picture_kind(Arena *arena, Json *input)
         plain_words(arena, JSON_AT(input, "chromaSubsampling"), "VK_VIDEO_CHROMA_SUBSAMPLING_");
     if (strlen(chroma) == strlen("420"))
         chroma = arena_printf(arena, "%c:%c:%c", chroma[0], chroma[1], chroma[2]);
-    bool is_interlaced = strstr(JSON_STRING(input, "profile") ?: "", " interlaced");
+    bool is_interlaced = strstr(OR_ELSE(JSON_STRING(input, "profile"), ""), " interlaced");
     return is_interlaced ? arena_printf(arena, "%s interlaced", chroma) : chroma;
 }
 
@@ -178,7 +178,7 @@ static int compare_rows(const void *left, const void *right)
     const Names *first = left, *second = right;
     int order = 0;
     for (size_t column = 0; !order && column < first->count; column++)
-        order = strverscmp(first->items[column], second->items[column]);
+        order = compare_naturally(first->items[column], second->items[column]);
     return order;
 }
 

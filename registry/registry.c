@@ -1,10 +1,10 @@
 #include "registry.h"
 
-#include <pthread.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include "base/strings.h"
+#include "os/os.h"
 
 // An open hash table of registry_names, each slot an index plus one. Reading a report is mostly look-ups.
 enum { SLOT_COUNT = 1 << 14 };
@@ -29,8 +29,8 @@ static void fill_slots(void)
 
 static const RegistryName *find_name(const char *name, NameKind kind)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, fill_slots);
+    static OsOnce once;
+    os_once(&once, fill_slots);
     size_t number = name ? *slot_of(name) : 0;
     return number && registry_names[number - 1].kind == kind ? &registry_names[number - 1] : NULL;
 }

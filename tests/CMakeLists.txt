@@ -1,3 +1,4 @@
+add_compile_definitions(_GNU_SOURCE)
 find_package(cmocka REQUIRED)
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)

@@ -1,27 +1,43 @@
 #include "base/arena.h"
 
+#include <setjmp.h>
 #include <stdalign.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-#if __has_include(<sanitizer/asan_interface.h>)
-#include <sanitizer/asan_interface.h>
-#else
-#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
-#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
-#endif
+#include "base/strings.h"
+#include "os/os.h"
 
-// Touching fresh memory costs more than all else that capsdump does, so all but the first blocks are
-// huge pages, which take one fault where small ones take 512.
-enum {
-    FIRST_BLOCK = 64 << 10,
-    LARGEST_SMALL_BLOCK = 256 << 10,
-    HUGE_PAGE = 2 << 20,
-    OUT_OF_MEMORY_STATUS = 2
+// Blocks grow to the size of a huge page, which the system can hand out in one step.
+enum { FIRST_BLOCK = 64 << 10, LARGEST_SMALL_BLOCK = 256 << 10, HUGE_PAGE = 2 << 20 };
+
+struct ChildArena {
+    Arena arena;
+    struct ChildArena *older;
 };
+
+static _Thread_local jmp_buf *innermost_guard;
+
+bool guard_memory(void (*work)(void *context), void *context)
+{
+    jmp_buf guard, *outer = innermost_guard;
+    innermost_guard = &guard;
+    if (setjmp(guard)) {
+        innermost_guard = outer;
+        return false;
+    }
+    work(context);
+    innermost_guard = outer;
+    return true;
+}
+
+void out_of_memory(void)
+{
+    if (!innermost_guard)
+        abort();
+    longjmp(*innermost_guard, 1);
+}
 
 struct ArenaBlock {
     struct ArenaBlock *older;
@@ -47,12 +63,8 @@ static size_t block_size_for(size_t room)
 
 static void adopt_block(Arena *arena, struct ArenaBlock *block, struct ArenaBlock *older, size_t size)
 {
-    if (block == MAP_FAILED) {
-        fputs("capsdump: out of memory\n", stderr);
-        exit(OUT_OF_MEMORY_STATUS);
-    }
-    if (size >= HUGE_PAGE)
-        madvise(block, size, MADV_HUGEPAGE);
+    if (!block)
+        out_of_memory();
     *block = (struct ArenaBlock){older, size};
     arena->newest = block;
 }
@@ -63,8 +75,7 @@ static void add_block(Arena *arena, size_t needed)
                    : arena->newest->size < LARGEST_SMALL_BLOCK ? LARGEST_SMALL_BLOCK
                                                                : HUGE_PAGE;
     size_t size = block_size_for(needed) > usual ? block_size_for(needed) : usual;
-    adopt_block(arena, mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
-                arena->newest, size);
+    adopt_block(arena, os_map(size), arena->newest, size);
     ASAN_POISON_MEMORY_REGION(arena->newest->bytes, room_in(arena->newest));
     arena->used = 0;
 }
@@ -91,7 +102,7 @@ static void enlarge_block(Arena *arena, size_t needed)
     struct ArenaBlock old = *arena->newest;
     size_t size = block_size_for(needed);
     ASAN_UNPOISON_MEMORY_REGION(arena->newest, old.size);
-    adopt_block(arena, mremap(arena->newest, old.size, size, MREMAP_MAYMOVE), old.older, size);
+    adopt_block(arena, os_remap(arena->newest, old.size, size), old.older, size);
 }
 
 void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t size)
@@ -116,7 +127,7 @@ void *arena_copy(Arena *arena, const void *bytes, size_t size)
 
 char *arena_strndup(Arena *arena, const char *text, size_t limit)
 {
-    size_t length = strnlen(text, limit);
+    size_t length = bounded_length(text, limit);
     return memcpy(arena_zeroed(arena, length + 1), text, length);
 }
 
@@ -150,13 +161,28 @@ static void free_blocks(struct ArenaBlock *block)
     while (block) {
         struct ArenaBlock *older = block->older;
         ASAN_UNPOISON_MEMORY_REGION(block, block->size);
-        munmap(block, block->size);
+        os_unmap(block, block->size);
         block = older;
     }
 }
 
+Arena *arena_child(Arena *parent)
+{
+    struct ChildArena *child = ARENA_NEW(parent, struct ChildArena);
+    child->older = parent->children;
+    parent->children = child;
+    return &child->arena;
+}
+
+static void release_children(Arena *arena)
+{
+    for (; arena->children; arena->children = arena->children->older)
+        arena_release(&arena->children->arena);
+}
+
 void arena_reset(Arena *arena)
 {
+    release_children(arena);
     if (!arena->newest)
         return;
     // The next round is likely to need as much, and in one block it finds the pages already there.
@@ -173,6 +199,7 @@ void arena_reset(Arena *arena)
 
 void arena_release(Arena *arena)
 {
+    release_children(arena);
     free_blocks(arena->newest);
     *arena = (Arena){0};
 }

@@ -27,7 +27,7 @@ yyjson_alc json_allocator(Arena *arena)
     return (yyjson_alc){allocate, reallocate, leave_to_arena, arena};
 }
 
-Drafts *drafts_new(Arena *arena)
+DraftStore *draft_store_new(Arena *arena)
 {
     yyjson_alc allocator = json_allocator(arena);
     return yyjson_mut_doc_new(&allocator);
@@ -43,7 +43,7 @@ char *draft_to_text(Arena *arena, Draft *draft)
 {
     // Parsing in place needs spare bytes after the text. Writing a null after it makes them.
     _Static_assert(sizeof ",null]" > YYJSON_PADDING_SIZE, "room for the padding");
-    Drafts *drafts = drafts_new(arena);
+    DraftStore *drafts = draft_store_new(arena);
     Draft *padded = yyjson_mut_arr(drafts);
     draft_append(padded, draft);
     yyjson_mut_arr_add_null(drafts, padded);
@@ -64,13 +64,17 @@ Json *json_parse(Arena *arena, const char *text, size_t size)
     return yyjson_doc_get_root(yyjson_read_opts((char *)text, size, 0, &allocator, NULL));
 }
 
-void json_write(FILE *out, Json *value)
+void json_write(Sink *out, Json *value)
 {
-    Arena text = {0};
-    yyjson_alc allocator = json_allocator(&text);
-    yyjson_val_write_fp(out, value, ASCII_ONLY | YYJSON_WRITE_PRETTY_TWO_SPACES | YYJSON_WRITE_NEWLINE_AT_END,
-                        &allocator, NULL);
-    arena_release(&text);
+    Arena scratch = {0};
+    yyjson_alc allocator = json_allocator(&scratch);
+    size_t size = 0;
+    const char *text = yyjson_val_write_opts(
+        value, ASCII_ONLY | YYJSON_WRITE_PRETTY_TWO_SPACES | YYJSON_WRITE_NEWLINE_AT_END, &allocator, &size,
+        NULL);
+    if (text)
+        sink_bytes(out, text, size);
+    arena_release(&scratch);
 }
 
 const char *json_compact(Arena *arena, Json *value)
@@ -85,14 +89,14 @@ const char *draft_compact(Arena *arena, Draft *value)
     return value ? yyjson_mut_val_write_opts(value, ASCII_ONLY, &allocator, NULL, NULL) : "null";
 }
 
-Draft *draft_text(Drafts *drafts, const char *bytes)
+Draft *draft_text(DraftStore *drafts, const char *bytes)
 {
     Arena *arena = drafts->alc.ctx;
     const char *escaped = draft_compact(arena, yyjson_mut_str(drafts, bytes));
     return yyjson_val_mut_copy(drafts, json_parse(arena, escaped, strlen(escaped)));
 }
 
-Draft *draft_float(Drafts *drafts, float value)
+Draft *draft_float(DraftStore *drafts, float value)
 {
     if (!isfinite(value))
         return yyjson_mut_str(drafts, isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity");
@@ -107,7 +111,7 @@ Draft *draft_float(Drafts *drafts, float value)
     return yyjson_mut_real(drafts, strtod(text, NULL));
 }
 
-Draft *draft_set(Drafts *drafts, Draft *object, const char *key, Draft *value)
+Draft *draft_set(DraftStore *drafts, Draft *object, const char *key, Draft *value)
 {
     yyjson_mut_obj_put(object, yyjson_mut_str(drafts, key), value);
     return value;
@@ -170,7 +174,7 @@ void draft_append_once(Draft *list, Draft *item)
     draft_append(list, item);
 }
 
-Draft *draft_copy(Drafts *drafts, Json *value)
+Draft *draft_copy(DraftStore *drafts, Json *value)
 {
     return value ? yyjson_val_mut_copy(drafts, value) : yyjson_mut_null(drafts);
 }

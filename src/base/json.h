@@ -5,16 +5,17 @@
 #include <stdio.h>
 #include <yyjson.h>
 
+#include "base/sink.h"
 #include "base/vector.h"
 
 typedef yyjson_val Json;
 typedef yyjson_mut_val Draft;
-typedef yyjson_mut_doc Drafts; // what drafts are allocated from
+typedef yyjson_mut_doc DraftStore; // what drafts are allocated from
 
 typedef VECTOR(Draft *) DraftList;
 
 yyjson_alc json_allocator(Arena *arena);
-Drafts *drafts_new(Arena *arena);
+DraftStore *draft_store_new(Arena *arena);
 Json *json_from_draft(Arena *arena, Draft *draft);
 
 // The same in two steps, for a large draft or one that holds raw text. Release the draft in between.
@@ -24,18 +25,18 @@ Json *json_parse_in_place(Arena *arena, char *text);
 // Parses strict JSON that capsdump itself wrote; NULL if it is not that.
 Json *json_parse(Arena *arena, const char *text, size_t size);
 // Indented, in ASCII, and ending with a newline: the form of all JSON output.
-void json_write(FILE *out, Json *value);
+void json_write(Sink *out, Json *value);
 // On one line, in ASCII.
 const char *json_compact(Arena *arena, Json *value);
 const char *draft_compact(Arena *arena, Draft *value);
 
 // A string from any bytes, with U+FFFD for those that are not UTF-8. NULL gives null.
-Draft *draft_text(Drafts *drafts, const char *bytes);
+Draft *draft_text(DraftStore *drafts, const char *bytes);
 // The shortest decimal that reads back as this float; "NaN", "Infinity" or "-Infinity" for those.
-Draft *draft_float(Drafts *drafts, float value);
+Draft *draft_float(DraftStore *drafts, float value);
 
 // Adds or replaces a key, which is not copied, and returns `value`.
-Draft *draft_set(Drafts *drafts, Draft *object, const char *key, Draft *value);
+Draft *draft_set(DraftStore *drafts, Draft *object, const char *key, Draft *value);
 // Appends to an array and returns `value`.
 Draft *draft_append(Draft *array, Draft *value);
 
@@ -45,7 +46,7 @@ DraftList draft_take_items(Arena *arena, Draft *array);
 // Appends the item, unless it is NULL or the array has its equal.
 void draft_append_once(Draft *list, Draft *item);
 // NULL gives null.
-Draft *draft_copy(Drafts *drafts, Json *value);
+Draft *draft_copy(DraftStore *drafts, Json *value);
 
 Json *json_follow(Json *value, const char *const *keys);
 Draft *draft_follow(Draft *value, const char *const *keys);
@@ -77,7 +78,7 @@ bool draft_has_string(Draft *array, const char *text);
 #define EACH_PAIR(prefix, key, value, object)                                                                \
     for (prefix##_obj_iter key##_at = prefix##_obj_iter_with(object), *key##_once = &key##_at; key##_once;   \
          key##_once = NULL)                                                                                  \
-        for (const char *key __attribute__((unused)) = NULL; key##_once; key##_once = NULL)                  \
+        for (const char *key MAYBE_UNUSED = NULL; key##_once; key##_once = NULL)                             \
             for (prefix##_val * value; (value = prefix##_obj_iter_next(&key##_at)) &&                        \
                                        (key = prefix##_get_str(value)) &&                                    \
                                        (value = prefix##_obj_iter_get_val(value));)

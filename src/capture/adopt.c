@@ -1,4 +1,5 @@
 // From what jobs found to the report.
+#include "base/files.h"
 #include "base/strings.h"
 #include "capture/survey.h"
 #include "model/report.h"
@@ -6,7 +7,7 @@
 // Jobs with one driver each see a part of the instance's extensions and groups, and all of its layers.
 static void merge_instance(Survey *survey, const Job *job, size_t first_index)
 {
-    Drafts *drafts = survey->drafts;
+    DraftStore *drafts = survey->drafts;
     Draft *instance = DRAFT_AT(survey->report, "instance");
     DRAFT_EACH_KEY (key, seen, job->instance) {
         Draft *value = yyjson_mut_val_mut_copy(drafts, seen), *known = DRAFT_AT(instance, key);
@@ -28,12 +29,12 @@ static void merge_instance(Survey *survey, const Job *job, size_t first_index)
 
 static Manifest *sole_driver(const Job *job)
 {
-    return job->has_all_drivers ? NULL : job->assignment.manifests.items[0];
+    return job->has_all_drivers ? NULL : job->manifests.items[0];
 }
 
 void adopt_jobs(Survey *survey, Jobs jobs)
 {
-    Drafts *drafts = survey->drafts;
+    DraftStore *drafts = survey->drafts;
     Draft *devices = draft_set(drafts, survey->report, "devices", yyjson_mut_arr(drafts));
     draft_set(drafts, DRAFT_AT(survey->report, "instance"), "deviceGroups", yyjson_mut_null(drafts));
     survey->sightings.count = 0;
@@ -82,7 +83,7 @@ static void report_faults(Survey *survey, const Job *job)
 {
     const Manifest *manifest = sole_driver(job);
     const char *driver =
-        manifest ? arena_printf(survey->arena, "The driver %s", basename(manifest->path)) : "A driver";
+        manifest ? arena_printf(survey->arena, "The driver %s", file_name(manifest->path)) : "A driver";
     FOR_EACH (fault, job->assignment.faults) {
         const Step *step = &fault->step;
         if (step->kind == STEP_WINDOW_SYSTEM || (step->kind == STEP_CHAIN && was_narrowed_down(job, fault)))
@@ -108,9 +109,9 @@ static bool is_reported(const Survey *survey, Draft *problem)
 
 void report_job_problems(Survey *survey, const Job *job)
 {
-    if (job->start_errno)
+    if (job->start_failure)
         add_problem(survey, PROBLEM_WORKER_FAILED, "capsdump", NULL,
-                    "No worker process could be started: %s.", strerror(job->start_errno));
+                    "No worker process could be started: %s.", job->start_failure);
     if (job->no_loader)
         add_problem(survey, PROBLEM_NO_LOADER, "libvulkan.so.1", NULL,
                     "The Vulkan loader is not installed, or cannot be loaded (%s).", job->no_loader);

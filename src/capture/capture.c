@@ -1,10 +1,10 @@
 #include "capture/capture.h"
 
-#include "base/clock.h"
 #include "base/strings.h"
 #include "capture/host/system.h"
 #include "capture/survey.h"
 #include "model/report.h"
+#include "os/os.h"
 
 Draft *add_problem(Survey *survey, ProblemKind kind, const char *where, const char *hint, const char *format,
                    ...)
@@ -29,14 +29,14 @@ static void put_worst_first(Arena *arena, Draft *list)
 
 static Draft *draft_report(Arena *arena, const CaptureRequest *request, Error *error)
 {
-    Drafts *drafts = drafts_new(arena);
+    DraftStore *drafts = draft_store_new(arena);
     Draft *report = report_draft(drafts);
     Draft *source = draft_set(drafts, report, "source", yyjson_mut_obj(drafts));
     yyjson_mut_obj_add_str(drafts, source, "format", "capsdump");
     yyjson_mut_obj_add_str(drafts, source, "depth", request->depth == DEPTH_FULL ? "full" : "default");
     describe_host(arena, drafts, report);
 
-    Survey survey = {{arena, drafts, request, monotonic_seconds()},
+    Survey survey = {{arena, drafts, request, os_seconds(), .scratch = arena_child(arena)},
                      arena,
                      drafts,
                      report,
@@ -50,15 +50,14 @@ static Draft *draft_report(Arena *arena, const CaptureRequest *request, Error *e
         !request->device_selector || report_select_devices(arena, report, request->device_selector, error);
     if (found)
         probe_devices(&survey);
-    arena_release(&survey.supervisor.scratch);
     return found ? report : NULL;
 }
 
 Json *capture_report(Arena *arena, const CaptureRequest *request, Error *error)
 {
-    Arena workings = {0};
-    Draft *draft = draft_report(&workings, request, error);
+    Arena *workings = arena_child(arena);
+    Draft *draft = draft_report(workings, request, error);
     char *text = draft ? draft_to_text(arena, draft) : NULL;
-    arena_release(&workings);
+    arena_release(workings);
     return text ? json_parse_in_place(arena, text) : NULL;
 }

@@ -2,23 +2,19 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/json.h"
-#include "base/vector.h"
-
-// Each depth asks all that the ones before it do.
-typedef enum {
-    DEPTH_IDENTITY, // enough to tell devices apart
-    DEPTH_SUMMARY,  // what the one-screen summary shows
-    DEPTH_DEFAULT,
-    DEPTH_FULL,
-} Depth;
+#include "base/progress.h"
+#include "worker/protocol.h"
 
 typedef struct {
+    const char *worker_program;
     Depth depth;
     double timeout_seconds;
     const char *device_selector; // or NULL for every device
     Names probes;
-    void (*on_driver_output)(Arena *arena, const char *line); // for what drivers and layers print
+    Progress progress;
+    // For what drivers and layers print.
+    void (*on_driver_output)(Arena *arena, const void *listener, const char *line);
+    const void *listener;
 } CaptureRequest;
 
 // NULL only when the selector matches none of them.

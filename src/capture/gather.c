@@ -22,7 +22,7 @@ static Job *new_job(Survey *survey, Depth depth)
 static Job *job_for_all(Survey *survey)
 {
     Job *job = new_job(survey, survey->supervisor.request->depth);
-    job->assignment.manifests = loadable_drivers(survey);
+    job->manifests = loadable_drivers(survey);
     job->has_all_drivers = true;
     return job;
 }
@@ -42,7 +42,7 @@ static Job *job_for_one(Survey *survey, Manifest *manifest, Depth depth)
                                   {"VK_ICD_FILENAMES", manifest->path},
                                   {"VK_LOADER_DISABLE_SELECT", "1"}};
     Job *job = new_job(survey, depth);
-    PUSH(survey->arena, job->assignment.manifests, manifest);
+    PUSH(survey->arena, job->manifests, manifest);
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         PUSH(survey->arena, job->assignment.environment, variables[i]);
     return without_layers(survey, job, NULL);
@@ -117,7 +117,7 @@ static void find_culprit(Survey *survey, const Job *together, bool has_sick_driv
         PUSH(survey->arena, trials, without_layers(survey, job_for_all(survey), layer));
     const Job *control = together;
     if (trials.count)
-        control = *PUSH(survey->arena, trials, without_layers(survey, job_for_all(survey), NULL));
+        control = *(Job **)PUSH(survey->arena, trials, without_layers(survey, job_for_all(survey), NULL));
     run_jobs(&survey->supervisor, trials);
 
     Draft *problems = DRAFT_AT(survey->report, "problems");
@@ -226,7 +226,7 @@ static bool attribute_devices(Survey *survey, const Job *together)
         if (driver_fault(*job))
             return false;
         FOR_EACH (device, (*job)->devices)
-            if (!claim_device(survey, *device, (*job)->assignment.manifests.items[0]))
+            if (!claim_device(survey, *device, (*job)->manifests.items[0]))
                 return false;
     }
     bool is_only_driver = loadable.count == 1 && !together->unlisted_drivers.count;
@@ -247,7 +247,7 @@ void gather_devices(Survey *survey)
     run_job(&survey->supervisor, together);
     judge_drivers(survey, together);
     adopt_jobs(survey, (Jobs){&together, 1, 1});
-    survey->has_loader = !together->no_loader && !together->start_errno;
+    survey->has_loader = !together->no_loader && !together->start_failure;
     bool went_well = together->is_complete && together->devices.count;
     if (!survey->has_loader || !loadable_drivers(survey).count ||
         (went_well && attribute_devices(survey, together)))

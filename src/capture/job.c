@@ -3,8 +3,9 @@
 
 #include <errno.h>
 
-#include "base/clock.h"
 #include "base/strings.h"
+#include "os/os.h"
+#include "worker/worker.h"
 
 enum {
     MOST_FAULTS = 96,
@@ -41,13 +42,24 @@ static double at_most(double most, double seconds)
     return seconds < most ? seconds : most;
 }
 
+static const CurrentStep *current_step(const Job *job)
+{
+    return os_child_shared(job->worker);
+}
+
+static Step step_of(const Job *job)
+{
+    return current_step(job)->steps_begun ? current_step(job)->step
+                                          : (Step){STEP_START, NO_DEVICE, .name = "its start"};
+}
+
 // Queries take microseconds, so once one has hung each further hang gets half as long.
 static double patience(const Supervisor *supervisor, const Job *job)
 {
     double timeout = supervisor->request->timeout_seconds, seconds = timeout;
     if (job->assignment.probes.count)
         return timeout / (1 << job->earlier_hangs);
-    bool is_starting = job->process.progress->step.device == NO_DEVICE;
+    bool is_starting = step_of(job).device == NO_DEVICE;
     if (!supervisor->deadline || (is_starting && job->others_wait))
         return timeout;
     if (!is_starting) {
@@ -55,21 +67,25 @@ static double patience(const Supervisor *supervisor, const Job *job)
         FOR_EACH (fault, job->assignment.faults)
             seconds /= fault->is_hang ? 2 : 1;
     }
-    double time_left = supervisor->deadline - (monotonic_seconds() - job->silence);
+    double time_left = supervisor->deadline - (os_seconds() - job->silence);
     return at_most(timeout, at_least(LEAST_PATIENCE, at_most(time_left, seconds)));
 }
 
 static void close_worker(Supervisor *supervisor, Job *job)
 {
     Arena *arena = supervisor->arena;
-    job->is_running = false;
-    Names lines = split(arena, process_close(arena, &job->process), "\n");
+    size_t size = os_child_printed_size(job->worker);
+    char *printed = arena_zeroed(arena, size + 1);
+    os_child_printed(job->worker, printed, size);
+    os_child_release(job->worker);
+    job->worker = NULL;
+    Names lines = split(arena, printed, "\n");
     FOR_EACH (line, lines) {
         if (supervisor->lines_passed_on.count >= MOST_LINES_PASSED_ON ||
             names_contain(supervisor->lines_passed_on, *line))
             continue;
         PUSH(arena, supervisor->lines_passed_on, *line);
-        supervisor->request->on_driver_output(arena, *line);
+        supervisor->request->on_driver_output(arena, supervisor->request->listener, *line);
     }
 }
 
@@ -77,11 +93,15 @@ static void start_worker(Supervisor *supervisor, Job *job)
 {
     job->unread.count = job->steps_seen = 0;
     job->silence = 0;
-    job->is_running = process_start(&job->process, &job->assignment);
-    if (!job->is_running) {
-        job->start_errno = errno;
-        close_worker(supervisor, job);
-    }
+    job->has_spoken = false;
+    job->assignment.drivers.count = 0;
+    FOR_EACH (manifest, job->manifests)
+        PUSH(supervisor->arena, job->assignment.drivers, {(*manifest)->path, (*manifest)->library});
+    job->worker = os_child_start(supervisor->request->worker_program, WORKER_OPTION CAPSDUMP_VERSION,
+                                 assignment_to_text(supervisor->arena, &job->assignment));
+    if (!job->worker)
+        job->start_failure =
+            arena_printf(supervisor->arena, "%s: %s", supervisor->request->worker_program, strerror(errno));
 }
 
 // Changes the assignment to carry on after the fault. False if there is nothing to carry on with.
@@ -105,7 +125,7 @@ static bool plan_next_worker(const Supervisor *supervisor, Job *job, const Fault
         job->others_wait |= !is_finished(assignment, device) && !count_faults(assignment, device, true);
     // Past the deadline only those devices get a worker, and only one.
     bool was_overdue = job->is_overdue;
-    job->is_overdue = fault->is_hang && monotonic_seconds() >= supervisor->deadline;
+    job->is_overdue = fault->is_hang && os_seconds() >= supervisor->deadline;
     return !job->is_overdue || (job->others_wait && !was_overdue);
 }
 
@@ -114,18 +134,18 @@ static void set_deadline(Supervisor *supervisor)
 {
     double timeout = supervisor->request->timeout_seconds;
     supervisor->deadline =
-        at_least(supervisor->start_time + 2 * timeout, monotonic_seconds() + timeout / 2) + DEADLINE_MARGIN;
+        at_least(supervisor->start_time + 2 * timeout, os_seconds() + timeout / 2) + DEADLINE_MARGIN;
 }
 
 static void recover(Supervisor *supervisor, Job *job, const char *cause, bool is_hang)
 {
-    Fault fault = {job->process.progress->step, is_hang, cause};
+    Fault fault = {step_of(job), is_hang, cause};
     // The driver could write to this memory too.
     fault.step.name[STEP_TEXT_SIZE - 1] = fault.step.structure[STEP_TEXT_SIZE - 1] =
         fault.step.detail[STEP_TEXT_SIZE - 1] = '\0';
     if (is_hang && !supervisor->deadline)
         set_deadline(supervisor);
-    process_stop(&job->process);
+    os_child_stop(job->worker);
     close_worker(supervisor, job);
     // A driver that has started before was only cut short by the deadline.
     if (is_hang && fault.step.kind == STEP_START && job->devices.count && !job->assignment.probes.count &&
@@ -144,8 +164,8 @@ static bool read_records(Supervisor *supervisor, Job *job)
             job->unread.items =
                 arena_grow(supervisor->arena, job->unread.items, job->unread.count, job->unread.capacity);
         }
-        size_t got = process_read(&job->process, job->unread.items + job->unread.count,
-                                  job->unread.capacity - job->unread.count);
+        size_t got = os_child_read(job->worker, job->unread.items + job->unread.count,
+                                   job->unread.capacity - job->unread.count);
         if (!got)
             return heard;
         job->unread.count += got;
@@ -153,18 +173,29 @@ static bool read_records(Supervisor *supervisor, Job *job)
     }
 }
 
+// It never reached a driver, so no driver is to blame.
+static void give_up_on_worker(Supervisor *supervisor, Job *job, const char *ending)
+{
+    job->start_failure =
+        arena_printf(supervisor->arena, "%s %s", supervisor->request->worker_program, ending);
+    close_worker(supervisor, job);
+}
+
 static void attend_to(Supervisor *supervisor, Job *job, double elapsed)
 {
     // In this order, so that all that a worker wrote before it ended is read.
-    const char *ending = process_ending(supervisor->arena, &job->process);
+    const char *ending = os_child_ending(job->worker);
     bool heard = read_records(supervisor, job);
-    unsigned steps = job->process.progress->steps_begun;
+    unsigned steps = current_step(job)->steps_begun;
     job->silence = heard || steps != job->steps_seen ? 0 : job->silence + elapsed;
     job->steps_seen = steps;
+    job->has_spoken |= heard;
     if (job->is_complete)
         close_worker(supervisor, job);
+    else if (ending && current_step(job)->steps_begun == 0 && !job->has_spoken)
+        give_up_on_worker(supervisor, job, ending);
     else if (ending)
-        recover(supervisor, job, ending, false);
+        recover(supervisor, job, arena_strdup(supervisor->arena, ending), false);
     else if (job->silence >= patience(supervisor, job))
         recover(supervisor, job, "stopped answering", true);
 }
@@ -175,20 +206,20 @@ void run_jobs(Supervisor *supervisor, Jobs jobs)
         (*job)->instance = yyjson_mut_obj(supervisor->drafts);
         start_worker(supervisor, *job);
     }
-    Process **running = ARENA_ARRAY(supervisor->arena, Process *, jobs.count);
-    for (double before = monotonic_seconds();;) {
+    OsChild **running = ARENA_ARRAY(supervisor->arena, OsChild *, jobs.count);
+    for (double before = os_seconds();;) {
         size_t count = 0;
         FOR_EACH (job, jobs)
-            if ((*job)->is_running)
-                running[count++] = &(*job)->process;
+            if ((*job)->worker)
+                running[count++] = (*job)->worker;
         if (!count)
             return;
-        processes_wait(supervisor->arena, running, count, TICK);
+        os_children_wait(running, count, TICK);
         // A long gap means that capsdump was suspended, and its workers with it.
-        double now = monotonic_seconds(), elapsed = now - before < 1 ? now - before : TICK;
+        double now = os_seconds(), elapsed = now - before < 1 ? now - before : TICK;
         before = now;
         FOR_EACH (job, jobs)
-            if ((*job)->is_running)
+            if ((*job)->worker)
                 attend_to(supervisor, *job, elapsed);
     }
 }

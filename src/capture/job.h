@@ -2,7 +2,8 @@
 // Fault, which the next one steps round.
 #pragma once
 
-#include "capture/process.h"
+#include "capture/capture.h"
+#include "capture/host/manifests.h"
 #include "registry.h"
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
 } JobProblem;
 
 typedef struct {
+    Manifests manifests; // the drivers that the loader should find
     Assignment assignment;
     bool has_all_drivers; // if one fails it stops, so that each can be tried alone
 
@@ -28,12 +30,12 @@ typedef struct {
     const char *no_loader;      // why, if there is none
     const char *failed_command; // the one that kept it from starting, with its result
     VkResult failed_result;
-    int start_errno; // why no worker could be made, or 0
+    const char *start_failure; // why no worker could be made, or NULL
     bool is_complete;
 
     // The supervisor's own:
-    Process process;
-    bool is_running;
+    OsChild *worker; // NULL while none runs
+    bool has_spoken;
     bool is_overdue;  // its worker was started after the deadline
     bool others_wait; // its worker was started for devices that have not hung
     VECTOR(char) unread;
@@ -45,12 +47,12 @@ typedef VECTOR(Job *) Jobs;
 
 typedef struct {
     Arena *arena;
-    Drafts *drafts;
+    DraftStore *drafts;
     const CaptureRequest *request;
     double start_time;
     double deadline; // set by the first hang, after which only so much more time is spent
     Names lines_passed_on;
-    Arena scratch; // for one record
+    Arena *scratch; // for one record
 } Supervisor;
 
 // Runs them side by side, to their ends.

@@ -23,7 +23,7 @@ static void take_problem(Supervisor *supervisor, Job *job, Record record)
 
 static void take_section(Supervisor *supervisor, Job *job, Record record)
 {
-    Drafts *drafts = supervisor->drafts;
+    DraftStore *drafts = supervisor->drafts;
     Draft *owner = job->instance;
     if (record.device >= 0 && (size_t)record.device < job->devices.count) {
         owner = job->devices.items[record.device];
@@ -69,12 +69,12 @@ static void take_line(Supervisor *supervisor, Job *job, const char *line, const 
     const char *tab = memchr(line, '\t', (size_t)(end - line));
     if (!tab)
         return;
-    arena_reset(&supervisor->scratch);
+    arena_reset(supervisor->scratch);
     Json *place = json_parse(supervisor->arena, line, (size_t)(tab - line));
     Record record = {yyjson_get_int(yyjson_arr_get(place, 0)), yyjson_get_str(yyjson_arr_get(place, 1)),
                      yyjson_get_str(yyjson_arr_get(place, 2)), .text = tab + 1,
                      .text_size = (size_t)(end - tab - 1)};
-    record.value = json_parse(&supervisor->scratch, record.text, record.text_size);
+    record.value = json_parse(supervisor->scratch, record.text, record.text_size);
     if (record.key && record.value)
         take_record(supervisor, job, record);
 }

@@ -1,8 +1,8 @@
 // --probe, from the main process's side. Devices take turns, so that their bandwidths do not interfere.
 #include "base/strings.h"
 #include "capture/survey.h"
+#include "model/probes.h"
 #include "model/report.h"
-#include "worker/probes/probe.h"
 
 static void set_failed(Survey *survey, Draft *results, const char *probe, const char *detail)
 {
@@ -17,7 +17,8 @@ static Job *new_job(Survey *survey, const Sighting *sighting, Names probes)
     const Assignment *first = &sighting->job->assignment;
     Job *job = ARENA_NEW(survey->arena, Job);
     job->assignment =
-        (Assignment){DEPTH_IDENTITY, first->manifests, first->environment, sighting->index_in_job, probes};
+        (Assignment){DEPTH_IDENTITY, .environment = first->environment, sighting->index_in_job, probes};
+    job->manifests = sighting->job->manifests;
     job->assignment.keeps_display = first->keeps_display;
     while (job->devices.count <= (size_t)sighting->index_in_job)
         PUSH(survey->arena, job->devices, report_draft_device(survey->drafts));
@@ -73,7 +74,7 @@ static void probe_device(Survey *survey, const Sighting *sighting, Names probes)
             FOR_EACH (fault, (*job)->assignment.faults)
                 hangs += fault->is_hang;
             if (left.count)
-                (*PUSH(survey->arena, next, new_job(survey, sighting, left)))->earlier_hangs = hangs;
+                (*(Job **)PUSH(survey->arena, next, new_job(survey, sighting, left)))->earlier_hangs = hangs;
         }
         jobs = next;
     }

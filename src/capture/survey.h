@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     Supervisor supervisor;
     Arena *arena;
-    Drafts *drafts;
+    DraftStore *drafts;
     Draft *report;
     Manifests manifests;
     Layers layers;

@@ -1,48 +1,76 @@
-#include <signal.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
-#include "cli/command.h"
-#include "cli/destination.h"
-#include "registry.h"
+#include "cli/cli.h"
 
-extern const char asset_usage_txt[];
-
-static void render_usage(Printer *printer, Json *nothing)
+static bool cannot_write(const char *output, int cause)
 {
-    (void)nothing;
-    fputs(asset_usage_txt, printer->out);
+    return complain("cannot write %s: %s", output ? output : "standard output", strerror(cause));
 }
 
-static void render_version(Printer *printer, Json *nothing)
+static bool write_text(void *text, OsFile file)
 {
-    (void)nothing;
-    print_line(printer, STYLE_PLAIN, "capsdump %s (Vulkan registry %s)", CAPSDUMP_VERSION, registry_version);
+    return os_write(file, text, strlen(text));
 }
 
-static bool run(Arena *arena, int argc, char **argv, Outcome *outcome, Error *error)
+static bool print_about(const Invocation *invocation)
 {
-    Options options;
-    Destination destination;
-    if (!parse_options(arena, argc, argv, &options, error) ||
-        !destination_open(arena, options.output, &destination, error))
-        return false;
-    if (options.help || options.version)
-        return destination_write(arena, &destination, options.help ? render_usage : render_version, NULL,
-                                 error);
-    return options.command->run(arena, &options, outcome, error) &&
-           destination_write(arena, &destination, options.command->renderers[options.format],
-                             outcome->document, error);
+    char version[OS_NAME_SIZE];
+    snprintf(version, sizeof version, "capsdump %s (Vulkan registry %s)\n", capsdump_version(),
+             capsdump_registry_version());
+    char *text = invocation->wants_help ? (char *)invocation->command->help : version;
+    return (invocation->output ? os_write_whole_file(invocation->output, write_text, text)
+                               : write_text(text, OS_STANDARD_OUTPUT)) ||
+           cannot_write(invocation->output, errno);
+}
+
+static bool write_standard_output(void *cause, const char *bytes, size_t size)
+{
+    return os_write(OS_STANDARD_OUTPUT, bytes, size) || !(*(int *)cause = errno);
+}
+
+static bool print_result(const capsdump_result *result, const char *output)
+{
+    int cause = 0;
+    capsdump_status status =
+        output ? capsdump_save(result, output) : capsdump_render(result, write_standard_output, &cause);
+    return status == CAPSDUMP_OK || (cause ? cannot_write(NULL, cause) : complain("%s", capsdump_error()));
+}
+
+static capsdump_status run(int argc, char **argv, Invocation *invocation)
+{
+    if (!parse_arguments(argc, argv, invocation))
+        return CAPSDUMP_ERROR;
+    // Before any work, which may be long.
+    if (invocation->output && !os_can_write_file(invocation->output)) {
+        cannot_write(invocation->output, errno);
+        return CAPSDUMP_ERROR;
+    }
+    if (invocation->wants_help || invocation->wants_version)
+        return print_about(invocation) ? CAPSDUMP_OK : CAPSDUMP_ERROR;
+
+    attach_terminal(invocation->options, !invocation->output);
+    capsdump_result *result = NULL;
+    capsdump_status status = invocation->command->run(invocation, &result);
+    bool is_printed = result ? print_result(result, invocation->output) : complain("%s", capsdump_error());
+    capsdump_result_free(result);
+    return is_printed ? status : CAPSDUMP_ERROR;
 }
 
 int main(int argc, char **argv)
 {
-    // A closed pipe or a file-size limit is then a write error, which gives a message and a status.
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    static Arena arena; // the system releases it
-    Outcome outcome = {0};
-    Error error;
-    if (run(&arena, argc, argv, &outcome, &error))
-        return (int)outcome.status;
-    complain(&arena, error.message);
-    return STATUS_BAD_INPUT;
+    capsdump_serve_as_worker(argc, argv);
+    os_start_program(&argc, &argv);
+    Invocation invocation = {.arguments = calloc((size_t)argc + 1, sizeof(char *)),
+                             .options = capsdump_options_new()};
+    capsdump_status status = CAPSDUMP_ERROR;
+    if (invocation.arguments && invocation.options)
+        status = run(argc, argv, &invocation);
+    else
+        complain("out of memory");
+    capsdump_options_free(invocation.options);
+    free((void *)invocation.arguments);
+    return (int)status;
 }

@@ -2,11 +2,9 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/strings.h"
+#include "os/os.h"
 
 enum {
     MAX_FILE_SIZE = MAX_FILE_MIB << 20,
@@ -29,20 +27,23 @@ static bool too_large(const FileBytes *file, Error *error)
     return fail(error, "%s: larger than the limit of %d MiB", file_label(file->path), MAX_FILE_MIB);
 }
 
-static bool read_to_end(Arena *arena, int descriptor, FileBytes *file, Error *error)
+static bool cannot_read(const FileBytes *file, Error *error)
 {
-    struct stat status;
-    bool has_size = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
-    if (has_size && status.st_size > MAX_FILE_SIZE)
+    return errno == EISDIR ? fail(error, "%s: is a folder, not a file", file_label(file->path))
+                           : fail(error, "%s: cannot read: %s", file_label(file->path), strerror(errno));
+}
+
+static bool read_to_end(Arena *arena, OsFile descriptor, FileBytes *file, Error *error)
+{
+    OsFileInfo info;
+    bool has_size = os_open_file_info(descriptor, &info) && info.kind == OS_REGULAR_FILE;
+    if (has_size && info.size > MAX_FILE_SIZE)
         return too_large(file, error);
-    size_t capacity = has_size ? (size_t)status.st_size + 1 : FIRST_PIPE_SIZE;
+    size_t capacity = has_size ? (size_t)info.size + 1 : FIRST_PIPE_SIZE;
     char *bytes = arena_uninitialised(arena, capacity);
-    for (ssize_t count; (count = read(descriptor, bytes + file->size, capacity - file->size));) {
-        if (count < 0 && errno == EINTR)
-            continue;
+    for (ptrdiff_t count; (count = os_read(descriptor, bytes + file->size, capacity - file->size));) {
         if (count < 0)
-            return fail(error, errno == EISDIR ? "%s: is a folder, not a file" : "%s: cannot read: %m",
-                        file_label(file->path));
+            return cannot_read(file, error);
         file->size += (size_t)count;
         if (file->size > MAX_FILE_SIZE)
             return too_large(file, error);
@@ -59,12 +60,12 @@ bool json_file_read(Arena *arena, const char *path, FileBytes *file, Error *erro
 {
     *file = (FileBytes){path, "", 0};
     if (equals(path, "-"))
-        return read_to_end(arena, STDIN_FILENO, file, error);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return fail(error, "%s: cannot read: %m", path);
+        return read_to_end(arena, OS_STANDARD_INPUT, file, error);
+    OsFile descriptor = os_open_to_read(path);
+    if (descriptor == OS_NO_FILE)
+        return cannot_read(file, error);
     bool is_read = read_to_end(arena, descriptor, file, error);
-    close(descriptor);
+    os_close(descriptor);
     return is_read;
 }
 
@@ -170,7 +171,7 @@ static Json *explain(Arena *arena, FileBytes file, yyjson_read_err cause, Error 
         return fail_at(file, file.size, "the file is cut off: it ends before its JSON does", error);
     if (cause.code == YYJSON_READ_ERROR_UNEXPECTED_CONTENT)
         return fail_at(file, cause.pos, "more text follows the JSON; a file holds one document", error);
-    if (cause.code == YYJSON_READ_ERROR_INVALID_STRING && strcasestr(cause.msg, "UTF-8"))
+    if (cause.code == YYJSON_READ_ERROR_INVALID_STRING && contains_in_any_case(cause.msg, "UTF-8"))
         return fail_at(file, cause.pos, "this line is not UTF-8; save the file as UTF-8", error);
     return fail_at(file, cause.pos,
                    arena_printf(arena, "not valid JSON: %s%s", cause.msg, excerpt(arena, file, cause.pos)),
@@ -196,7 +197,7 @@ static Json *parse_numbered_items(Arena *arena, FileBytes file, yyjson_read_err 
 {
     static const char ARRAY[] = "\"pLayeredApis\"";
     const size_t label_size = strlen("\"0\":");
-    if (file.size > LARGE_FILE_SIZE || !memmem(file.bytes, cause.pos, ARRAY, strlen(ARRAY)))
+    if (file.size > LARGE_FILE_SIZE || !find_in_bytes(file.bytes, cause.pos, ARRAY))
         return NULL;
     char *bytes = arena_copy(arena, file.bytes, file.size);
     file.bytes = bytes;

@@ -1,5 +1,6 @@
 #include "formats/load.h"
 
+#include "base/files.h"
 #include "base/strings.h"
 #include "formats/import/import.h"
 #include "formats/json_file.h"
@@ -54,8 +55,7 @@ const char *file_kind_text(FileKind kind)
 
 static const char *base_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : file_label(path);
+    return file_name(file_label(path));
 }
 
 static Json *import_report(Arena *arena, Json *root, FileKind kind, const char *path, bool with_fingerprint,
@@ -83,7 +83,7 @@ static Json *with_indexes(Arena *arena, Json *report)
         has_all &= yyjson_is_uint(JSON_AT(device, "index"));
     if (has_all)
         return report;
-    Drafts *drafts = drafts_new(arena);
+    DraftStore *drafts = draft_store_new(arena);
     Draft *copy = draft_copy(drafts, report);
     size_t index = 0;
     DRAFT_EACH (device, DRAFT_AT(copy, "devices"))
@@ -116,10 +116,16 @@ Json *report_from_json(Arena *arena, Json *root, const char *path, bool with_fin
     return report;
 }
 
+Json *report_from_bytes(Arena *arena, FileBytes file, Error *error)
+{
+    Json *root = json_file_parse(arena, file, error);
+    return root ? report_from_json(arena, root, file.path, true, error) : NULL;
+}
+
 Json *report_load(Arena *arena, const char *path, Error *error)
 {
-    Json *root = json_file_load(arena, path, error);
-    return root ? report_from_json(arena, root, path, true, error) : NULL;
+    FileBytes file;
+    return json_file_read(arena, path, &file, error) ? report_from_bytes(arena, file, error) : NULL;
 }
 
 const char *report_host_name(Arena *arena, Json *report, const char *path)
@@ -132,5 +138,5 @@ const char *report_host_name(Arena *arena, Json *report, const char *path)
     name = base_name(path);
     const char *dot = strrchr(name, '.');
     name = dot && dot != name ? arena_strndup(arena, name, (size_t)(dot - name)) : name;
-    return yyjson_mut_get_str(draft_text(drafts_new(arena), name));
+    return yyjson_mut_get_str(draft_text(draft_store_new(arena), name));
 }

@@ -1,8 +1,7 @@
 // Reading a saved report, in any of the formats that capsdump knows. Safe with one Arena a thread.
 #pragma once
 
-#include "base/error.h"
-#include "base/json.h"
+#include "formats/json_file.h"
 
 typedef enum {
     FILE_OTHER,
@@ -22,6 +21,8 @@ const char *file_kind_text(FileKind kind);
 // `path` may be "-" for standard input. NULL, with the file, line and cause in `error`, if it is no report.
 // In a report, `devices` is an array of objects, and each section has its documented type or is null.
 Json *report_load(Arena *arena, const char *path, Error *error);
+// The same, for a file that has been read. The report does not point into it.
+Json *report_from_bytes(Arena *arena, FileBytes file, Error *error);
 // The same, for what json_file_parse gave. An imported device gets a fingerprint only if that is asked for.
 Json *report_from_json(Arena *arena, Json *root, const char *path, bool with_fingerprint, Error *error);
 

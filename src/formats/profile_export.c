@@ -6,9 +6,9 @@
 #include "model/limit.h"
 #include "model/summary.h"
 
-static Draft *schema_value(Drafts *drafts, Rule rule, Json *value);
+static Draft *schema_value(DraftStore *drafts, Rule rule, Json *value);
 
-static Draft *byte_list(Drafts *drafts, const char *hex)
+static Draft *byte_list(DraftStore *drafts, const char *hex)
 {
     Draft *bytes = yyjson_mut_arr(drafts);
     for (; hex && *hex; hex++)
@@ -19,7 +19,7 @@ static Draft *byte_list(Drafts *drafts, const char *hex)
     return bytes;
 }
 
-static Draft *schema_members(Drafts *drafts, Rule rule, Json *members)
+static Draft *schema_members(DraftStore *drafts, Rule rule, Json *members)
 {
     Draft *object = yyjson_mut_obj(drafts);
     JSON_EACH_KEY (key, value, members) {
@@ -34,7 +34,7 @@ static Draft *schema_members(Drafts *drafts, Rule rule, Json *members)
 }
 
 // NULL for what the schema cannot spell: an enumerant or a bit without a name, NaN and infinities.
-static Draft *schema_value(Drafts *drafts, Rule rule, Json *value)
+static Draft *schema_value(DraftStore *drafts, Rule rule, Json *value)
 {
     MemberKind kind = rule.member ? (MemberKind)rule.member->kind : MEMBER_STRUCT;
     if (yyjson_is_obj(value))
@@ -72,7 +72,7 @@ static const char *profile_name(Arena *arena, const char *prefix, const char *la
     return arena_printf(arena, "%s%s", prefix, parts.count ? join(arena, parts, "_") : "device");
 }
 
-static Draft *empty_document(Drafts *drafts)
+static Draft *empty_document(DraftStore *drafts)
 {
     Draft *document = yyjson_mut_obj(drafts);
     yyjson_mut_obj_add_str(drafts, document, "$schema",
@@ -85,7 +85,7 @@ static Draft *empty_document(Drafts *drafts)
 static Json *one_profile(Arena *arena, const char *prefix, const char *label, const char *description,
                          Capabilities capabilities)
 {
-    Drafts *drafts = drafts_new(arena);
+    DraftStore *drafts = draft_store_new(arena);
     Draft *document = empty_document(drafts);
     draft_set(drafts, DRAFT_AT(document, "capabilities"), "device",
               schema_value(drafts, (Rule){0}, capabilities.block));
@@ -93,7 +93,7 @@ static Json *one_profile(Arena *arena, const char *prefix, const char *label, co
         yyjson_mut_obj_add_obj(drafts, DRAFT_AT(document, "profiles"), profile_name(arena, prefix, label));
     yyjson_mut_obj_add_uint(drafts, profile, "version", 1);
     yyjson_mut_obj_add_str(drafts, profile, "api-version",
-                           api_version_text(arena, capabilities.api_version ?: API_VERSION(1, 0, 0)));
+                           api_version_text(arena, OR_ELSE(capabilities.api_version, API_VERSION(1, 0, 0))));
     draft_set(drafts, profile, "label", draft_text(drafts, label));
     draft_set(drafts, profile, "description", draft_text(drafts, description));
     yyjson_mut_arr_add_str(drafts, yyjson_mut_obj_add_arr(drafts, profile, "capabilities"), "device");
@@ -120,8 +120,8 @@ const DeviceView *first_gpu(Arena *arena, Json *report)
 Json *device_profile(Arena *arena, const DeviceView *view)
 {
     if (!view)
-        return json_from_draft(arena, empty_document(drafts_new(arena)));
-    const char *name = JSON_STRING(view->device, "summary", "name") ?: "device";
+        return json_from_draft(arena, empty_document(draft_store_new(arena)));
+    const char *name = OR_ELSE(JSON_STRING(view->device, "summary", "name"), "device");
     const char *version = JSON_STRING(view->device, "summary", "driverVersion");
     const char *label = version ? arena_printf(arena, "%s driver %s", name, version) : name;
     return one_profile(arena, "VP_CAPSDUMP_", label, "Exported by capsdump", capabilities_of(arena, view));

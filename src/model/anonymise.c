@@ -1,10 +1,9 @@
 // --anonymous.
 #include <ctype.h>
-#include <pwd.h>
-#include <unistd.h>
 
 #include "base/strings.h"
 #include "model/report.h"
+#include "os/os.h"
 
 typedef struct {
     const char *secret, *stand_in;
@@ -97,29 +96,30 @@ static void survey(Scrubber *scrubber, Draft *value)
         survey(scrubber, member);
 }
 
-void report_anonymise(Arena *arena, Drafts *drafts, Draft *report)
+void report_anonymise(Arena *arena, DraftStore *drafts, Draft *report)
 {
     // Paths and names stand only here. Elsewhere a host called "nvidia" must not change a driver's name.
     Draft *local_texts[] = {DRAFT_AT(report, "host", "environment"), DRAFT_AT(report, "drivers"),
                             DRAFT_AT(report, "problems"), DRAFT_AT(report, "source", "file")};
     Scrubber scrubber = {.arena = arena};
-    const struct passwd *account = getpwuid(getuid());
-    const char *homes[] = {getenv("HOME"), account ? account->pw_dir : NULL};
+    OsAccount *account = ARENA_NEW(arena, OsAccount);
+    os_account(account);
+    const char *homes[] = {os_variable("HOME"), account->home.text};
     for (size_t i = 0; i < COUNT_OF(homes); i++)
         if (!equals(homes[i], "/"))
             PUSH(arena, scrubber.replacements, {homes[i], "~"});
     for (size_t i = 0; i < COUNT_OF(local_texts); i++)
         survey(&scrubber, local_texts[i]);
-    const char *display = DRAFT_STRING(local_texts[0], "DISPLAY") ?: "";
+    const char *display = OR_ELSE(DRAFT_STRING(local_texts[0], "DISPLAY"), "");
     PUSH(arena, scrubber.replacements, {arena_strndup(arena, display, strcspn(display, ":/")), "HOST"});
     const char *host = DRAFT_STRING(report, "host", "name");
     PUSH(arena, scrubber.replacements, {host, "HOST"});
     PUSH(arena, scrubber.replacements,
          {host ? arena_strndup(arena, host, strcspn(host, ".")) : NULL, "HOST"});
-    PUSH(arena, scrubber.replacements, {account ? account->pw_name : NULL, "USER"});
+    PUSH(arena, scrubber.replacements, {account->name, "USER"});
     static const char *const USER_VARIABLES[] = {"USER", "LOGNAME", "SUDO_USER"};
     for (size_t i = 0; i < COUNT_OF(USER_VARIABLES); i++)
-        PUSH(arena, scrubber.replacements, {getenv(USER_VARIABLES[i]), "USER"});
+        PUSH(arena, scrubber.replacements, {os_variable(USER_VARIABLES[i]), "USER"});
 
     for (size_t i = 0; i < COUNT_OF(local_texts); i++)
         scrub(&scrubber, local_texts[i], true);

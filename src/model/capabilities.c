@@ -10,14 +10,14 @@ static bool is_describable(const char *key)
     return trait == TRAIT_CAPABILITY || trait == TRAIT_DRIVER_BUILD;
 }
 
-static void add_unless_empty(Drafts *drafts, Draft *object, const char *key, Draft *value)
+static void add_unless_empty(DraftStore *drafts, Draft *object, const char *key, Draft *value)
 {
     if (!yyjson_mut_is_obj(value) || yyjson_mut_obj_size(value))
         yyjson_mut_obj_add_val(drafts, object, key, value);
 }
 
 // A copy without what is unknown, identity, or not the registry's. NULL if nothing is left.
-static Draft *known_part(Drafts *drafts, Rule rule, Json *value)
+static Draft *known_part(DraftStore *drafts, Rule rule, Json *value)
 {
     if (!yyjson_is_ctn(value))
         return yyjson_is_null(value) ? NULL : yyjson_val_mut_copy(drafts, value);
@@ -35,13 +35,13 @@ static Draft *known_part(Drafts *drafts, Rule rule, Json *value)
     return yyjson_mut_is_obj(copy) && !yyjson_mut_obj_size(copy) ? NULL : copy;
 }
 
-static void add_list(Drafts *drafts, Draft *block, const char *key, Draft *list)
+static void add_list(DraftStore *drafts, Draft *block, const char *key, Draft *list)
 {
     if (yyjson_mut_arr_size(list))
         draft_set(drafts, block, key, list);
 }
 
-static Draft *chain_of(Arena *arena, Drafts *drafts, const DeviceView *view, const char *head_name)
+static Draft *chain_of(Arena *arena, DraftStore *drafts, const DeviceView *view, const char *head_name)
 {
     const StructInfo *head = registry_struct(head_name), *const *next = head->extenders;
     Draft *structs = yyjson_mut_obj(drafts);
@@ -53,7 +53,7 @@ static Draft *chain_of(Arena *arena, Drafts *drafts, const DeviceView *view, con
     return structs;
 }
 
-static Draft *video_profiles(Arena *arena, Drafts *drafts, const DeviceView *view)
+static Draft *video_profiles(Arena *arena, DraftStore *drafts, const DeviceView *view)
 {
     Draft *profiles = yyjson_mut_arr(drafts);
     JSON_EACH (entry, video_profiles_of(arena, view).value) {
@@ -72,7 +72,7 @@ static Draft *video_profiles(Arena *arena, Drafts *drafts, const DeviceView *vie
 
 Capabilities capabilities_of(Arena *arena, const DeviceView *view)
 {
-    Drafts *drafts = drafts_new(arena);
+    DraftStore *drafts = draft_store_new(arena);
     Draft *block = yyjson_mut_obj(drafts), *extensions = yyjson_mut_obj_add_obj(drafts, block, "extensions");
     JSON_EACH_KEY (name, revision, JSON_AT(view->device, "extensions"))
         if (registry_source(name) && yyjson_is_uint(revision))

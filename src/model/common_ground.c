@@ -5,7 +5,7 @@
 
 typedef struct {
     Arena *arena;
-    Drafts *drafts;
+    DraftStore *drafts;
     const DeviceView *view;
     Precision precision;
     SourceSet sources; // what all the devices so far have
@@ -89,8 +89,7 @@ static Json *family_sharing_most_flags(Json *families, Json *wanted)
         // Graphics and compute weigh most, and an exact match breaks a tie.
         uint64_t shared = flags & wanted_flags,
                  main = shared & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT);
-        int score =
-            100 * __builtin_popcountll(main) + 2 * __builtin_popcountll(shared) + (flags == wanted_flags);
+        int score = 100 * (int)count_bits(main) + 2 * (int)count_bits(shared) + (flags == wanted_flags);
         if (score > best_score) {
             best = family;
             best_score = score;
@@ -130,7 +129,7 @@ static Draft *common_video_formats(const Narrowing *narrowing, Json *ground, Jso
 
 static Draft *common_video_profiles(const Narrowing *narrowing, Json *ground)
 {
-    Drafts *drafts = narrowing->drafts;
+    DraftStore *drafts = narrowing->drafts;
     Draft *profiles = yyjson_mut_arr(drafts);
     Json *offered =
         yyjson_arr_size(ground) ? video_profiles_of(narrowing->arena, narrowing->view).value : NULL;
@@ -161,7 +160,7 @@ static Precision rougher(Precision first, Precision second)
 
 Capabilities common_capabilities(Arena *arena, Capabilities ground, const DeviceView *view)
 {
-    Drafts *drafts = drafts_new(arena);
+    DraftStore *drafts = draft_store_new(arena);
     Narrowing narrowing = {arena, drafts, view, rougher(ground.precision, view->precision)};
     uint32_t api_version = view->api_version < ground.api_version ? view->api_version : ground.api_version;
     sources_add_core(&narrowing.sources, api_version);

@@ -30,7 +30,8 @@ static uint64_t hash_value(Draft *value, bool has_traits)
 {
     uint64_t hash = yyjson_mut_get_type(value);
     if (yyjson_mut_is_str(value) || yyjson_mut_is_raw(value))
-        return XXH3_64bits(yyjson_mut_get_str(value) ?: yyjson_mut_get_raw(value), yyjson_mut_get_len(value));
+        return XXH3_64bits(OR_ELSE(yyjson_mut_get_str(value), yyjson_mut_get_raw(value)),
+                           yyjson_mut_get_len(value));
     if (yyjson_mut_is_real(value)) {
         double number = yyjson_mut_get_real(value);
         return XXH3_64bits(&number, sizeof number);

@@ -1,5 +1,6 @@
 #include "model/known_drivers.h"
 
+#include "base/files.h"
 #include "base/strings.h"
 #include "model/summary.h"
 
@@ -28,7 +29,7 @@ static const KnownDriver DRIVERS[] = {
 const KnownDriver *known_driver(const char *library)
 {
     for (size_t i = 0; i < COUNT_OF(DRIVERS); i++)
-        if (starts_with(basename(library), DRIVERS[i].library_prefix))
+        if (starts_with(file_name(library), DRIVERS[i].library_prefix))
             return &DRIVERS[i];
     return NULL;
 }

@@ -66,49 +66,45 @@ uint64_t bits_of(Json *value)
 }
 
 // A boolean, number or enumerant as a number. NaN for anything else, so that it meets nothing.
-static long double magnitude(Rule rule, Json *value)
+static Number magnitude(Rule rule, Json *value)
 {
     const char *text = yyjson_get_str(value);
     if (text && is_kind(rule, MEMBER_FLOAT))
-        return strtod(text, NULL);
+        return number_of_double(strtod(text, NULL));
     if (text)
-        return registry_enumerant(text) ? (long double)registry_enumerant(text)->value : NAN;
+        return number_of_double(registry_enumerant(text) ? (double)registry_enumerant(text)->value : NAN);
     if (yyjson_is_bool(value))
-        return yyjson_get_bool(value);
-    if (!yyjson_is_num(value))
-        return NAN;
-    long double number = number_range((Precision){0}, value).low;
-    return is_kind(rule, MEMBER_FLOAT) ? (float)number : number;
+        return number_of_double(yyjson_get_bool(value));
+    Number number = number_of_json(value);
+    return is_kind(rule, MEMBER_FLOAT) ? number_of_double((float)number.nearest) : number;
 }
 
-static bool is_whole(long double number)
+static bool divides(Number step, Number whole)
 {
-    return number >= 0 && number <= UINT64_MAX && number == (uint64_t)number;
-}
-
-static bool divides(long double step, long double whole)
-{
-    static const long double TOLERANCE = 1e-4L; // 0.1 is no exact float
-    if (is_whole(step) && is_whole(whole))
-        return (uint64_t)whole % (uint64_t)step == 0;
-    long double ratio = whole / step;
+    static const double TOLERANCE = 1e-4; // 0.1 is no exact float
+    uint64_t whole_step, multiple;
+    if (number_as_uint(step, &whole_step) && number_as_uint(whole, &multiple))
+        return whole_step && multiple % whole_step == 0;
+    double ratio = whole.nearest / step.nearest;
     if (!(ratio >= 0 && ratio <= UINT32_MAX))
         return false;
-    long double error = ratio - (uint64_t)(ratio + 0.5L);
+    double error = ratio - (double)(uint64_t)(ratio + 0.5); // NOLINT(bugprone-incorrect-roundings)
     return error <= TOLERANCE * ratio && -error <= TOLERANCE * ratio;
 }
 
-static bool magnitude_meets(Rule rule, long double actual, long double required)
+static bool magnitude_meets(Rule rule, Number actual, Number required)
 {
-    if (actual == required)
+    if (numbers_equal(actual, required))
         return true;
     // A granularity of 0 is the finest of floats, and the coarsest of integers: whole images only.
-    if (rule.limit & LIMIT_MUL && (actual == 0 || required == 0))
-        return is_kind(rule, MEMBER_FLOAT) == (actual == 0);
-    bool is_better = rule.limit & (LIMIT_MAX | LIMIT_BITS) ? actual > required
-                                                           : rule.limit & LIMIT_MIN && actual < required;
+    if (rule.limit & LIMIT_MUL && (actual.nearest == 0 || required.nearest == 0))
+        return is_kind(rule, MEMBER_FLOAT) == (actual.nearest == 0);
+    bool is_better = rule.limit & (LIMIT_MAX | LIMIT_BITS)
+                         ? number_is_less(required, actual)
+                         : rule.limit & LIMIT_MIN && number_is_less(actual, required);
+    uint64_t bits;
     if (is_better && rule.limit & LIMIT_POT)
-        return is_whole(actual) && __builtin_popcountll((uint64_t)actual) <= 1;
+        return number_as_uint(actual, &bits) && count_bits(bits) <= 1;
     return is_better && (!(rule.limit & LIMIT_MUL) || divides(actual, required));
 }
 
@@ -118,19 +114,19 @@ static Verdict verdict_of(bool passes)
 }
 
 // Profiles are made from files whose floats keep six digits, where 2047.9375 is 2047.94.
-static bool is_rounded_to(Rule rule, long double have, long double want)
+static bool is_rounded_to(Rule rule, double have, double want)
 {
     char digits[32];
-    return is_kind(rule, MEMBER_FLOAT) && snprintf(digits, sizeof digits, "%Lg", have) &&
+    return is_kind(rule, MEMBER_FLOAT) && snprintf(digits, sizeof digits, "%g", have) &&
            strtof(digits, NULL) == want;
 }
 
 static Verdict scalar_meets(Rule rule, Precision precision, Json *actual, Json *required)
 {
-    long double have = magnitude(rule, actual), want = magnitude(rule, required);
-    if (have != want && numbers_could_be_equal(precision, actual, (Precision){0}, required))
+    Number have = magnitude(rule, actual), want = magnitude(rule, required);
+    if (!numbers_equal(have, want) && numbers_could_be_equal(precision, actual, (Precision){0}, required))
         return VERDICT_UNKNOWN;
-    return verdict_of(magnitude_meets(rule, have, want) || is_rounded_to(rule, have, want));
+    return verdict_of(magnitude_meets(rule, have, want) || is_rounded_to(rule, have.nearest, want.nearest));
 }
 
 static Verdict flags_meet(Rule rule, Precision precision, Json *actual, Json *required)
@@ -190,7 +186,7 @@ static Verdict set_has(Rule rule, const DeviceView *view, Json *set, Json *wante
     JSON_EACH (item, set) {
         if (yyjson_is_obj(wanted))
             verdict = better_verdict(verdict, members_meet(rule, view, item, wanted));
-        else if (yyjson_equals(item, wanted) || magnitude(rule, item) == magnitude(rule, wanted))
+        else if (yyjson_equals(item, wanted) || numbers_equal(magnitude(rule, item), magnitude(rule, wanted)))
             return VERDICT_PASS;
     }
     return verdict;
@@ -246,7 +242,7 @@ bool limit_asks_nothing(Rule rule, Json *required)
     if (yyjson_is_bool(required))
         return yyjson_get_bool(required) ? rule.limit & LIMIT_MIN : more_is_better;
     if (!yyjson_is_ctn(required))
-        return more_is_better && is_kind(rule, MEMBER_UNSIGNED) && magnitude(rule, required) == 0;
+        return more_is_better && is_kind(rule, MEMBER_UNSIGNED) && magnitude(rule, required).nearest == 0;
     if (yyjson_is_arr(required) && rule_is_set(rule))
         return !yyjson_arr_size(required) && (more_is_better || rule.member->counted_by);
     JSON_EACH (item, required)
@@ -258,7 +254,7 @@ bool limit_asks_nothing(Rule rule, Json *required)
     return true;
 }
 
-static Draft *common_members(Drafts *drafts, Rule rule, Precision precision, Json *first, Json *second)
+static Draft *common_members(DraftStore *drafts, Rule rule, Precision precision, Json *first, Json *second)
 {
     Draft *common = yyjson_mut_obj(drafts);
     JSON_EACH_KEY (key, member, first)
@@ -268,7 +264,7 @@ static Draft *common_members(Drafts *drafts, Rule rule, Precision precision, Jso
     return yyjson_mut_obj_size(common) ? common : NULL;
 }
 
-static Draft *common_items(Drafts *drafts, Rule rule, Precision precision, Json *first, Json *second)
+static Draft *common_items(DraftStore *drafts, Rule rule, Precision precision, Json *first, Json *second)
 {
     Draft *common = yyjson_mut_arr(drafts);
     size_t index = 0;
@@ -285,7 +281,7 @@ static Draft *common_items(Drafts *drafts, Rule rule, Precision precision, Json 
     return common;
 }
 
-Draft *limit_common(Drafts *drafts, Rule rule, Precision precision, Json *first, Json *second)
+Draft *limit_common(DraftStore *drafts, Rule rule, Precision precision, Json *first, Json *second)
 {
     if (!present(second).value)
         return NULL;
@@ -297,7 +293,7 @@ Draft *limit_common(Drafts *drafts, Rule rule, Precision precision, Json *first,
         bool is_one_value = is_kind(rule, MEMBER_FLAGS) && !(rule.limit & LIMIT_BITMASK);
         return is_one_value ? NULL : common_items(drafts, rule, precision, first, second);
     }
-    if (magnitude(rule, first) != magnitude(rule, second) &&
+    if (!numbers_equal(magnitude(rule, first), magnitude(rule, second)) &&
         numbers_could_be_equal(precision, first, precision, second))
         return NULL;
     if (yyjson_is_uint(first) && rule.limit & LIMIT_BITMASK)

@@ -40,7 +40,7 @@ Verdict limit_meets(Rule rule, const DeviceView *view, Reading actual, Json *req
 // Whether every device meets it, even one without the struct: a `max` of false or 0, or no bits.
 bool limit_asks_nothing(Rule rule, Json *required);
 // The most that both values are sure to meet, or NULL if there is no such thing.
-Draft *limit_common(Drafts *drafts, Rule rule, Precision precision, Json *first, Json *second);
+Draft *limit_common(DraftStore *drafts, Rule rule, Precision precision, Json *first, Json *second);
 
 // The bits of a list of flags, or of a single flag or number.
 uint64_t bits_of(Json *value);

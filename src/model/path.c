@@ -1,4 +1,5 @@
 #include "model/path.h"
+#include "base/strings.h"
 
 #include <string.h>
 
@@ -8,10 +9,10 @@ static char *write_path(Arena *arena, const Path *path, size_t rest, char **star
 {
     if (!path)
         return *start = arena_uninitialised(arena, rest);
-    const char *step = path->key ?: path->label ?: arena_printf(arena, "%zu", path->index);
+    const char *step = OR_ELSE(path->key, OR_ELSE(path->label, arena_printf(arena, "%zu", path->index)));
     char *end = write_path(arena, path->parent, rest + strlen(step) + strlen("[]"), start);
-    end = stpcpy(end, !path->key ? "[" : path->parent ? "." : "");
-    return stpcpy(stpcpy(end, step), path->key ? "" : "]");
+    end = append_text(end, !path->key ? "[" : path->parent ? "." : "");
+    return append_text(append_text(end, step), path->key ? "" : "]");
 }
 
 const char *path_text(Arena *arena, const Path *path)

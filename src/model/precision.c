@@ -18,9 +18,9 @@ Precision precision_of(Json *report)
 }
 
 // Half a unit of the last of so many significant digits.
-static long double rounding_error(long double value, int digits)
+static double rounding_error(double value, int digits)
 {
-    long double size = value < 0 ? -value : value, unit = 1;
+    double size = value < 0 ? -value : value, unit = 1;
     if (size == 0)
         return 0;
     while (unit * 10 <= size)
@@ -35,45 +35,39 @@ static long double rounding_error(long double value, int digits)
 // gpuinfo.org keeps one such integer in a float of six digits, so it may be either that decimal or its float.
 static bool looks_rounded(uint64_t value)
 {
-    uint64_t unit = (uint64_t)(2 * rounding_error(value, SHORT_DIGITS));
+    uint64_t unit = (uint64_t)(2 * rounding_error((double)value, SHORT_DIGITS));
     uint64_t below = value - value % unit;
-    return value == below || value == (long double)(float)below ||
-           value == (long double)(float)(below + unit);
+    return value == below || numbers_equal(number_of_uint(value), number_of_double((float)below)) ||
+           numbers_equal(number_of_uint(value), number_of_double((float)(below + unit)));
 }
 
-static NumberRange big_integer_range(uint64_t value, bool is_rounded)
+static double big_integer_error(uint64_t value, bool is_rounded)
 {
-    if (value == INT64_MAX)
-        return (NumberRange){INT64_MAX, UINT64_MAX};
-    long double error = 0;
     if (is_rounded && looks_rounded(value))
-        error = rounding_error(value, SHORT_DIGITS) + (long double)value * FLT_EPSILON;
-    else if (value >> DBL_MANT_DIG && value != UINT64_MAX)
-        error = rounding_error(value, DOUBLE_DIGITS);
-    return (NumberRange){value - error, value + error};
+        return rounding_error((double)value, SHORT_DIGITS) + (double)value * FLT_EPSILON;
+    return value >> DBL_MANT_DIG && value != UINT64_MAX ? rounding_error((double)value, DOUBLE_DIGITS) : 0;
 }
 
 NumberRange number_range(Precision precision, Json *number)
 {
-    uint64_t whole = yyjson_get_uint(number);
-    if (yyjson_is_uint(number))
-        return precision.big_integers && whole > UINT32_MAX ? big_integer_range(whole, precision.float_digits)
-                                                            : (NumberRange){whole, whole};
-    if (yyjson_is_sint(number))
-        return (NumberRange){yyjson_get_sint(number), yyjson_get_sint(number)};
-    long double value = yyjson_get_real(number);
+    Number value = number_of_json(number);
+    bool is_rough_integer =
+        precision.big_integers && yyjson_is_uint(number) && yyjson_get_uint(number) > UINT32_MAX;
+    if (is_rough_integer && yyjson_get_uint(number) == INT64_MAX)
+        return (NumberRange){value, number_of_uint(UINT64_MAX)};
+    double error = is_rough_integer ? big_integer_error(yyjson_get_uint(number), precision.float_digits) : 0;
     // The exact report's own decimal is off the float by up to half a step.
-    long double error = precision.float_digits ? rounding_error(value, precision.float_digits) +
-                                                     (value < 0 ? -value : value) * FLT_EPSILON
-                                               : 0;
-    return (NumberRange){value - error, value + error};
+    if (yyjson_is_real(number) && precision.float_digits)
+        error = rounding_error(value.nearest, precision.float_digits) +
+                (value.nearest < 0 ? -value.nearest : value.nearest) * FLT_EPSILON;
+    return (NumberRange){number_plus(value, -error), number_plus(value, error)};
 }
 
 bool numbers_could_be_equal(Precision left_precision, Json *left, Precision right_precision, Json *right)
 {
     NumberRange first = number_range(left_precision, left), second = number_range(right_precision, right);
-    return yyjson_is_num(left) && yyjson_is_num(right) && first.low <= second.high &&
-           second.low <= first.high;
+    return yyjson_is_num(left) && yyjson_is_num(right) && !number_is_less(second.high, first.low) &&
+           !number_is_less(first.high, second.low);
 }
 
 bool flag_is_unknown(Precision precision, const char *bit)

@@ -2,7 +2,7 @@
 // something a difference or an unmet requirement. docs/report-format.md describes the record.
 #pragma once
 
-#include "base/json.h"
+#include "base/numbers.h"
 
 // Holds pointers into the report. Zeroed, it stands for an exact one, such as a capture or a requirement.
 typedef struct {
@@ -15,9 +15,9 @@ typedef struct {
 
 Precision precision_of(Json *report);
 
-// The closed range that the true value lies in. long double holds 64-bit integers exactly.
+// The closed range that the true value lies in.
 typedef struct {
-    long double low, high;
+    Number low, high;
 } NumberRange;
 
 NumberRange number_range(Precision precision, Json *number);

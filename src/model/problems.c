@@ -76,7 +76,7 @@ static const struct {
                                   "The card may be too old for Vulkan, or too new for the driver."},
 };
 
-Draft *draft_problem(Drafts *drafts, ProblemKind kind, const char *where, const char *message,
+Draft *draft_problem(DraftStore *drafts, ProblemKind kind, const char *where, const char *message,
                      const char *hint)
 {
     Problem problem = {KINDS[kind].severity, KINDS[kind].code, where, message,

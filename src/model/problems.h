@@ -44,5 +44,5 @@ typedef enum {
 } ProblemKind;
 
 // `hint` may be NULL for the kind's usual one.
-Draft *draft_problem(Drafts *drafts, ProblemKind kind, const char *where, const char *message,
+Draft *draft_problem(DraftStore *drafts, ProblemKind kind, const char *where, const char *message,
                      const char *hint);

@@ -51,7 +51,7 @@ static bool is_repeated_as(Field single, const MemberInfo *repeated)
     return equals(single.member->name, repeated->name) ||
            (starts_with(repeated->name, PREFIX) &&
             equals(single.structure->name, "VkPhysicalDeviceSubgroupProperties") &&
-            strcasecmp(repeated->name + strlen(PREFIX), single.member->name) == 0);
+            equals_in_any_case(repeated->name + strlen(PREFIX), single.member->name));
 }
 
 static Field in_aggregate(Field single)

@@ -5,13 +5,13 @@
 #include "model/summary.h"
 #include "registry.h"
 
-static void add_unknown(Drafts *drafts, Draft *object, const char *const *keys)
+static void add_unknown(DraftStore *drafts, Draft *object, const char *const *keys)
 {
     for (; *keys; keys++)
         yyjson_mut_obj_add_null(drafts, object, *keys);
 }
 
-Draft *report_draft(Drafts *drafts)
+Draft *report_draft(DraftStore *drafts)
 {
     Draft *report = yyjson_mut_obj(drafts);
     yyjson_mut_obj_add_uint(drafts, report, "schemaVersion", REPORT_SCHEMA_VERSION);
@@ -30,7 +30,7 @@ Draft *report_draft(Drafts *drafts)
     return report;
 }
 
-Draft *report_draft_device(Drafts *drafts)
+Draft *report_draft_device(DraftStore *drafts)
 {
     Draft *device = yyjson_mut_obj(drafts);
     add_unknown(drafts, device,
@@ -39,7 +39,7 @@ Draft *report_draft_device(Drafts *drafts)
     return device;
 }
 
-void report_describe_devices(Arena *arena, Drafts *drafts, Draft *report)
+void report_describe_devices(Arena *arena, DraftStore *drafts, Draft *report)
 {
     size_t index = 0;
     DRAFT_EACH (device, DRAFT_AT(report, "devices")) {
@@ -48,13 +48,13 @@ void report_describe_devices(Arena *arena, Drafts *drafts, Draft *report)
     }
 }
 
-void report_fingerprint_devices(Arena *arena, Drafts *drafts, Draft *report)
+void report_fingerprint_devices(Arena *arena, DraftStore *drafts, Draft *report)
 {
     DRAFT_EACH (device, DRAFT_AT(report, "devices"))
         draft_set(drafts, device, "fingerprint", yyjson_mut_str(drafts, fingerprint_device(arena, device)));
 }
 
-Draft *report_draft_problem(Drafts *drafts, Problem problem)
+Draft *report_draft_problem(DraftStore *drafts, Problem problem)
 {
     Draft *object = yyjson_mut_obj(drafts);
     yyjson_mut_obj_add_str(drafts, object, "severity", problem.severity);

@@ -8,12 +8,12 @@
 enum { REPORT_SCHEMA_VERSION = 1 };
 
 // Every top-level key in its order: null for what is unknown, with no devices and no problems.
-Draft *report_draft(Drafts *drafts);
+Draft *report_draft(DraftStore *drafts);
 // Likewise for a device, which is not yet in any report.
-Draft *report_draft_device(Drafts *drafts);
+Draft *report_draft_device(DraftStore *drafts);
 // Gives each device its index and summary.
-void report_describe_devices(Arena *arena, Drafts *drafts, Draft *report);
-void report_fingerprint_devices(Arena *arena, Drafts *drafts, Draft *report);
+void report_describe_devices(Arena *arena, DraftStore *drafts, Draft *report);
+void report_fingerprint_devices(Arena *arena, DraftStore *drafts, Draft *report);
 
 typedef struct {
     const char *severity; // "error", "warning" or "note"
@@ -21,7 +21,7 @@ typedef struct {
 } Problem;
 
 // Returns the problem's object. One that concerns a single device also needs a "device" index.
-Draft *report_draft_problem(Drafts *drafts, Problem problem);
+Draft *report_draft_problem(DraftStore *drafts, Problem problem);
 bool report_has_errors(Json *report);
 
 // Whether `selector` is this device's index, PCI address or UUID, or part of its name.
@@ -30,4 +30,4 @@ bool device_matches(Draft *device, size_t device_count, const char *selector);
 bool report_select_devices(Arena *arena, Draft *report, const char *selector, Error *error);
 
 // Removes what tells one machine or user from another.
-void report_anonymise(Arena *arena, Drafts *drafts, Draft *report);
+void report_anonymise(Arena *arena, DraftStore *drafts, Draft *report);

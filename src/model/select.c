@@ -6,7 +6,7 @@
 
 static bool same_ignoring_case(const char *known, const char *given)
 {
-    return known && strcasecmp(known, given) == 0;
+    return known && equals_in_any_case(known, given);
 }
 
 // lspci leaves out the domain, and nvidia-smi gives it eight digits.
@@ -29,7 +29,7 @@ bool device_matches(Draft *device, size_t device_count, const char *selector)
     const char *name = DRAFT_STRING(device, "summary", "name");
     const char *uuid =
         starts_with(selector, "GPU-") ? selector + strlen("GPU-") : selector; // as nvidia-smi has it
-    return (name && strcasestr(name, selector)) ||
+    return (name && contains_in_any_case(name, selector)) ||
            is_pci_address(DRAFT_STRING(device, "summary", "pciAddress"), selector) ||
            same_ignoring_case(DRAFT_STRING(device, "summary", "uuid"), uuid);
 }
@@ -61,7 +61,7 @@ bool report_select_devices(Arena *arena, Draft *report, const char *selector, Er
             draft_append(kept, *device);
         PUSH(arena, names,
              arena_printf(arena, "%" PRIu64 " (%s)", DRAFT_UINT(*device, "index"),
-                          DRAFT_STRING(*device, "summary", "name") ?: "?"));
+                          OR_ELSE(DRAFT_STRING(*device, "summary", "name"), "?")));
     }
     if (devices.count && !yyjson_mut_arr_size(kept))
         return fail(error, "no device matches --device %s; there are: %s%s", selector,

@@ -62,7 +62,7 @@ static const char *driver_property(Draft *properties, const char *member)
 
 // AMD's drivers, and Intel's for its cards, carve the host-visible heap out of the main one.
 // Elsewhere a second device-local heap is a window onto the first.
-static Draft *vram_bytes(Drafts *drafts, Draft *heaps, uint64_t vendor_id, const char *type)
+static Draft *vram_bytes(DraftStore *drafts, Draft *heaps, uint64_t vendor_id, const char *type)
 {
     bool are_disjoint = vendor_id == VENDOR_AMD || (vendor_id == VENDOR_INTEL && equals(type, "discrete"));
     uint64_t bytes = 0;
@@ -91,12 +91,12 @@ static const char *device_uuid(Draft *properties)
     return uuid && uuid[strspn(uuid, "0-")] ? uuid : NULL;
 }
 
-static void add_text(Drafts *drafts, Draft *summary, const char *key, const char *text)
+static void add_text(DraftStore *drafts, Draft *summary, const char *key, const char *text)
 {
     draft_set(drafts, summary, key, text && *text ? yyjson_mut_str(drafts, text) : yyjson_mut_null(drafts));
 }
 
-Draft *summarise_device(Arena *arena, Drafts *drafts, Draft *device)
+Draft *summarise_device(Arena *arena, DraftStore *drafts, Draft *device)
 {
     Draft *properties = DRAFT_AT(device, "properties");
     Draft *core = DRAFT_AT(properties, "VkPhysicalDeviceProperties");

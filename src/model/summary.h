@@ -8,7 +8,7 @@ enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_INTEL = 0x8086 };
 
 extern const Names SUMMARY_FIELDS;
 
-Draft *summarise_device(Arena *arena, Drafts *drafts, Draft *device);
+Draft *summarise_device(Arena *arena, DraftStore *drafts, Draft *device);
 
 // NULL for a vendor that is not known.
 const char *vendor_name(uint64_t vendor_id);

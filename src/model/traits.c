@@ -29,7 +29,7 @@ static const struct {
 
 Trait trait_of(const char *key)
 {
-    const __typeof__(*TRAITS) *found = bsearch(&key, TRAITS, COUNT_OF(TRAITS), sizeof *TRAITS, compare_names);
+    const TYPE_OF(*TRAITS) *found = bsearch(&key, TRAITS, COUNT_OF(TRAITS), sizeof *TRAITS, compare_names);
     if (found)
         return found->trait;
     bool asks_window_system = starts_with(key, "vk") &&

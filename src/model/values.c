@@ -2,13 +2,13 @@
 
 #include <inttypes.h>
 
-Draft *draft_enum(Drafts *drafts, const EnumInfo *enumeration, int64_t value)
+Draft *draft_enum(DraftStore *drafts, const EnumInfo *enumeration, int64_t value)
 {
     const Enumerant *known = enum_value(enumeration, value);
     return known ? yyjson_mut_str(drafts, known->name) : yyjson_mut_int(drafts, value);
 }
 
-Draft *draft_flags(Drafts *drafts, const EnumInfo *enumeration, uint64_t bits)
+Draft *draft_flags(DraftStore *drafts, const EnumInfo *enumeration, uint64_t bits)
 {
     Draft *names = yyjson_mut_arr(drafts);
     uint64_t unknown = 0;
@@ -28,7 +28,7 @@ Draft *draft_flags(Drafts *drafts, const EnumInfo *enumeration, uint64_t bits)
     return names;
 }
 
-Draft *draft_bytes(Drafts *drafts, const uint8_t *bytes, size_t count)
+Draft *draft_bytes(DraftStore *drafts, const uint8_t *bytes, size_t count)
 {
     char *text = arena_zeroed(drafts->alc.ctx, count * 3 + 1), *end = text;
     for (size_t i = 0; i < count; i++) {

@@ -5,8 +5,8 @@
 #include "registry.h"
 
 // Its name, or its number if the registry has none.
-Draft *draft_enum(Drafts *drafts, const EnumInfo *enumeration, int64_t value);
+Draft *draft_enum(DraftStore *drafts, const EnumInfo *enumeration, int64_t value);
 // The names of the set bits from the lowest, then any unknown bits as one "0x…".
-Draft *draft_flags(Drafts *drafts, const EnumInfo *enumeration, uint64_t bits);
+Draft *draft_flags(DraftStore *drafts, const EnumInfo *enumeration, uint64_t bits);
 // Lower-case hex; 16 bytes are grouped as a UUID.
-Draft *draft_bytes(Drafts *drafts, const uint8_t *bytes, size_t count);
+Draft *draft_bytes(DraftStore *drafts, const uint8_t *bytes, size_t count);

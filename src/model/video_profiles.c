@@ -3,7 +3,7 @@
 #include "base/strings.h"
 
 // A query's input or answer has the first struct's members loose; a profile has every struct by name.
-static Draft *structs_by_name(Drafts *drafts, const char *head_name, Json *flat)
+static Draft *structs_by_name(DraftStore *drafts, const char *head_name, Json *flat)
 {
     if (!yyjson_is_obj(flat))
         return yyjson_mut_null(drafts);
@@ -37,12 +37,12 @@ static FormatRows take_apart(Arena *arena, Json *format_rows)
 static bool is_row_for(const FormatRow *row, Json *profile)
 {
     JSON_EACH_KEY (key, value, profile)
-        if (!yyjson_equals(value, JSON_AT(row->listed_profile, key) ?: JSON_AT(row->input, key)))
+        if (!yyjson_equals(value, OR_ELSE(JSON_AT(row->listed_profile, key), JSON_AT(row->input, key))))
             return false;
     return true;
 }
 
-static Draft *formats_of(Drafts *drafts, FormatRows rows, Json *profile)
+static Draft *formats_of(DraftStore *drafts, FormatRows rows, Json *profile)
 {
     Draft *formats = yyjson_mut_arr(drafts);
     FOR_EACH (row, rows) {
@@ -63,7 +63,7 @@ Reading video_profiles_of(Arena *arena, const DeviceView *view)
         return rows;
     Json *format_rows = view_query(view, "vkGetPhysicalDeviceVideoFormatPropertiesKHR").value;
     FormatRows formats = take_apart(arena, format_rows);
-    Drafts *drafts = drafts_new(arena);
+    DraftStore *drafts = draft_store_new(arena);
     Draft *profiles = yyjson_mut_arr(drafts);
     JSON_EACH (row, rows.value) {
         Draft *entry = yyjson_mut_arr_add_obj(drafts, profiles);

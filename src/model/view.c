@@ -35,7 +35,8 @@ DeviceView *view_device(Arena *arena, Json *report, Json *device)
     view->device = device;
     view->precision = precision_of(report);
     view->api_version = (uint32_t)JSON_UINT(device, "properties", "VkPhysicalDeviceProperties", "apiVersion");
-    view->api_version = view->api_version ?: packed_api_version(JSON_STRING(device, "summary", "apiVersion"));
+    view->api_version =
+        OR_ELSE(view->api_version, packed_api_version(JSON_STRING(device, "summary", "apiVersion")));
     view->structs = ARENA_ARRAY(arena, Json *, registry_struct_count);
     view->extensions = ARENA_ARRAY(arena, Json *, registry_source_count);
     index_structs(view, "features");
@@ -79,7 +80,7 @@ Reading view_members(Arena *arena, const DeviceView *view, const StructInfo *str
     Reading own = view_struct(view, structure);
     if (own.presence != PRESENCE_UNKNOWN || !aggregate_of(structure))
         return own;
-    Drafts *drafts = drafts_new(arena);
+    DraftStore *drafts = draft_store_new(arena);
     Draft *members = yyjson_mut_obj(drafts);
     for (size_t i = 0; i < structure->member_count; i++) {
         Field field = {structure, &structure->members[i]};
@@ -103,7 +104,7 @@ Reading view_extension(const DeviceView *view, const char *name)
     }
     Json *of_device = JSON_AT(view->device, "extensions");
     Json *of_instance = JSON_AT(view->report, "instance", "extensions");
-    Json *revision = JSON_AT(of_device, name) ?: JSON_AT(of_instance, name);
+    Json *revision = OR_ELSE(JSON_AT(of_device, name), JSON_AT(of_instance, name));
     if (revision)
         return (Reading){PRESENCE_PRESENT, revision};
     bool is_sure = yyjson_is_obj(of_device) && yyjson_is_obj(of_instance) &&

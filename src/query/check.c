@@ -115,7 +115,7 @@ static void check_queue_family(Checker *checker, const Condition *condition, Unm
     if (unmet->verdict == VERDICT_PASS || !families.value)
         return;
     // Of each family, show only the members that were asked about.
-    Drafts *drafts = drafts_new(checker->arena);
+    DraftStore *drafts = draft_store_new(checker->arena);
     Draft *shown = yyjson_mut_arr(drafts);
     JSON_EACH (family, families.value) {
         Draft *members = yyjson_mut_arr_add_obj(drafts, shown);
@@ -174,7 +174,7 @@ static Verdict check_block(Checker *checker, const Block *block, bool is_alterna
         CHECKS[condition->kind](checker, condition, &unmet);
         if (unmet.verdict == VERDICT_PASS)
             continue;
-        unmet.relation = unmet.relation ?: relation_of(condition->rule, condition->required);
+        unmet.relation = OR_ELSE(unmet.relation, relation_of(condition->rule, condition->required));
         if (unmet.verdict == VERDICT_UNKNOWN && !unmet.reason)
             unmet.reason =
                 unmet.actual.value ? "the report holds this only roughly or in part" : "not in the report";
@@ -273,12 +273,12 @@ CheckResult check_device(Arena *arena, const Profile *profile, const DeviceView 
         check_choice(&checker, *choice, &optional);
         for (; first < optional.count; first++)
             optional.items[first].unmet.optional =
-                optional.items[first].unmet.alternative ?: choice->items[0]->name;
+                OR_ELSE(optional.items[first].unmet.alternative, choice->items[0]->name);
     }
     return (CheckResult){verdict, list_once(arena, required), list_once(arena, optional)};
 }
 
-static Draft *draft_unmet_list(Drafts *drafts, UnmetList list)
+static Draft *draft_unmet_list(DraftStore *drafts, UnmetList list)
 {
     Draft *entries = yyjson_mut_arr(drafts);
     FOR_EACH (unmet, list) {
@@ -301,7 +301,7 @@ static Draft *draft_unmet_list(Drafts *drafts, UnmetList list)
     return entries;
 }
 
-void draft_check_result(Drafts *drafts, Draft *object, const CheckResult *result)
+void draft_check_result(DraftStore *drafts, Draft *object, const CheckResult *result)
 {
     yyjson_mut_obj_add_str(drafts, object, "verdict", verdict_name(result->verdict));
     draft_set(drafts, object, "unmet", draft_unmet_list(drafts, result->unmet));

@@ -29,7 +29,7 @@ static void compare_extensions(Differ *differ, const Path *path, Readings lists)
 
 static bool is_imported(Json *report)
 {
-    return !equals(JSON_STRING(report, "source", "format") ?: "capsdump", "capsdump");
+    return !equals(OR_ELSE(JSON_STRING(report, "source", "format"), "capsdump"), "capsdump");
 }
 
 // Packed versions are unreadable, so their changes go by the summary's spelling.
@@ -43,9 +43,9 @@ static bool compare_spelled_version(Differ *differ, const char *key)
     if (!before || !after || equals(before, after))
         return false;
     add_change(differ, PATH_KEY(PATH_KEY(NULL, "summary"), key), spelled,
-               !is_api                         ? EFFECT_NEUTRAL
-               : strverscmp(after, before) > 0 ? EFFECT_GAIN
-                                               : EFFECT_LOSS);
+               !is_api                                ? EFFECT_NEUTRAL
+               : compare_naturally(after, before) > 0 ? EFFECT_GAIN
+                                                      : EFFECT_LOSS);
     return true;
 }
 
@@ -157,7 +157,7 @@ static int compare_changes(const void *left, const void *right)
     const Change *first = left, *second = right;
     if (first->effect != second->effect)
         return (int)first->effect - (int)second->effect;
-    return strverscmp(first->path, second->path) ?: (int)first->kind - (int)second->kind;
+    return OR_ELSE(compare_naturally(first->path, second->path), (int)first->kind - (int)second->kind);
 }
 
 static bool is_same_value(Json *first, Json *second)
@@ -227,7 +227,7 @@ Differences diff_machines(Arena *arena, Json *before_report, Json *after_report,
     return finish(&differ);
 }
 
-void draft_change(Drafts *drafts, Draft *object, const Change *change)
+void draft_change(DraftStore *drafts, Draft *object, const Change *change)
 {
     static const char *const KINDS[] = {"added", "removed", "changed"};
     static const char *const EFFECTS[] = {"loss", "gain", "neutral"};

@@ -39,4 +39,4 @@ typedef VECTOR(DevicePair) DevicePairs;
 DevicePairs pair_devices(Arena *arena, Json *before, Json *after);
 
 // Adds "path", "kind", "effect", "before" and "after" to `object`.
-void draft_change(Drafts *drafts, Draft *object, const Change *change);
+void draft_change(DraftStore *drafts, Draft *object, const Change *change);

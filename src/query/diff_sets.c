@@ -73,7 +73,7 @@ static Entries entries_of(Arena *arena, Json *list)
             continue;
         Json *formats = JSON_AT(item, "input", "format");
         uint64_t contents = hash_of(item, "input");
-        uint64_t identity = naming_hash(item, yyjson_is_arr(formats) ? "format" : NULL) ?: contents;
+        uint64_t identity = OR_ELSE(naming_hash(item, yyjson_is_arr(formats) ? "format" : NULL), contents);
         JSON_EACH (format, formats)
             PUSH(arena, entries, (Entry){identity + hash_of(format, NULL), contents, item, format});
         if (!yyjson_is_arr(formats))
@@ -90,7 +90,7 @@ static Entries entries_of(Arena *arena, Json *list)
 
 static const char *word_for(Arena *arena, Json *scalar)
 {
-    return yyjson_get_str(scalar) ?: json_compact(arena, scalar);
+    return OR_ELSE(yyjson_get_str(scalar), json_compact(arena, scalar));
 }
 
 // Two entries with one identity, either of which may be missing.
@@ -132,7 +132,7 @@ static int compare_partners(const void *left, const void *right)
         return (uintptr_t)first->before > (uintptr_t)second->before ? 1 : -1;
     if (first->after != second->after)
         return (uintptr_t)first->after > (uintptr_t)second->after ? 1 : -1;
-    return strcmp(first->format ?: "", second->format ?: "");
+    return strcmp(OR_ELSE(first->format, ""), OR_ELSE(second->format, ""));
 }
 
 // `formats` stands for the row's own list of them, if it is not NULL.
@@ -205,7 +205,7 @@ static Reading reading_of(const Side *side, Json *item, Json *partner)
 static void compare_items(Differ *differ, const Path *path, Rule rule, Partners items, Readings sides,
                           Names formats)
 {
-    Path labelled = {path, .label = label_of(differ->arena, items.before ?: items.after, formats)};
+    Path labelled = {path, .label = label_of(differ->arena, OR_ELSE(items.before, items.after), formats)};
     const Path *place = labelled.label ? &labelled : path;
     if (items.before && items.after)
         compare_values(differ, place, rule, sides);

@@ -83,7 +83,7 @@ static Effect effect_of(Rule rule, Readings sides)
 // The items of `list` that `other` is known to lack.
 static Json *items_lacking(Arena *arena, Json *list, Json *other, Precision other_precision)
 {
-    Drafts *drafts = drafts_new(arena);
+    DraftStore *drafts = draft_store_new(arena);
     Draft *lacking = yyjson_mut_arr(drafts);
     JSON_EACH (item, list)
         if (!list_holds(other, item) &&
@@ -236,7 +236,7 @@ static bool is_indexed(Rule rule)
 
 void compare_values(Differ *differ, const Path *path, Rule rule, Readings sides)
 {
-    Json *before = sides.before.value, *after = sides.after.value, *either = before ?: after;
+    Json *before = sides.before.value, *after = sides.after.value, *either = OR_ELSE(before, after);
     if (!either || are_equal(sides) || !are_known(differ, path, sides))
         return;
     bool are_alike = !before || !after || yyjson_get_type(before) == yyjson_get_type(after);

@@ -4,19 +4,19 @@
 #include "query/diff.h"
 #include "query/lookup.h"
 
-static void add_copy(Drafts *drafts, Draft *object, const char *key, Json *value)
+static void add_copy(DraftStore *drafts, Draft *object, const char *key, Json *value)
 {
     yyjson_mut_obj_add_val(drafts, object, key, draft_copy(drafts, value));
 }
 
 // `device` may be NULL, for the machine.
-static void add_device(Drafts *drafts, Draft *object, Json *device)
+static void add_device(DraftStore *drafts, Draft *object, Json *device)
 {
     add_copy(drafts, object, "device", JSON_AT(device, "summary", "name"));
     add_copy(drafts, object, "deviceIndex", JSON_AT(device, "index"));
 }
 
-static void add_errors(Drafts *drafts, Draft *problems, Json *report)
+static void add_errors(DraftStore *drafts, Draft *problems, Json *report)
 {
     JSON_EACH (problem, JSON_AT(report, "problems"))
         if (equals(JSON_STRING(problem, "severity"), "error"))
@@ -30,7 +30,7 @@ typedef struct {
     bool is_ambiguous;
 } Question;
 
-static void add_matches(Arena *arena, Drafts *drafts, Draft *results, const DeviceView *view,
+static void add_matches(Arena *arena, DraftStore *drafts, Draft *results, const DeviceView *view,
                         Question *question)
 {
     Matches matches = lookup_matches(arena, question->lookup, view);
@@ -63,9 +63,10 @@ bool answer_get(Arena *arena, Json *report, Names names, GetAnswer *answer, Erro
 {
     VECTOR(Question) questions = {0};
     FOR_EACH (name, names)
-        if (!PUSH(arena, questions, (Question){*name, lookup_resolve(arena, *name, report, error)})->lookup)
+        if (!((Question *)PUSH(arena, questions, {*name, lookup_resolve(arena, *name, report, error)}))
+                 ->lookup)
             return false;
-    Drafts *drafts = drafts_new(arena);
+    DraftStore *drafts = draft_store_new(arena);
     Draft *document = yyjson_mut_obj(drafts), *results = yyjson_mut_obj_add_arr(drafts, document, "results");
     JSON_EACH (device, JSON_AT(report, "devices")) {
         const DeviceView *view = view_device(arena, report, device);
@@ -104,7 +105,7 @@ static Differences diff_pair(Arena *arena, DiffSide before, DiffSide after, Devi
     return found;
 }
 
-static void add_side(Drafts *drafts, Draft *document, const char *key, DiffSide side)
+static void add_side(DraftStore *drafts, Draft *document, const char *key, DiffSide side)
 {
     Draft *object = yyjson_mut_obj_add_obj(drafts, document, key);
     draft_set(drafts, object, "file", draft_text(drafts, side.file));
@@ -114,7 +115,7 @@ static void add_side(Drafts *drafts, Draft *document, const char *key, DiffSide 
     add_copy(drafts, object, "format", JSON_AT(side.report, "source", "format"));
 }
 
-static Draft *add_entry(Drafts *drafts, Draft *list, const DiffPart *part)
+static Draft *add_entry(DraftStore *drafts, Draft *list, const DiffPart *part)
 {
     Draft *entry = yyjson_mut_arr_add_obj(drafts, list);
     add_device(drafts, entry, part->device);
@@ -125,7 +126,7 @@ static Draft *add_entry(Drafts *drafts, Draft *list, const DiffPart *part)
 
 Json *diff_document(Arena *arena, DiffSide before, DiffSide after, bool all)
 {
-    Drafts *drafts = drafts_new(arena);
+    DraftStore *drafts = draft_store_new(arena);
     Draft *document = yyjson_mut_obj(drafts);
     add_side(drafts, document, "before", before);
     add_side(drafts, document, "after", after);
@@ -139,7 +140,7 @@ Json *diff_document(Arena *arena, DiffSide before, DiffSide after, bool all)
         add_copy(drafts, summaries, "before", JSON_AT(pair->before, "summary"));
         add_copy(drafts, summaries, "after", JSON_AT(pair->after, "summary"));
         PUSH(arena, parts,
-             (DiffPart){pair->after ?: pair->before, (size_t)(pair - pairs.items),
+             (DiffPart){OR_ELSE(pair->after, pair->before), (size_t)(pair - pairs.items),
                         diff_pair(arena, before, after, *pair, all)});
     }
 
@@ -175,7 +176,7 @@ static const char *explain(const MachineTally *tally, size_t device_count)
     return EXPLANATIONS[tally->every_device][machine_verdict(tally)];
 }
 
-static void add_results(Arena *arena, Drafts *drafts, Draft *results, const char *host, Profiles profiles,
+static void add_results(Arena *arena, DraftStore *drafts, Draft *results, const char *host, Profiles profiles,
                         const DeviceView *view, MachineTally *tally)
 {
     VECTOR(Draft *) added = {0};
@@ -183,7 +184,7 @@ static void add_results(Arena *arena, Drafts *drafts, Draft *results, const char
     FOR_EACH (profile, profiles) {
         CheckResult result = check_device(arena, profile, view);
         worst = worse_verdict(worst, result.verdict);
-        Draft *object = *PUSH(arena, added, yyjson_mut_arr_add_obj(drafts, results));
+        Draft *object = *(Draft **)PUSH(arena, added, yyjson_mut_arr_add_obj(drafts, results));
         draft_set(drafts, object, "host", draft_text(drafts, host));
         add_device(drafts, object, view->device);
         yyjson_mut_obj_add_str(drafts, object, "profile", profile->name);
@@ -198,7 +199,7 @@ static void add_results(Arena *arena, Drafts *drafts, Draft *results, const char
 
 Json *check_document(Arena *arena, Json *report, const char *host, Profiles profiles, MachineTally *tally)
 {
-    Drafts *drafts = drafts_new(arena);
+    DraftStore *drafts = draft_store_new(arena);
     Draft *document = yyjson_mut_obj(drafts), *results = yyjson_mut_arr(drafts);
     Json *devices = JSON_AT(report, "devices");
     JSON_EACH (device, devices)

@@ -6,13 +6,13 @@ enum { MOST_PATHS_SHOWN = 4 };
 bool names_enumerant(const char *text, const char *enumerant)
 {
     const Enumerant *aliased = registry_enumerant(text);
-    if (strcasecmp(aliased ? aliased->name : text, enumerant) == 0)
+    if (equals_in_any_case(aliased ? aliased->name : text, enumerant))
         return true;
     if (!starts_with(enumerant, "VK_") && !starts_with(enumerant, "STD_"))
         return false;
     static const char *const ENDINGS[] = {"", "_BIT", "_KHR", "_EXT", "_ARM", "_NV"};
     for (const char *word = enumerant; (word = strchr(word, '_'));) {
-        if (strncasecmp(++word, text, strlen(text)) != 0)
+        if (!starts_with_in_any_case(++word, text))
             continue;
         const char *rest = word + strlen(text);
         if (starts_with(rest, "_BIT_") || names_contain(NAMES_OF(ENDINGS), rest))
@@ -29,9 +29,11 @@ const Enumerant *find_enumerant(const EnumInfo *enumeration, const char *text)
     return NULL;
 }
 
-static unsigned order_of(long double actual, long double wanted)
+static unsigned order_of(Number actual, Number wanted)
 {
-    return actual < wanted ? ORDER_LESS : actual > wanted ? ORDER_GREATER : ORDER_EQUAL;
+    return number_is_less(actual, wanted)   ? ORDER_LESS
+           : number_is_less(wanted, actual) ? ORDER_GREATER
+                                            : ORDER_EQUAL;
 }
 
 // The functions named …_orders give every way that the value may stand to the wanted one: several bits for
@@ -41,9 +43,9 @@ static unsigned number_orders(const Expression *expression, const MemberInfo *me
 {
     if (!yyjson_is_num(expression->value))
         return 0;
-    long double wanted = number_range((Precision){0}, expression->value).low;
-    long double shown = number_range((Precision){0}, actual).low;
-    if (member && member->kind == MEMBER_FLOAT ? (float)shown == (float)wanted : shown == wanted)
+    Number wanted = number_of_json(expression->value), shown = number_of_json(actual);
+    if (member && member->kind == MEMBER_FLOAT ? (float)shown.nearest == (float)wanted.nearest
+                                               : numbers_equal(shown, wanted))
         return ORDER_EQUAL;
     NumberRange range = number_range(precision, actual);
     return order_of(range.low, wanted) | order_of(range.high, wanted);
@@ -58,7 +60,7 @@ static unsigned version_orders(const char *actual, const char *wanted)
         return 0;
     for (size_t i = 0; i < count; i++)
         if (have[i] != want[i])
-            return order_of(have[i], want[i]);
+            return order_of(number_of_uint(have[i]), number_of_uint(want[i]));
     return ORDER_EQUAL;
 }
 
@@ -69,13 +71,13 @@ static unsigned text_orders(const Expression *expression, const MemberInfo *memb
         return as_versions;
     const Enumerant *have = registry_enumerant(actual);
     if (have && yyjson_is_uint(expression->value))
-        return order_of(have->value, yyjson_get_uint(expression->value));
+        return order_of(number_of_double((double)have->value), number_of_json(expression->value));
     if (names_enumerant(expression->text, actual))
         return ORDER_EQUAL;
     const Enumerant *want =
         member ? find_enumerant(member->enumeration, expression->text) : registry_enumerant(expression->text);
     if (have && want)
-        return order_of(have->value, want->value);
+        return order_of(number_of_double((double)have->value), number_of_double((double)want->value));
     return asks_for_order(expression) ? 0 : ORDER_LESS;
 }
 
@@ -88,7 +90,8 @@ static Verdict scalar_verdict(const Expression *expression, const MemberInfo *me
     else if (yyjson_is_str(actual))
         orders = text_orders(expression, member, yyjson_get_str(actual));
     else if (yyjson_is_bool(actual) && yyjson_is_bool(expression->value))
-        orders = order_of(yyjson_get_bool(actual), yyjson_get_bool(expression->value));
+        orders = order_of(number_of_uint(yyjson_get_bool(actual)),
+                          number_of_uint(yyjson_get_bool(expression->value)));
     if (orders == (ORDER_LESS | ORDER_GREATER))
         orders |= ORDER_EQUAL;
     if (orders && !(orders & ~expression->accepted))

@@ -8,7 +8,8 @@ typedef struct Expression Expression;
 // NULL, with the cause in `error`, if the name is misspelt or the value does not suit it.
 // `report` is as for lookup_resolve.
 const Expression *parse_expression(Arena *arena, const char *text, Json *report, Error *error);
-const char *name_in_expression(Arena *arena, const char *text);
+// Whether all that they name is basic, as are_basic_names has it.
+bool are_basic_expressions(Arena *arena, Names texts);
 // The verdict may also be a pass.
 Unmet check_expression(Arena *arena, const Expression *expression, const DeviceView *view);
 

@@ -1,4 +1,5 @@
 #include <ctype.h>
+#include <errno.h>
 
 #include "base/strings.h"
 #include "query/expression_parts.h"
@@ -34,12 +35,12 @@ size_t parse_version(const char *text, uint64_t parts[MOST_VERSION_PARTS])
 static uint64_t unit_size(const char *unit)
 {
     static const char PREFIXES[] = "KMGT";
-    if (!*unit || strcasecmp(unit, "B") == 0)
+    if (!*unit || equals_in_any_case(unit, "B"))
         return 1;
     const char *prefix = strchr(PREFIXES, toupper((unsigned char)*unit));
-    uint64_t step = strcasecmp(unit + 1, "iB") == 0  ? 1024
-                    : strcasecmp(unit + 1, "B") == 0 ? 1000
-                                                     : 0,
+    uint64_t step = equals_in_any_case(unit + 1, "iB")  ? 1024
+                    : equals_in_any_case(unit + 1, "B") ? 1000
+                                                        : 0,
              size = 1;
     for (const char *at = PREFIXES; prefix && at <= prefix; at++)
         size *= step;
@@ -47,29 +48,35 @@ static uint64_t unit_size(const char *unit)
 }
 
 // NULL if it is no number.
-static Draft *draft_number(Drafts *drafts, const char *text)
+static Draft *draft_number(DraftStore *drafts, const char *text)
 {
     const char *digits = text + (*text == '-');
     if (!isdigit((unsigned char)digits[*digits == '.']))
         return NULL;
     char *end;
-    long double number = strtold(text, &end);
+    double number = strtod(text, &end);
     uint64_t unit = unit_size(end + strspn(end, " "));
-    number *= unit;
-    if (!unit || number > UINT64_MAX || number < INT64_MIN)
+    // A double would round a whole number of more than 53 bits.
+    errno = 0;
+    char *whole_end;
+    uint64_t whole = strtoull(text, &whole_end, strpbrk(text, "xX") ? 16 : 10);
+    if (unit && *text != '-' && whole_end == end)
+        return errno || whole > UINT64_MAX / unit ? NULL : yyjson_mut_uint(drafts, whole * unit);
+    number *= (double)unit;
+    if (!unit || number >= 0x1p64 || number < -0x1p63)
         return NULL;
-    if (number >= 0 && number == (uint64_t)number)
-        return yyjson_mut_uint(drafts, (uint64_t)number);
-    return number < 0 && number == (int64_t)number ? yyjson_mut_sint(drafts, (int64_t)number)
-                                                   : yyjson_mut_real(drafts, (double)number);
+    if (number_as_uint(number_of_double(number), &whole))
+        return yyjson_mut_uint(drafts, whole);
+    return number < 0 && number == (double)(int64_t)number ? yyjson_mut_sint(drafts, (int64_t)number)
+                                                           : yyjson_mut_real(drafts, number);
 }
 
 static Json *parse_value(Arena *arena, const char *text, ValueType type)
 {
-    Drafts *drafts = drafts_new(arena);
-    bool is_true = strcasecmp(text, "true") == 0, is_textual = type == TYPE_TEXT || type == TYPE_VERSION;
-    Draft *value = is_true || strcasecmp(text, "false") == 0 ? yyjson_mut_bool(drafts, is_true)
-                                                             : draft_number(drafts, text);
+    DraftStore *drafts = draft_store_new(arena);
+    bool is_true = equals_in_any_case(text, "true"), is_textual = type == TYPE_TEXT || type == TYPE_VERSION;
+    Draft *value = is_true || equals_in_any_case(text, "false") ? yyjson_mut_bool(drafts, is_true)
+                                                                : draft_number(drafts, text);
     if (type == TYPE_BOOL && (equals(text, "0") || equals(text, "1")))
         value = yyjson_mut_bool(drafts, *text == '1');
     return json_from_draft(arena, value && !is_textual ? value : draft_text(drafts, text));
@@ -79,7 +86,7 @@ static bool is_among(Arena *arena, const char *word, const char *choices)
 {
     Names words = split(arena, choices, " ");
     FOR_EACH (choice, words)
-        if (strcasecmp(*choice, word) == 0)
+        if (equals_in_any_case(*choice, word))
             return true;
     return false;
 }
@@ -148,7 +155,7 @@ static bool parse_comparison(Arena *arena, Expression *expression, const char *n
     return !wanted || fail(error, "`%s` takes %s", name, wanted);
 }
 
-const char *name_in_expression(Arena *arena, const char *text)
+static const char *name_in_expression(Arena *arena, const char *text)
 {
     return trimmed(arena, text, strcspn(text, OPERATOR_CHARACTERS));
 }
@@ -169,4 +176,12 @@ const Expression *parse_expression(Arena *arena, const char *text, Json *report,
         return expression;
     fail(error, "--require '%.200s': %s", text, cause.message);
     return NULL;
+}
+
+bool are_basic_expressions(Arena *arena, Names texts)
+{
+    Names names = {0};
+    FOR_EACH (text, texts)
+        PUSH(arena, names, name_in_expression(arena, *text));
+    return are_basic_names(arena, names);
 }

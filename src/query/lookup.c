@@ -1,9 +1,9 @@
 #include <ctype.h>
 
 #include "base/strings.h"
+#include "model/probes.h"
 #include "model/summary.h"
 #include "query/lookup_parts.h"
-#include "worker/probes/probe.h"
 
 enum { LONGEST_NAME = 512, TYPO_DISTANCE = 2 };
 
@@ -12,7 +12,7 @@ static const char *const FREE_SECTIONS[] = {"host", "instance", "tool", "source"
 
 static bool same_name(const char *left, const char *right)
 {
-    return strcasecmp(left, right) == 0;
+    return equals_in_any_case(left, right);
 }
 
 static const char *find_word(Names words, const char *name)
@@ -35,7 +35,7 @@ static Names steps_from(Names steps, size_t first)
 
 static const char *canonical_name(const char *step)
 {
-    for (size_t i = 0; strncasecmp(step, "vk", 2) == 0 && i < registry_name_count; i++) {
+    for (size_t i = 0; starts_with_in_any_case(step, "vk") && i < registry_name_count; i++) {
         const RegistryName *known = &registry_names[i];
         if (!same_name(known->name, step))
             continue;
@@ -157,7 +157,7 @@ static bool find_owners(Arena *arena, const char *step, Owners *owners)
     if (structure || format)
         return PUSH(arena, *owners, structure ? structure->providers : format->providers);
     if (query)
-        return PUSH(arena, *owners, (query->older_form ?: query)->providers);
+        return PUSH(arena, *owners, (OR_ELSE(query->older_form, query))->providers);
     if (is_index(step) || find_word(report_words(), step))
         return true;
     for (size_t i = 0; i < registry_struct_count; i++)
@@ -281,7 +281,7 @@ const Lookup *lookup_resolve(Arena *arena, const char *name, Json *report, Error
     return NULL;
 }
 
-bool is_basic_name(Arena *arena, const char *name)
+static bool is_basic_name(Arena *arena, const char *name)
 {
     Lookup lookup;
     const char *wrong;
@@ -289,4 +289,12 @@ bool is_basic_name(Arena *arena, const char *name)
            resolve(arena, &lookup, name, &wrong) &&
            (lookup.kind != LOOKUP_SEARCH || starts_with(lookup.path, "summary.") ||
             starts_with(lookup.path, "probes."));
+}
+
+bool are_basic_names(Arena *arena, Names names)
+{
+    FOR_EACH (name, names)
+        if (!is_basic_name(arena, *name))
+            return false;
+    return true;
 }

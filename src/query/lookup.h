@@ -13,8 +13,8 @@ typedef struct Lookup Lookup;
 // `error` suggests the nearest names.
 const Lookup *lookup_resolve(Arena *arena, const char *name, Json *report, Error *error);
 
-// Whether the name is found without a device's formats and queries, and without the instance's layers.
-bool is_basic_name(Arena *arena, const char *name);
+// Whether each name is found without a device's formats and queries, and without the instance's layers.
+bool are_basic_names(Arena *arena, Names names);
 
 typedef enum {
     TYPE_ANY, // it cannot be told without a device

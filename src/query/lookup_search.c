@@ -35,7 +35,7 @@ static void search_below(Search *search, Json *node, const Path *path, size_t st
         return;
     }
     JSON_EACH_KEY (key, member, node)
-        if (strcasecmp(key, wanted) == 0) {
+        if (equals_in_any_case(key, wanted)) {
             take_step(search, member, PATH_KEY(path, key), step);
             return;
         }
@@ -56,7 +56,7 @@ static Search search_device(Arena *arena, Json *report, Json *device, Names step
         search_below(&search, device, NULL, 0);
     // Of the report, only a path from its top: `name` must not turn up the host's.
     JSON_EACH_KEY (key, member, report)
-        if (!search.matches.count && strcasecmp(key, steps.items[0]) == 0)
+        if (!search.matches.count && equals_in_any_case(key, steps.items[0]))
             take_step(&search, member, PATH_KEY(NULL, key), 0);
     return search;
 }
@@ -133,7 +133,7 @@ static Matches match_members(Arena *arena, const Lookup *lookup, const DeviceVie
 }
 
 // False if the report does not say.
-static bool add_tosa_names(Drafts *drafts, Draft *names, Json *tosa)
+static bool add_tosa_names(DraftStore *drafts, Draft *names, Json *tosa)
 {
     static const char *const LISTS[] = {"pProfiles", "pExtensions"};
     bool is_known = true;
@@ -150,7 +150,7 @@ static bool add_tosa_names(Drafts *drafts, Draft *names, Json *tosa)
 
 static Reading read_tosa(Arena *arena, const DeviceView *view)
 {
-    Drafts *drafts = drafts_new(arena);
+    DraftStore *drafts = draft_store_new(arena);
     Draft *names = yyjson_mut_arr(drafts);
     Json *families = JSON_AT(view->device, "queueFamilies");
     bool is_known = yyjson_is_arr(families);

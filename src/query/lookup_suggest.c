@@ -1,8 +1,8 @@
 #include <ctype.h>
 
 #include "base/strings.h"
+#include "model/probes.h"
 #include "query/lookup_parts.h"
-#include "worker/probes/probe.h"
 
 enum { MOST_SUGGESTIONS = 3, LONGEST_COMPARED = 127, SHORTEST_PART = 4 };
 
@@ -20,7 +20,7 @@ Names report_words(void)
 
 size_t edit_distance(const char *left, const char *right)
 {
-    size_t length = strnlen(right, LONGEST_COMPARED), row[LONGEST_COMPARED + 1];
+    size_t length = bounded_length(right, LONGEST_COMPARED), row[LONGEST_COMPARED + 1];
     for (size_t j = 0; j <= length; j++)
         row[j] = j;
     for (; *left; left++) {
@@ -53,7 +53,7 @@ static void consider(Suggestions *suggestions, const char *name)
     size_t length = strlen(name);
     size_t gap = length > suggestions->length ? length - suggestions->length : suggestions->length - length;
     size_t distance = gap > suggestions->farthest ? gap : edit_distance(suggestions->wanted, name);
-    bool is_part = suggestions->length >= SHORTEST_PART && strcasestr(name, suggestions->wanted);
+    bool is_part = suggestions->length >= SHORTEST_PART && contains_in_any_case(name, suggestions->wanted);
     if (distance && (distance <= suggestions->farthest || is_part))
         PUSH(suggestions->arena, suggestions->found, (Suggestion){name, distance});
 }

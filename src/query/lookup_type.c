@@ -25,7 +25,7 @@ static ValueType type_of_path(const char *path)
         {"summary.vramBytes", TYPE_NUMBER},
     };
     for (size_t i = 0; i < COUNT_OF(KNOWN); i++)
-        if (strcasecmp(path, KNOWN[i].path) == 0)
+        if (equals_in_any_case(path, KNOWN[i].path))
             return KNOWN[i].type;
     return starts_with(path, "summary.") || equals(path, "tosa") ? TYPE_TEXT : TYPE_ANY;
 }
@@ -37,7 +37,7 @@ static const EnumInfo *enumeration_of_members(const char *name)
     for (size_t i = 0; i < registry_struct_count; i++)
         for (size_t j = 0; j < registry_structs[i].member_count; j++) {
             const MemberInfo *member = &registry_structs[i].members[j];
-            if (strcasecmp(member->name, name) != 0)
+            if (!equals_in_any_case(member->name, name))
                 continue;
             if (!member->enumeration || (found && found != member->enumeration))
                 return NULL;
@@ -50,9 +50,10 @@ static LookupType type_of_search(const Lookup *lookup)
 {
     Names steps = lookup->steps;
     const char *last = steps.items[steps.count - 1];
-    if (strcasecmp(lookup->path, "summary.type") == 0)
+    if (equals_in_any_case(lookup->path, "summary.type"))
         return (LookupType){TYPE_TEXT, .choices = "discrete integrated virtual cpu other"};
-    if (strcasecmp(steps.items[0], "probes") == 0 && (steps.count == 2 || strcasecmp(last, "status") == 0))
+    if (equals_in_any_case(steps.items[0], "probes") &&
+        (steps.count == 2 || equals_in_any_case(last, "status")))
         return (LookupType){TYPE_TEXT, .choices = "passed failed unsupported"};
     ValueType type = type_of_path(lookup->path);
     const EnumInfo *enumeration =

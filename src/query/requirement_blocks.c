@@ -62,7 +62,7 @@ static bool load_members(const Loader *loader, const Path *path, Rule holder, Js
         if (member && !validate_value(loader->file, key, condition.rule, value, &strange))
             return false;
         if (strange || (member->is_count && !count_is_implied(holder.structure, member, members))) {
-            add_not_understood(loader, PATH_KEY(path, key), strange ?: key, value);
+            add_not_understood(loader, PATH_KEY(path, key), OR_ELSE(strange, key), value);
             continue;
         }
         if (like.kind == CONDITION_FIELD && yyjson_is_false(value) && !member->limit)
@@ -131,7 +131,7 @@ static bool load_formats(const Loader *loader, const Path *section, Json *format
 }
 
 // Validates an object of structs by name, and gives it back with canonical names and nothing wrapped.
-static Draft *whole_chain(const Loader *loader, Drafts *drafts, const char *key, const char *head_name,
+static Draft *whole_chain(const Loader *loader, DraftStore *drafts, const char *key, const char *head_name,
                           Json *structs, const char **strange)
 {
     if (!yyjson_is_obj(structs)) {
@@ -156,7 +156,7 @@ static Draft *whole_chain(const Loader *loader, Drafts *drafts, const char *key,
 
 static bool load_queue_families(const Loader *loader, const Path *section, Json *families)
 {
-    Drafts *drafts = drafts_new(loader->file->arena);
+    DraftStore *drafts = draft_store_new(loader->file->arena);
     size_t index = 0;
     JSON_EACH (family, families) {
         const char *strange = NULL;
@@ -175,7 +175,7 @@ static bool load_queue_families(const Loader *loader, const Path *section, Json 
 
 static bool validate_video_part(const Loader *loader, const char *key, Json *part, const char **strange)
 {
-    Drafts *drafts = drafts_new(loader->file->arena);
+    DraftStore *drafts = draft_store_new(loader->file->arena);
     if (equals(key, "profile") || equals(key, "capabilities"))
         return whole_chain(loader, drafts, key,
                            equals(key, "profile") ? "VkVideoProfileInfoKHR" : "VkVideoCapabilitiesKHR", part,

@@ -10,7 +10,7 @@ static size_t line_of(const RequirementFile *file, const char *place)
     if (!first_key || !place)
         return 1;
     const char *quoted = arena_printf(file->arena, "\"%s\"", first_key);
-    const char *found = memmem(bytes, file->bytes.size, quoted, strlen(quoted));
+    const char *found = find_in_bytes(bytes, file->bytes.size, quoted);
     size_t offset = (found ? (size_t)(found - bytes) : 0) + (size_t)(place - first_key), line = 1;
     for (size_t i = 0; i < offset && i < file->bytes.size; i++)
         line += bytes[i] == '\n';

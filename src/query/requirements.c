@@ -69,7 +69,8 @@ static const Block *find_block(File *loaded, const char *name)
         fail_in_file(file, name, "there is no block `%s` in `capabilities`", name);
         return NULL;
     }
-    return *PUSH(file->arena, loaded->blocks, block);
+    PUSH(file->arena, loaded->blocks, block);
+    return block;
 }
 
 static bool add_arm(File *loaded, const char *key, Json *name, Choice *choice)
@@ -202,7 +203,7 @@ static bool gather(Library *library, Definition *definition, struct Demands *dem
 static bool is_chosen(Names chosen, const char *name)
 {
     FOR_EACH (wanted, chosen)
-        if (strcasecmp(*wanted, name) == 0)
+        if (equals_in_any_case(*wanted, name))
             return true;
     return !chosen.count;
 }

@@ -24,7 +24,7 @@ bool columns_resolve(Arena *arena, Names added, Json *report, Columns *columns, 
 }
 
 // A column keeps one type, so an extension is true or false, and so is a feature that the device lacks.
-static Draft *draft_added_cell(Drafts *drafts, const Lookup *lookup, const DeviceView *view)
+static Draft *draft_added_cell(DraftStore *drafts, const Lookup *lookup, const DeviceView *view)
 {
     Arena *arena = drafts->alc.ctx;
     Reading reading = lookup_reading(arena, lookup, view);
@@ -37,7 +37,7 @@ static Draft *draft_added_cell(Drafts *drafts, const Lookup *lookup, const Devic
     return is_extension && reading.value ? yyjson_mut_true(drafts) : draft_copy(drafts, reading.value);
 }
 
-Draft *draft_row(Drafts *drafts, const Columns *columns, const char *host, Json *report, Json *device)
+Draft *draft_row(DraftStore *drafts, const Columns *columns, const char *host, Json *report, Json *device)
 {
     Draft *row = yyjson_mut_arr(drafts);
     draft_append(row, draft_text(drafts, host));
@@ -51,7 +51,7 @@ Draft *draft_row(Drafts *drafts, const Columns *columns, const char *host, Json 
     return row;
 }
 
-Json *table_of_rows(Arena *arena, Drafts *drafts, Names names, Draft *rows)
+Json *table_of_rows(Arena *arena, DraftStore *drafts, Names names, Draft *rows)
 {
     Draft *table = yyjson_mut_obj(drafts);
     draft_set(drafts, table, "columns", yyjson_mut_arr_with_str(drafts, names.items, names.count));
@@ -64,7 +64,7 @@ Json *report_rows(Arena *arena, Json *report, const char *path, Names added, Err
     Columns columns;
     if (!columns_resolve(arena, added, report, &columns, error))
         return NULL;
-    Drafts *drafts = drafts_new(arena);
+    DraftStore *drafts = draft_store_new(arena);
     Draft *rows = yyjson_mut_arr(drafts);
     JSON_EACH (device, JSON_AT(report, "devices"))
         draft_append(rows,

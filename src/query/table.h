@@ -19,5 +19,5 @@ typedef struct {
 // `report` may be NULL, as for lookup_resolve.
 bool columns_resolve(Arena *arena, Names added, Json *report, Columns *columns, Error *error);
 // Without added columns it reads only the device's `index` and `summary`.
-Draft *draft_row(Drafts *drafts, const Columns *columns, const char *host, Json *report, Json *device);
-Json *table_of_rows(Arena *arena, Drafts *drafts, Names names, Draft *rows);
+Draft *draft_row(DraftStore *drafts, const Columns *columns, const char *host, Json *report, Json *device);
+Json *table_of_rows(Arena *arena, DraftStore *drafts, Names names, Draft *rows);

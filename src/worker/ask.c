@@ -23,7 +23,7 @@ static Draft *call_unless_ruled_out(Call *call)
 }
 
 // Takes from `narrow` the structs that `whole` lacks. `name` is null if `narrow` failed.
-static void merge_struct(Drafts *drafts, Draft *whole, Draft *narrow, const char *name)
+static void merge_struct(DraftStore *drafts, Draft *whole, Draft *narrow, const char *name)
 {
     size_t index = 0;
     DRAFT_EACH (element, whole)
@@ -93,7 +93,7 @@ Draft *ask_plainly(Session *session, const char *name)
 
 Draft *ask_extensions(Session *session, const char *query_name, const char *layer)
 {
-    Drafts *drafts = session->drafts;
+    DraftStore *drafts = session->drafts;
     Question question = {registry_query(query_name)};
     if (layer) {
         question.input = yyjson_mut_obj(drafts);

@@ -192,7 +192,7 @@ static Outcome check_written(Attempt *attempt)
 static Draft *decode_outputs(const Attempt *attempt, size_t index)
 {
     const Call *call = attempt->call;
-    Drafts *drafts = call->session->drafts;
+    DraftStore *drafts = call->session->drafts;
     const StructInfo *wrapper =
         call->form == call->question->query ? NULL : call->question->query->outputs->structure;
     Draft *object = wrapper || call->form->output_count > 1 ? yyjson_mut_obj(drafts) : NULL;

@@ -21,9 +21,9 @@ static int64_t read_signed(const uint8_t *bytes, size_t size)
 }
 
 // Bytes that are not UTF-8 are replaced when the record is sent.
-static Draft *decode_text(Drafts *drafts, const uint8_t *text, size_t limit)
+static Draft *decode_text(DraftStore *drafts, const uint8_t *text, size_t limit)
 {
-    return text ? yyjson_mut_strncpy(drafts, (const char *)text, strnlen((const char *)text, limit))
+    return text ? yyjson_mut_strncpy(drafts, (const char *)text, bounded_length((const char *)text, limit))
                 : yyjson_mut_null(drafts);
 }
 
@@ -58,7 +58,7 @@ static Draft *decode_member(const Buffers *buffers, const StructInfo *structure,
 static Draft *decode_members(const Buffers *buffers, const StructInfo *structure, const uint8_t *bytes,
                              uint64_t unwritten)
 {
-    Drafts *drafts = buffers->session->drafts;
+    DraftStore *drafts = buffers->session->drafts;
     Draft *object = yyjson_mut_obj(drafts);
     for (size_t i = 0; i < structure->member_count; i++, unwritten >>= 1) {
         const MemberInfo *member = &structure->members[i];
@@ -72,7 +72,7 @@ static Draft *decode_members(const Buffers *buffers, const StructInfo *structure
 
 static Draft *decode_struct(const Buffers *buffers, const StructInfo *structure, const uint8_t *bytes)
 {
-    Drafts *drafts = buffers->session->drafts;
+    DraftStore *drafts = buffers->session->drafts;
     const Region *root = buffers->regions.items;
     bool is_root = root->bytes == bytes && root->element.structure == structure;
     Draft *object = decode_members(buffers, structure, bytes,
@@ -91,7 +91,7 @@ static Draft *decode_struct(const Buffers *buffers, const StructInfo *structure,
 
 Draft *decode_element(const Buffers *buffers, const MemberInfo *element, const uint8_t *bytes)
 {
-    Drafts *drafts = buffers->session->drafts;
+    DraftStore *drafts = buffers->session->drafts;
     switch ((MemberKind)element->kind) {
     case MEMBER_BOOL:
         return yyjson_mut_bool(drafts, read_unsigned(bytes, element->size));

@@ -74,7 +74,7 @@ static bool is_forbidden_format(const Session *session, const char *name)
 
 static Draft *ask_formats(Session *session)
 {
-    Drafts *drafts = session->drafts;
+    DraftStore *drafts = session->drafts;
     Draft *formats = yyjson_mut_obj(drafts);
     Question question = {registry_query("vkGetPhysicalDeviceFormatProperties2"), yyjson_mut_obj(drafts)};
     Names names = provided_values(session, registry_enum("VkFormat"));
@@ -104,7 +104,7 @@ void learn_extensions(Session *session, SourceSet *set, Draft *revisions)
 
 uint32_t open_device(Session *session, int index, const SourceSet *enabled, const SourceSet *offered)
 {
-    Drafts *drafts = session->drafts;
+    DraftStore *drafts = session->drafts;
     uint64_t handle = handle_bits(session, "VkPhysicalDevice", yyjson_mut_uint(drafts, (uint64_t)index));
     session->physical_device = (VkPhysicalDevice)(uintptr_t)handle; // NOLINT(performance-no-int-to-ptr)
     session->device_index = index;

@@ -1,5 +1,6 @@
 #include "worker/inputs.h"
 
+#include "base/numbers.h"
 #include "base/strings.h"
 
 Draft *earlier_answer(const Session *session, const char *query)
@@ -21,7 +22,7 @@ void copy_into(Session *session, Draft *input, const char *key, Draft *value)
 
 void set_named(Session *session, Draft *input, const char *key, const char *name, bool as_flags)
 {
-    Drafts *drafts = session->drafts;
+    DraftStore *drafts = session->drafts;
     draft_set(drafts, input, key,
               as_flags ? yyjson_mut_arr_with_str(drafts, &name, name != NULL) : yyjson_mut_str(drafts, name));
 }
@@ -44,7 +45,7 @@ Names provided_values(Session *session, const EnumInfo *enumeration)
     Names names = {0};
     for (size_t i = 0; enumeration && i < enumeration->count; i++) {
         const Enumerant *value = &enumeration->values[i];
-        bool is_plain = !enumeration->holds_bits || __builtin_popcountll((uint64_t)value->value) == 1;
+        bool is_plain = !enumeration->holds_bits || count_bits((uint64_t)value->value) == 1;
         if (is_plain && is_provided(&session->sources, value->providers))
             PUSH(session->arena, names, value->name);
     }

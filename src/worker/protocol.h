@@ -1,14 +1,24 @@
 // What the main process and a worker tell each other.
 //
-// The worker writes records to a pipe, one on each line: [device, key, subkey], a tab, and a value.
-// `device` is NO_DEVICE for the rest of the report, and `subkey` may be null. Before each call into a
-// driver it also notes the Step in shared memory, so that a crash or a hang has a name.
+// A worker reads its Assignment from standard input. It writes records to a pipe, one on each line: [device,
+// key, subkey], a tab, and a value. `device` is NO_DEVICE for the rest of the report, and `subkey` may be
+// null. Before each call into a driver it also notes the Step in shared memory, so that a crash or a hang has
+// a name.
 #pragma once
 
 #include <stdatomic.h>
 
-#include "capture/capture.h"
-#include "capture/host/manifests.h"
+#include "base/json.h"
+#include "base/strings.h"
+#include "os/os.h"
+
+// Each depth asks all that the ones before it do.
+typedef enum {
+    DEPTH_IDENTITY, // enough to tell devices apart
+    DEPTH_SUMMARY,  // what the one-screen summary shows
+    DEPTH_DEFAULT,
+    DEPTH_FULL,
+} Depth;
 
 enum { NO_DEVICE = -1, STEP_TEXT_SIZE = 128 };
 
@@ -42,7 +52,11 @@ typedef struct {
 typedef struct {
     atomic_uint steps_begun;
     Step step;
-} Progress;
+} CurrentStep;
+_Static_assert(sizeof(CurrentStep) <= OS_SHARED_SIZE, "it lives in the shared memory");
+
+// Cuts the text to fit a member of Step. Accepts NULL.
+void set_step_text(char *target, const char *text);
 
 typedef struct {
     Step step;
@@ -55,8 +69,12 @@ typedef struct {
 } Variable;
 
 typedef struct {
+    const char *manifest, *library;
+} DriverFiles;
+
+typedef struct {
     Depth depth;
-    Manifests manifests;          // the drivers that the loader should find
+    VECTOR(DriverFiles) drivers;  // the drivers that the loader should find
     VECTOR(Variable) environment; // set before the loader is opened
     int probed_device;
     Names probes;         // if any, the worker runs these on `probed_device` and does nothing else
@@ -69,5 +87,5 @@ bool is_finished(const Assignment *assignment, int device);
 // Of its queries; those of probes do not count.
 int count_faults(const Assignment *assignment, int device, bool only_hangs);
 
-// The worker's whole life.
-void run_worker(const Assignment *assignment, int records, Progress *progress);
+const char *assignment_to_text(Arena *arena, const Assignment *assignment);
+bool assignment_from_text(Arena *arena, const char *text, size_t size, Assignment *assignment);

@@ -6,8 +6,8 @@
 #define HASH_FUNCTION(key, size, hash) ((hash) = (unsigned)XXH3_64bits(key, size))
 #include <uthash.h>
 
-#include "base/clock.h"
 #include "base/strings.h"
+#include "os/os.h"
 #include "worker/inputs.h"
 
 // Formats whose other inputs and whose answer are the same share a row.
@@ -37,7 +37,7 @@ static bool join_group(Session *session, Group **groups, Draft *row)
 
 static Draft *ask_each_input(Session *session, const QueryInfo *query, const PlanRow *plan)
 {
-    Drafts *drafts = session->drafts;
+    DraftStore *drafts = session->drafts;
     Draft *rows = yyjson_mut_arr(drafts), *inputs = inputs_of(session, plan);
     Group *groups = NULL;
     unsigned number = 0;
@@ -78,17 +78,17 @@ static void capture_query(Session *session, const QueryInfo *query, const PlanRo
                     "%s takes inputs that capsdump does not know.", query->name);
         return;
     }
-    double start = monotonic_seconds();
+    double start = os_seconds();
     Draft *answer = query->inputs ? ask_each_input(session, query, plan) : ask(session, &(Question){query});
     send_record(session, "queries", query->name, draft_set(session->drafts, answers, query->name, answer));
-    if (getenv("CAPSDUMP_TRACE"))
-        fprintf(stderr, "device %d: %8.3f ms in %s\n", session->device_index,
-                (monotonic_seconds() - start) * 1e3, query->name);
+    if (os_variable("CAPSDUMP_TRACE"))
+        fprintf(stderr, "device %d: %8.3f ms in %s\n", session->device_index, (os_seconds() - start) * 1e3,
+                query->name);
 }
 
 void capture_queries(Session *session)
 {
-    Drafts *drafts = session->drafts;
+    DraftStore *drafts = session->drafts;
     const PlanRow **plans = ARENA_ARRAY(session->arena, const PlanRow *, registry_query_count);
     for (const PlanRow *row = PLAN; row->query; row++)
         if (registry_query(row->query))

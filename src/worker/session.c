@@ -1,42 +1,27 @@
 #include "worker/session.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 #include "base/strings.h"
 
 // After this many, a query is taken to fail on every later input.
 enum { FAULTS_TO_GIVE_UP_ON_QUERY = 3 };
 
-static void copy_text(char *target, const char *text)
-{
-    size_t length = text ? strnlen(text, STEP_TEXT_SIZE - 1) : 0;
-    memcpy(target, text ? text : "", length);
-    target[length] = '\0';
-}
-
 void begin_step(Session *session, StepKind kind, const char *name, unsigned input, const char *structure,
                 const char *detail)
 {
-    Step *step = &session->progress->step;
+    Step *step = &session->current->step;
     step->kind = kind;
     step->device = session->device_index;
     step->input = input;
-    copy_text(step->name, name);
-    copy_text(step->structure, structure);
-    copy_text(step->detail, detail);
-    session->progress->steps_begun++;
+    set_step_text(step->name, name);
+    set_step_text(step->structure, structure);
+    set_step_text(step->detail, detail);
+    session->current->steps_begun++;
 }
 
 static void send_text(const Session *session, const char *text)
 {
-    for (size_t left = strlen(text); left;) {
-        ssize_t written = TEMP_FAILURE_RETRY(write(session->records, text, left));
-        if (written < 0)
-            _exit(EXIT_FAILURE);
-        text += written;
-        left -= (size_t)written;
-    }
+    if (!os_write(session->records, text, strlen(text)))
+        os_end_child(EXIT_FAILURE);
 }
 
 void send_record(Session *session, const char *key, const char *subkey, Draft *value)

@@ -14,11 +14,11 @@ typedef struct {
 
 typedef struct {
     const Assignment *assignment;
-    int records;
-    Progress *progress;
+    OsFile records;
+    CurrentStep *current;
 
     Arena *arena;
-    Drafts *drafts;
+    DraftStore *drafts;
     Arena scratch;    // for one question
     Arena lent;       // for one question, and all that the driver can write to
     Arena outbox;     // for one record

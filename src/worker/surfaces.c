@@ -1,8 +1,7 @@
 #include "worker/surfaces.h"
 
-#include <dlfcn.h>
-
 #include "base/strings.h"
+#include "os/os.h"
 
 enum { WINDOW_SIDE = 256 };
 
@@ -14,7 +13,8 @@ typedef struct {
     VkSurfaceKHR surface;
 } Opening;
 
-#define CALL(opening, Result, function, ...) ((Result(*)(__VA_ARGS__))dlsym((opening)->library, #function))
+#define CALL(opening, Result, function, ...)                                                                 \
+    ((Result(*)(__VA_ARGS__))os_function((opening)->library, #function))
 
 // From here on a crash is the driver's, and no longer the window system's.
 static bool create_surface(Opening *opening, const char *command, const void *info)
@@ -112,8 +112,8 @@ static bool open_wayland(Opening *opening)
 {
     enum { DISPLAY_GET_REGISTRY = 1, REGISTRY_BIND = 0, COMPOSITOR_CREATE_SURFACE = 0, VERSION = 1 };
     static const struct {
-        __typeof__(&note_compositor) global;
-        __typeof__(&ignore_removal) global_remove;
+        TYPE_OF(&note_compositor) global;
+        TYPE_OF(&ignore_removal) global_remove;
     } LISTENER = {note_compositor, ignore_removal};
     static uint32_t compositor_name; // the listener outlives this call
 
@@ -123,16 +123,17 @@ static bool open_wayland(Opening *opening)
     void *(*request)(void *, uint32_t, const void *, uint32_t, ...) =
         CALL(opening, void *, wl_proxy_marshal_constructor_versioned, void *, uint32_t, const void *,
              uint32_t, ...);
-    void *registry = request(display, DISPLAY_GET_REGISTRY, dlsym(opening->library, "wl_registry_interface"),
-                             VERSION, NULL);
+    void *registry = request(display, DISPLAY_GET_REGISTRY,
+                             os_library_data(opening->library, "wl_registry_interface"), VERSION, NULL);
     CALL(opening, int, wl_proxy_add_listener, void *, const void *, void *)
     (registry, &LISTENER, &compositor_name);
     if (CALL(opening, int, wl_display_roundtrip, void *)(display) < 0 || !compositor_name)
         return false;
-    void *compositor = request(registry, REGISTRY_BIND, dlsym(opening->library, "wl_compositor_interface"),
-                               VERSION, compositor_name, "wl_compositor", VERSION, NULL);
+    void *compositor =
+        request(registry, REGISTRY_BIND, os_library_data(opening->library, "wl_compositor_interface"),
+                VERSION, compositor_name, "wl_compositor", VERSION, NULL);
     wl_surface *surface = request(compositor, COMPOSITOR_CREATE_SURFACE,
-                                  dlsym(opening->library, "wl_surface_interface"), VERSION, NULL);
+                                  os_library_data(opening->library, "wl_surface_interface"), VERSION, NULL);
     add_connection(opening, "display", "wl_display", display);
     VkWaylandSurfaceCreateInfoKHR info = {VK_STRUCTURE_TYPE_WAYLAND_SURFACE_CREATE_INFO_KHR,
                                           .display = display, .surface = surface};
@@ -161,14 +162,14 @@ static const WindowSystem WINDOW_SYSTEMS[] = {
 static const char *try_to_open(Opening *opening, const WindowSystem *system)
 {
     Session *session = opening->session;
-    const char *address = system->variable ? getenv(system->variable) : "";
+    const char *address = system->variable ? os_variable(system->variable) : "";
     if (system->variable && (!address || !*address))
         return arena_printf(session->arena, "%s is not set", system->variable);
     const Fault *fault = fault_ruling_out(session, STEP_WINDOW_SYSTEM, system->name, 0, NULL);
     if (fault)
         return arena_printf(session->arena, "opening it %s", fault->cause);
     begin_step(session, STEP_WINDOW_SYSTEM, system->name, 0, NULL, NULL);
-    if (system->library && !(opening->library = dlopen(system->library, RTLD_LAZY | RTLD_LOCAL)))
+    if (system->library && !(opening->library = os_open_library(system->library)))
         return arena_printf(session->arena, "%s is not installed", system->library);
     if (system->open(opening))
         return NULL;

@@ -1,6 +1,6 @@
 // A worker from start to end: the loader, an instance, then each device or each probe.
-#include <dlfcn.h>
 
+#include "worker/worker.h"
 #include "base/strings.h"
 #include "model/summary.h"
 #include "worker/ask.h"
@@ -9,8 +9,9 @@
 #include "worker/probes/probe.h"
 #include "worker/surfaces.h"
 
-// They open nothing. The rest, which are mostly about surfaces and displays, wait for --full.
-static const char *const QUIET_EXTENSIONS[] = {
+// The instance extensions that are always enabled. The others are mostly about surfaces and displays, and can
+// make a driver connect to a window system, so they wait for --full.
+static const char *const HARMLESS_EXTENSIONS[] = {
     "VK_KHR_portability_enumeration",      "VK_KHR_get_physical_device_properties2",
     "VK_KHR_device_group_creation",        "VK_KHR_external_fence_capabilities",
     "VK_KHR_external_memory_capabilities", "VK_KHR_external_semaphore_capabilities",
@@ -27,11 +28,11 @@ typedef struct {
 static void prepare_environment(const Assignment *assignment)
 {
     FOR_EACH (variable, assignment->environment)
-        setenv(variable->name, variable->value, true);
+        os_set_variable(variable->name, variable->value);
     // Some drivers show only the GPU behind the display, or wait for a dead one.
     if (!assignment->keeps_display) {
-        unsetenv("DISPLAY");
-        unsetenv("WAYLAND_DISPLAY");
+        os_set_variable("DISPLAY", NULL);
+        os_set_variable("WAYLAND_DISPLAY", NULL);
     }
     if (assignment->probes.count)
         probe_prepare_environment();
@@ -40,10 +41,11 @@ static void prepare_environment(const Assignment *assignment)
 static bool open_loader(Session *session)
 {
     begin_step(session, STEP_START, "dlopen", 0, NULL, "libvulkan.so.1");
-    void *loader = dlopen("libvulkan.so.1", RTLD_LAZY | RTLD_LOCAL);
-    session->get_command = loader ? (PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr") : NULL;
+    void *loader = os_open_library("libvulkan.so.1");
+    session->get_command =
+        loader ? (PFN_vkGetInstanceProcAddr)os_function(loader, "vkGetInstanceProcAddr") : NULL;
     if (!session->get_command)
-        send_record(session, RECORD_NO_LOADER, NULL, yyjson_mut_strcpy(session->drafts, dlerror()));
+        send_record(session, RECORD_NO_LOADER, NULL, yyjson_mut_strcpy(session->drafts, os_library_error()));
     return session->get_command;
 }
 
@@ -81,7 +83,8 @@ static Names choose_extensions(Worker *worker)
     learn_extensions(session, &worker->offered, listed);
     Names chosen = {0};
     DRAFT_EACH_KEY (name, revision, listed) {
-        bool is_wanted = assignment->depth == DEPTH_FULL || names_contain(NAMES_OF(QUIET_EXTENSIONS), name) ||
+        bool is_wanted = assignment->depth == DEPTH_FULL ||
+                         names_contain(NAMES_OF(HARMLESS_EXTENSIONS), name) ||
                          (assignment->probes.count && equals(name, "VK_KHR_surface"));
         if (is_wanted && sources_add_extension(&worker->enabled, name) &&
             sources_add_extension(&session->sources, name))
@@ -164,7 +167,7 @@ static Session *probing_session; // for announce, which has no context
 
 static void announce(const char *stage)
 {
-    Step step = probing_session->progress->step;
+    Step step = probing_session->current->step;
     begin_step(probing_session, STEP_PROBE, step.name, 0, NULL, stage);
 }
 
@@ -188,10 +191,11 @@ static void run_probes(Worker *worker)
     }
 }
 
-void run_worker(const Assignment *assignment, int records, Progress *progress)
+static void carry_out(const Assignment *assignment, OsParent parent)
 {
     Arena arena = {0};
-    Worker worker = {{assignment, records, progress, &arena, drafts_new(&arena), .device_index = NO_DEVICE}};
+    Worker worker = {{assignment, parent.to_parent, parent.shared, &arena, draft_store_new(&arena),
+                      .device_index = NO_DEVICE}};
     Session *session = &worker.session;
     sources_add_core(&session->sources, API_VERSION(1, 0, 0));
     // This room stays unused, so that a write far past a struct reaches nothing else.
@@ -212,4 +216,32 @@ void run_worker(const Assignment *assignment, int records, Progress *progress)
     fflush(stdout);
     session->device_index = NO_DEVICE;
     send_record(session, RECORD_DONE, NULL, NULL);
+}
+
+static bool read_assignment(Arena *arena, Assignment *assignment)
+{
+    SinkText text;
+    Sink *sink = sink_to_text(arena, &text);
+    char bytes[4096];
+    for (ptrdiff_t count; (count = os_read(OS_STANDARD_INPUT, bytes, sizeof bytes)) > 0;)
+        sink_bytes(sink, bytes, (size_t)count);
+    return sink_flush(sink) && assignment_from_text(arena, text.bytes, text.size, assignment);
+}
+
+void run_worker(const char *argument)
+{
+    Arena arena = {0};
+    OsParent parent;
+    Assignment assignment;
+    if (!equals(argument, WORKER_OPTION CAPSDUMP_VERSION)) {
+        fputs("this worker is capsdump " CAPSDUMP_VERSION
+              ", and the library that started it is another version\n",
+              stderr);
+        os_end_child(EXIT_FAILURE);
+    }
+    if (!os_become_child(&parent, os_variable("CAPSDUMP_CORE_FILES")) ||
+        !read_assignment(&arena, &assignment))
+        os_end_child(EXIT_FAILURE);
+    carry_out(&assignment, parent);
+    os_end_child(EXIT_SUCCESS);
 }

@@ -1,11 +1,11 @@
 // Why a card on the PCI bus has no Vulkan device.
 #include <errno.h>
-#include <unistd.h>
 
 #include "base/strings.h"
 #include "capture/host/system.h"
 #include "capture/survey.h"
 #include "model/summary.h"
+#include "os/os.h"
 
 // Not so for a server's management chip, a virtual machine's screen, or a card kept for a guest.
 static bool should_have_device(const Card *card)
@@ -47,8 +47,8 @@ static Manifest *driver_of(const Survey *survey, const Card *card)
 
 static bool lacks_graphics_capability(const Card *card)
 {
-    const char *capabilities = getenv("NVIDIA_DRIVER_CAPABILITIES");
-    if (!equals(card->kernel_driver, "nvidia") || (!capabilities && !getenv("NVIDIA_VISIBLE_DEVICES")))
+    const char *capabilities = os_variable("NVIDIA_DRIVER_CAPABILITIES");
+    if (!equals(card->kernel_driver, "nvidia") || (!capabilities && !os_variable("NVIDIA_VISIBLE_DEVICES")))
         return false;
     return !capabilities || (!strstr(capabilities, "graphics") && !strstr(capabilities, "all"));
 }
@@ -89,7 +89,7 @@ static Cause likely_cause(Survey *survey, const Card *card)
     Manifest *driver = driver_of(survey, card);
     const char *failure = driver ? describe_failure(arena, driver) : NULL;
     const char *node = card_node(arena, card);
-    int node_error = node && access(system_path(arena, node), R_OK | W_OK) != 0 ? errno : 0;
+    int node_error = node && !os_can_access(system_path(arena, node), OS_READABLE | OS_WRITABLE) ? errno : 0;
     bool in_container = is_in_container(arena), driver_works = driver && driver->status == DRIVER_HAS_DEVICES;
     if (!card->kernel_driver)
         return (Cause){PROBLEM_CARD_NO_KERNEL_DRIVER, "no kernel driver is bound to it"};

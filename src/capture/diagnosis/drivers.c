@@ -1,6 +1,6 @@
 // The status of each driver, and what is odd about the machine's devices as a whole.
-#include <unistd.h>
 
+#include "base/files.h"
 #include "base/strings.h"
 #include "capture/survey.h"
 
@@ -26,7 +26,7 @@ static void judge_load_error(Arena *arena, Manifest *manifest, const char *messa
     manifest->detail = missing ? missing : message;
     // The C library calls a file for another processor missing.
     if (strstr(message, "wrong ELF class") ||
-        (is_itself && strchr(missing, '/') && access(missing, F_OK) == 0))
+        (is_itself && strchr(missing, '/') && os_can_access(missing, OS_EXISTS)))
         manifest->status = DRIVER_OTHER_ARCHITECTURE;
     else
         manifest->status = is_itself ? DRIVER_LIBRARY_MISSING
@@ -60,7 +60,7 @@ static void judge_alone(Survey *survey, Manifest *manifest, const Job *job)
 
 void judge_drivers(Survey *survey, const Job *job)
 {
-    FOR_EACH (manifest, job->assignment.manifests) {
+    FOR_EACH (manifest, job->manifests) {
         if (!job->has_all_drivers)
             judge_alone(survey, *manifest, job);
         FOR_EACH (error, job->load_errors)
@@ -93,7 +93,7 @@ const char *describe_failure(Arena *arena, const Manifest *manifest)
         [DRIVER_DEPENDENCY_MISSING] = {"cannot be loaded, because it needs ", ", which is missing"},
     };
     const char *const *words = WORDS[manifest->status];
-    return words[0] ? arena_printf(arena, "%s %s%s%s", basename(manifest->path), words[0], manifest->detail,
+    return words[0] ? arena_printf(arena, "%s %s%s%s", file_name(manifest->path), words[0], manifest->detail,
                                    words[1])
                     : NULL;
 }
@@ -116,7 +116,7 @@ static void report_driver_problem(Survey *survey, const Manifest *manifest)
 
 static Draft *draft_driver(Survey *survey, const Manifest *manifest)
 {
-    Drafts *drafts = survey->drafts;
+    DraftStore *drafts = survey->drafts;
     Draft *entry = yyjson_mut_obj(drafts);
     draft_set(drafts, entry, "manifest", draft_text(drafts, manifest->path));
     draft_set(drafts, entry, "library", draft_text(drafts, manifest->library));
@@ -163,7 +163,7 @@ static void report_lack_of_gpus(Survey *survey, size_t unseen_cards)
     const char *why = unseen_cards ? ", though this machine has a GPU"
                       : knows_bus  ? ", and no GPU for it is on the PCI bus"
                                    : "";
-    const char *filter = device_filter() ?: driver_filter(), *hint = NULL;
+    const char *filter = OR_ELSE(device_filter(), driver_filter()), *hint = NULL;
     if (unseen_cards)
         hint = "Fix the card's problem, which is listed beside this one.";
     else if (filter)
@@ -177,7 +177,7 @@ static void report_lack_of_gpus(Survey *survey, size_t unseen_cards)
 
 void diagnose_drivers(Survey *survey)
 {
-    Drafts *drafts = survey->drafts;
+    DraftStore *drafts = survey->drafts;
     size_t unseen_cards = survey->has_loader ? diagnose_cards(survey) : 0;
     Draft *entries = draft_set(drafts, survey->report, "drivers", yyjson_mut_arr(drafts));
     FOR_EACH (manifest, survey->manifests) {

@@ -1,22 +1,19 @@
 #include "capture/host/cards.h"
 
-#include <glob.h>
-#include <limits.h>
-#include <unistd.h>
-
+#include "base/files.h"
 #include "base/strings.h"
 #include "capture/host/system.h"
+#include "os/os.h"
 
 enum { DISPLAY_CONTROLLER_CLASS = 0x03 };
 
-static Names matching_paths(Arena *arena, const char *pattern)
+static Names paths_in(Arena *arena, const char *folder, const char *prefix)
 {
-    Names paths = {0};
-    glob_t found = {0};
-    glob(pattern, 0, NULL, &found);
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        PUSH(arena, paths, arena_strdup(arena, found.gl_pathv[i]));
-    globfree(&found);
+    Names names, paths = {0};
+    list_folder(arena, folder, &names);
+    FOR_EACH (name, names)
+        if (starts_with(*name, prefix))
+            PUSH(arena, paths, arena_printf(arena, "%s/%s", folder, *name));
     return paths;
 }
 
@@ -29,7 +26,7 @@ static double attribute(Arena *arena, const char *folder, const char *name)
     return end != text && number >= 0 && number <= UINT32_MAX ? number : -1;
 }
 
-static Draft *draft_link(Arena *arena, Drafts *drafts, const char *folder)
+static Draft *draft_link(Arena *arena, DraftStore *drafts, const char *folder)
 {
     enum { WIDEST_LINK = 32 }; // a virtual function gives 0 or 255
     static const char *const FILES[][2] = {{"speed", "current_link_speed"},
@@ -57,18 +54,17 @@ const char *card_node(Arena *arena, const Card *card)
         const char *minor = read_line(arena, system_path(arena, information), "Device Minor:");
         return minor ? arena_printf(arena, "/dev/nvidia%lu", strtoul(minor, NULL, 10)) : NVIDIA_CONTROL_NODE;
     }
-    Names nodes = matching_paths(arena, arena_printf(arena, "%s/drm/renderD*", card->folder));
-    return nodes.count ? arena_printf(arena, "/dev/dri/%s", basename(nodes.items[0])) : NULL;
+    Names nodes = paths_in(arena, arena_printf(arena, "%s/drm", card->folder), "renderD");
+    return nodes.count ? arena_printf(arena, "/dev/dri/%s", file_name(nodes.items[0])) : NULL;
 }
 
-static Card read_card(Arena *arena, Drafts *drafts, const char *folder, int64_t class_code)
+static Card read_card(Arena *arena, DraftStore *drafts, const char *folder, int64_t class_code)
 {
-    char target[PATH_MAX] = "";
-    bool is_bound = readlink(arena_printf(arena, "%s/driver", folder), target, sizeof target - 1) > 0;
-    Card card = {.address = basename(folder),
+    const char *target = link_target(arena, arena_printf(arena, "%s/driver", folder));
+    Card card = {.address = file_name(folder),
                  .vendor_id = (uint16_t)(int64_t)attribute(arena, folder, "vendor"),
                  .device_id = (uint16_t)(int64_t)attribute(arena, folder, "device"),
-                 .kernel_driver = is_bound ? arena_strdup(arena, basename(target)) : NULL,
+                 .kernel_driver = target ? file_name(target) : NULL,
                  .folder = folder,
                  .entry = yyjson_mut_obj(drafts)};
     int64_t numa_node = (int64_t)attribute(arena, folder, "numa_node");
@@ -84,17 +80,18 @@ static Card read_card(Arena *arena, Drafts *drafts, const char *folder, int64_t 
     return card;
 }
 
-Cards find_cards(Arena *arena, Drafts *drafts, Draft *host)
+Cards find_cards(Arena *arena, DraftStore *drafts, Draft *host)
 {
     Cards cards = {0};
     const char *bus = system_path(arena, "/sys/bus/pci/devices");
     Draft *entries =
-        access(bus, R_OK) == 0 ? draft_set(drafts, host, "pciGpus", yyjson_mut_arr(drafts)) : NULL;
-    Names folders = matching_paths(arena, arena_printf(arena, "%s/*", bus));
+        os_can_access(bus, OS_READABLE) ? draft_set(drafts, host, "pciGpus", yyjson_mut_arr(drafts)) : NULL;
+    Names folders = paths_in(arena, bus, "");
     FOR_EACH (folder, folders) {
         int64_t class_code = (int64_t)attribute(arena, *folder, "class");
         if (class_code >> 16 == DISPLAY_CONTROLLER_CLASS)
-            draft_append(entries, PUSH(arena, cards, read_card(arena, drafts, *folder, class_code))->entry);
+            draft_append(entries,
+                         ((Card *)PUSH(arena, cards, read_card(arena, drafts, *folder, class_code)))->entry);
     }
     return cards;
 }
@@ -123,7 +120,7 @@ static Card *free_card_like(Cards cards, Draft *device)
     return NULL;
 }
 
-void match_cards(Drafts *drafts, Cards cards, Draft *devices)
+void match_cards(DraftStore *drafts, Cards cards, Draft *devices)
 {
     FOR_EACH (card, cards)
         yyjson_mut_arr_clear(DRAFT_AT(card->entry, "devices"));

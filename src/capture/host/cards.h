@@ -17,9 +17,9 @@ typedef struct {
 typedef VECTOR(Card) Cards;
 
 // Also sets host.pciGpus, which stays unknown where there is no sysfs.
-Cards find_cards(Arena *arena, Drafts *drafts, Draft *host);
+Cards find_cards(Arena *arena, DraftStore *drafts, Draft *host);
 // Lists under each card the devices that are on it. The devices must have their summaries.
-void match_cards(Drafts *drafts, Cards cards, Draft *devices);
+void match_cards(DraftStore *drafts, Cards cards, Draft *devices);
 bool card_has_device(const Card *card);
 // The file under /dev that a driver opens, or NULL if the card has none.
 const char *card_node(Arena *arena, const Card *card);

@@ -1,11 +1,12 @@
 #include "capture/host/manifests.h"
 
-#include <dirent.h>
-#include <fnmatch.h>
+#include <ctype.h>
 #include <limits.h>
 
+#include "base/files.h"
 #include "base/strings.h"
 #include "formats/json_file.h"
+#include "os/os.h"
 
 typedef struct {
     const char *subfolder, *replacing, *older_replacing, *adding;
@@ -30,7 +31,7 @@ static const struct {
 // The loader, too, ignores these in an elevated process.
 static const char *setting(const char *variable)
 {
-    return variable ? secure_getenv(variable) : NULL;
+    return variable && !os_is_elevated() ? os_variable(variable) : NULL;
 }
 
 static Names places_to_search(Arena *arena, const Search *search)
@@ -63,23 +64,27 @@ static Names find_files(Arena *arena, const Search *search)
 {
     Names paths = {0}, places = places_to_search(arena, search);
     FOR_EACH (place, places) {
-        struct dirent **entries = NULL;
-        int count = scandir(*place, &entries, NULL, alphasort);
-        if (count < 0)
+        Names names;
+        if (!list_folder(arena, *place, &names))
             add_once(arena, &paths, *place);
-        for (int i = 0; i < count; i++) {
-            add_once(arena, &paths, arena_printf(arena, "%s/%s", *place, entries[i]->d_name));
-            free(entries[i]);
-        }
-        free(entries);
+        FOR_EACH (name, names)
+            add_once(arena, &paths, arena_printf(arena, "%s/%s", *place, *name));
     }
     return paths;
 }
 
-static bool matches_any(Names patterns, const char *name)
+static const char *lower_case(Arena *arena, const char *text)
+{
+    char *lower = arena_strdup(arena, text);
+    for (char *at = lower; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return lower;
+}
+
+static bool matches_any(Arena *arena, Names patterns, const char *name)
 {
     FOR_EACH (pattern, patterns)
-        if (equals(*pattern, "~all~") || fnmatch(*pattern, name, FNM_CASEFOLD) == 0)
+        if (equals(*pattern, "~all~") || matches_glob(lower_case(arena, name), lower_case(arena, *pattern)))
             return true;
     return false;
 }
@@ -88,8 +93,8 @@ static bool is_filtered_out(Arena *arena, const char *path)
 {
     Names selected = split(arena, setting("VK_LOADER_DRIVERS_SELECT"), ",");
     return selected.count
-               ? !matches_any(selected, basename(path))
-               : matches_any(split(arena, setting("VK_LOADER_DRIVERS_DISABLE"), ","), basename(path));
+               ? !matches_any(arena, selected, file_name(path))
+               : matches_any(arena, split(arena, setting("VK_LOADER_DRIVERS_DISABLE"), ","), file_name(path));
 }
 
 static Manifest read_driver(Arena *arena, const char *path)
@@ -102,7 +107,7 @@ static Manifest read_driver(Arena *arena, const char *path)
                           .detail = arena_strdup(arena, error.message)};
     if (*manifest.library != '/' && strchr(manifest.library, '/'))
         manifest.library =
-            arena_printf(arena, "%.*s%s", (int)(basename(path) - path), path, manifest.library);
+            arena_printf(arena, "%.*s%s", (int)(file_name(path) - path), path, manifest.library);
     manifest.known = known_driver(manifest.library);
     const char *bits = JSON_STRING(driver, "library_arch");
     if (is_filtered_out(arena, path))
@@ -129,13 +134,13 @@ static void add_if_active(Arena *arena, Layers *layers, const char *path, Json *
     Layer layer = {JSON_STRING(entry, "name"), path};
     bool is_active = layer.name;
     JSON_EACH_KEY (variable, value, JSON_AT(entry, "enable_environment"))
-        is_active &= equals(getenv(variable), yyjson_get_str(value));
+        is_active &= equals(os_variable(variable), yyjson_get_str(value));
     JSON_EACH_KEY (variable, value, JSON_AT(entry, "disable_environment"))
         layer.off_switch = variable;
     FOR_EACH (earlier, *layers)
         is_active &= !equals(earlier->name, layer.name);
     // The loader skips an implicit layer that cannot be turned off.
-    if (is_active && layer.off_switch && !getenv(layer.off_switch))
+    if (is_active && layer.off_switch && !os_variable(layer.off_switch))
         PUSH(arena, *layers, layer);
 }
 
@@ -154,13 +159,13 @@ Layers find_implicit_layers(Arena *arena)
 
 bool layer_may_hide_devices(const Layer *layer)
 {
-    return !equals(layer->name, "VK_LAYER_MESA_device_select") || getenv("MESA_VK_DEVICE_SELECT") ||
-           getenv("MESA_VK_DEVICE_SELECT_FORCE_DEFAULT_DEVICE") || getenv("DRI_PRIME");
+    return !equals(layer->name, "VK_LAYER_MESA_device_select") || os_variable("MESA_VK_DEVICE_SELECT") ||
+           os_variable("MESA_VK_DEVICE_SELECT_FORCE_DEFAULT_DEVICE") || os_variable("DRI_PRIME");
 }
 
 static const char *first_set(const char *const *variables)
 {
-    return !*variables || getenv(*variables) ? *variables : first_set(variables + 1);
+    return !*variables || os_variable(*variables) ? *variables : first_set(variables + 1);
 }
 
 const char *driver_filter(void)

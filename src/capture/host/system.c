@@ -1,10 +1,11 @@
 #include "capture/host/system.h"
 
-#include <sys/utsname.h>
 #include <time.h>
-#include <unistd.h>
 
+#include "base/dates.h"
+#include "base/files.h"
 #include "base/strings.h"
+#include "os/os.h"
 
 static const char *const VARIABLES[] = {
     "AMD_VULKAN_ICD",
@@ -52,47 +53,42 @@ static const char *const VARIABLES[] = {
 
 const char *system_path(Arena *arena, const char *path)
 {
-    const char *root = getenv("CAPSDUMP_SYSROOT");
+    const char *root = os_variable("CAPSDUMP_SYSROOT");
     return arena_printf(arena, "%s%s", root ? root : "", path);
 }
 
 const char *read_line(Arena *arena, const char *path, const char *prefix)
 {
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return NULL;
-    char line[512];
-    const char *found = NULL;
-    while (!found && fgets(line, sizeof line, file))
-        if (starts_with(line, prefix))
-            found = arena_strndup(arena, line + strlen(prefix), strcspn(line + strlen(prefix), "\n"));
-    fclose(file);
-    return found;
+    enum { LONGEST_FILE = 8192 };
+    Names lines = split(arena, read_small_file(arena, path, LONGEST_FILE), "\n");
+    FOR_EACH (line, lines)
+        if (starts_with(*line, prefix))
+            return *line + strlen(prefix);
+    return NULL;
 }
 
 bool is_in_container(Arena *arena)
 {
-    return access(system_path(arena, "/.dockerenv"), F_OK) == 0 ||
-           access(system_path(arena, "/run/.containerenv"), F_OK) == 0 || getenv("KUBERNETES_SERVICE_HOST") ||
-           getenv("NVIDIA_VISIBLE_DEVICES") || getenv("APPTAINER_CONTAINER") || getenv("container");
+    return os_can_access(system_path(arena, "/.dockerenv"), OS_EXISTS) ||
+           os_can_access(system_path(arena, "/run/.containerenv"), OS_EXISTS) ||
+           os_variable("KUBERNETES_SERVICE_HOST") || os_variable("NVIDIA_VISIBLE_DEVICES") ||
+           os_variable("APPTAINER_CONTAINER") || os_variable("container");
 }
 
-void describe_host(Arena *arena, Drafts *drafts, Draft *report)
+void describe_host(Arena *arena, DraftStore *drafts, Draft *report)
 {
-    char now[sizeof "2027-01-01T12:00:00Z"];
-    strftime(now, sizeof now, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
-    draft_set(drafts, report, "capturedAt", yyjson_mut_strcpy(drafts, now));
+    draft_set(drafts, report, "capturedAt", yyjson_mut_str(drafts, time_text(arena, time(NULL))));
 
-    struct utsname system = {0};
-    uname(&system);
+    OsIdentity system;
+    os_identify(&system);
     Names release = split(arena, read_line(arena, "/etc/os-release", "PRETTY_NAME="), "\"'");
     Draft *host = DRAFT_AT(report, "host");
-    draft_set(drafts, host, "name", draft_text(drafts, system.nodename));
-    draft_set(drafts, host, "os", draft_text(drafts, release.count ? release.items[0] : system.sysname));
-    draft_set(drafts, host, "kernel", draft_text(drafts, system.release));
-    draft_set(drafts, host, "arch", draft_text(drafts, system.machine));
+    draft_set(drafts, host, "name", draft_text(drafts, system.host));
+    draft_set(drafts, host, "os", draft_text(drafts, release.count ? release.items[0] : system.system));
+    draft_set(drafts, host, "kernel", draft_text(drafts, system.kernel));
+    draft_set(drafts, host, "arch", draft_text(drafts, system.processor));
     Draft *environment = draft_set(drafts, host, "environment", yyjson_mut_obj(drafts));
     for (size_t i = 0; i < COUNT_OF(VARIABLES); i++)
-        if (getenv(VARIABLES[i]))
-            draft_set(drafts, environment, VARIABLES[i], draft_text(drafts, getenv(VARIABLES[i])));
+        if (os_variable(VARIABLES[i]))
+            draft_set(drafts, environment, VARIABLES[i], draft_text(drafts, os_variable(VARIABLES[i])));
 }

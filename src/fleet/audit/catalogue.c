@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    Drafts *drafts;
+    DraftStore *drafts;
     Draft *entries;
     Numbering numbers;
     Memo *latest; // the last Entry of each list of keys
@@ -29,7 +29,7 @@ static size_t count_differences(const Node *first, const Node *second)
 
 static Draft *draft_container(Catalogue *catalogue, const Node *node, const Entry *like)
 {
-    Drafts *drafts = catalogue->drafts;
+    DraftStore *drafts = catalogue->drafts;
     Draft *entry = yyjson_mut_arr(drafts);
     bool is_patch = like && like->node && count_differences(node, like->node) * 2 < node_count(node);
     yyjson_mut_arr_add_str(drafts, entry, is_patch ? "~" : node->keys ? "{" : "[");
@@ -72,7 +72,7 @@ static size_t enter(Catalogue *catalogue, const Node *node)
 }
 
 // What the page needs to tell a struct that a device lacks from one that its report does not hold.
-static void draft_struct(Drafts *drafts, Draft *entry, const StructInfo *structure)
+static void draft_struct(DraftStore *drafts, Draft *entry, const StructInfo *structure)
 {
     Draft *providers = yyjson_mut_obj_add_arr(drafts, entry, "providers");
     for (const Provider *provider = structure->providers; provider && provider->name; provider++)
@@ -96,7 +96,7 @@ void draft_catalogue(Fleet *fleet, Draft *document)
             draft_struct(fleet->drafts, yyjson_mut_obj_add_obj(fleet->drafts, structs, structure->name),
                          structure);
 
-    Arena *scratch = &fleet->scratch;
+    Arena *scratch = fleet->pool.scratch;
     arena_reset(scratch);
     Catalogue catalogue = {
         scratch, fleet->drafts, yyjson_mut_obj_add_arr(fleet->drafts, document, "catalogue"),

@@ -39,7 +39,7 @@ void find_cohorts(Fleet *fleet)
 }
 
 // Those `keys` of the group's summary, and its counts of devices and hosts.
-static Draft *draft_group(Drafts *drafts, Peers group, const char *const *keys)
+static Draft *draft_group(DraftStore *drafts, Peers group, const char *const *keys)
 {
     Draft *entry = yyjson_mut_obj(drafts);
     for (; *keys; keys++)
@@ -64,15 +64,15 @@ static Draft *draft_counts(Fleet *fleet)
     Peers gpus = all_gpus(fleet);
     for (size_t i = 0; i < COUNT_OF(COUNTS); i++) {
         Draft *list = yyjson_mut_obj_add_arr(fleet->drafts, counts, COUNTS[i].title);
-        arena_reset(&fleet->scratch);
-        PeerGroups groups = group_gpus(&fleet->scratch, gpus, COUNTS[i].key_of);
+        arena_reset(fleet->pool.scratch);
+        PeerGroups groups = group_gpus(fleet->pool.scratch, gpus, COUNTS[i].key_of);
         FOR_EACH (group, groups)
             draft_append(list, draft_group(fleet->drafts, *group, COUNTS[i].keys));
     }
     return counts;
 }
 
-static Draft *draft_cohort(Drafts *drafts, const Cohort *cohort)
+static Draft *draft_cohort(DraftStore *drafts, const Cohort *cohort)
 {
     static const char *const KEYS[] = {"name",          "vendor",     "type", "driver",
                                        "driverVersion", "apiVersion", NULL};
@@ -83,7 +83,7 @@ static Draft *draft_cohort(Drafts *drafts, const Cohort *cohort)
     return entry;
 }
 
-static Draft *draft_host(Drafts *drafts, const Host *host)
+static Draft *draft_host(DraftStore *drafts, const Host *host)
 {
     Draft *entry = yyjson_mut_obj(drafts);
     yyjson_mut_obj_add_str(drafts, entry, "name", host->name);
@@ -95,7 +95,7 @@ static Draft *draft_host(Drafts *drafts, const Host *host)
 
 static Draft *draft_gpu(const Fleet *fleet, const Gpu *gpu)
 {
-    Drafts *drafts = fleet->drafts;
+    DraftStore *drafts = fleet->drafts;
     Draft *entry = yyjson_mut_obj(drafts);
     yyjson_mut_obj_add_uint(drafts, entry, "host", host_number(fleet, gpu->host));
     draft_set(drafts, entry, "index", node_to_draft(drafts, NODE_AT(gpu->device, "index")));
@@ -106,7 +106,7 @@ static Draft *draft_gpu(const Fleet *fleet, const Gpu *gpu)
 
 void draft_inventory(Fleet *fleet, Draft *document)
 {
-    Drafts *drafts = fleet->drafts;
+    DraftStore *drafts = fleet->drafts;
     draft_set(drafts, document, "inventory", draft_counts(fleet));
     Draft *cohorts = yyjson_mut_obj_add_arr(drafts, document, "cohorts");
     FOR_EACH (cohort, fleet->cohorts)

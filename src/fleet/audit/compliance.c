@@ -22,7 +22,7 @@ static Verdict verdict_of(const Node *result)
 
 static const Node *result_node(Pool *pool, const Profile *profile, const CheckResult *result)
 {
-    Drafts *drafts = drafts_new(pool->scratch);
+    DraftStore *drafts = draft_store_new(pool->scratch);
     Draft *object = yyjson_mut_obj(drafts);
     yyjson_mut_obj_add_str(drafts, object, "profile", profile->name);
     draft_check_result(drafts, object, result);
@@ -167,7 +167,7 @@ static int compare_blockers(const void *left, const void *right)
     return (first->number > second->number) - (first->number < second->number);
 }
 
-static Draft *draft_blocker(Drafts *drafts, const Blocker *blocker)
+static Draft *draft_blocker(DraftStore *drafts, const Blocker *blocker)
 {
     static const char *const KEYS[] = {"path", "relation", "required"};
     Draft *entry = yyjson_mut_obj(drafts);
@@ -181,9 +181,9 @@ static Draft *draft_blocker(Drafts *drafts, const Blocker *blocker)
 static Draft *draft_profile(Fleet *fleet, size_t profile)
 {
     enum { EXPECTED_BLOCKER_COUNT = 1024 };
-    Drafts *drafts = fleet->drafts;
-    arena_reset(&fleet->scratch);
-    Ranking ranking = {&fleet->scratch, numbering_new(&fleet->scratch, EXPECTED_BLOCKER_COUNT)};
+    DraftStore *drafts = fleet->drafts;
+    arena_reset(fleet->pool.scratch);
+    Ranking ranking = {fleet->pool.scratch, numbering_new(fleet->pool.scratch, EXPECTED_BLOCKER_COUNT)};
     size_t counts[VERDICT_FAIL + 1] = {0};
     FOR_EACH (host, fleet->now.hosts)
         counts[rank_host(fleet, &ranking, host, profile)]++;
@@ -201,7 +201,7 @@ static Draft *draft_profile(Fleet *fleet, size_t profile)
 
 // The document's lists of distinct results and of distinct unmet requirements.
 typedef struct {
-    Drafts *drafts;
+    DraftStore *drafts;
     Numbering result_numbers, unmet_numbers;
     Draft *results, *unmet;
 } Lists;
@@ -216,7 +216,7 @@ static size_t list_unmet(Lists *lists, const Node *unmet)
 
 static size_t list_result(Lists *lists, const Node *result)
 {
-    Drafts *drafts = lists->drafts;
+    DraftStore *drafts = lists->drafts;
     size_t number = number_of(&lists->result_numbers, KEY_OF(result));
     if (number < yyjson_mut_arr_size(lists->results))
         return number;
@@ -231,7 +231,7 @@ static size_t list_result(Lists *lists, const Node *result)
 
 void draft_compliance(Fleet *fleet, Draft *document)
 {
-    Drafts *drafts = fleet->drafts;
+    DraftStore *drafts = fleet->drafts;
     size_t profile_count = fleet->request.profiles.count;
     Draft *profiles = yyjson_mut_obj_add_arr(drafts, document, "compliance");
     for (size_t i = 0; i < profile_count; i++)

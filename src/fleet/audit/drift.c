@@ -54,7 +54,7 @@ static void add_step(Drift *drift, const Gpu *before, Gpu *after)
     PUSH(drift->fleet->arena, drift->steps.items[number].gpus, after);
 }
 
-static void list_gpu(Drafts *drafts, Draft *list, const Gpu *gpu)
+static void list_gpu(DraftStore *drafts, Draft *list, const Gpu *gpu)
 {
     Draft *entry = yyjson_mut_arr_add_obj(drafts, list);
     yyjson_mut_obj_add_str(drafts, entry, "host", gpu->host->name);
@@ -66,7 +66,7 @@ static void list_gpu(Drafts *drafts, Draft *list, const Gpu *gpu)
 // All that pair_devices reads, with each device's `place` in the host.
 static Json *summaries_of(Arena *arena, const Host *host)
 {
-    Drafts *drafts = drafts_new(arena);
+    DraftStore *drafts = draft_store_new(arena);
     Draft *devices = yyjson_mut_arr(drafts);
     FOR_EACH (gpu, host->gpus) {
         Draft *device = yyjson_mut_arr_add_obj(drafts, devices);
@@ -88,7 +88,7 @@ static void compare_host(Drift *drift, const Host *before, const Host *after)
 {
     if (host_gave_no_report(before) || host_gave_no_report(after))
         return; // what it has is unknown, not gone
-    Arena *scratch = &drift->fleet->scratch;
+    Arena *scratch = drift->fleet->pool.scratch;
     arena_reset(scratch);
     DevicePairs pairs = pair_devices(scratch, summaries_of(scratch, before), summaries_of(scratch, after));
     FOR_EACH (pair, pairs) {
@@ -119,8 +119,9 @@ static void compare_hosts(Drift *drift, const Snapshot *baseline, const Snapshot
     Hosts before = baseline->hosts, after = now->hosts;
     for (size_t earlier = 0, later = 0; earlier < before.count || later < after.count;) {
         int order = earlier == before.count ? 1
-                    : later == after.count  ? -1
-                                            : strverscmp(before.items[earlier].name, after.items[later].name);
+                    : later == after.count
+                        ? -1
+                        : compare_naturally(before.items[earlier].name, after.items[later].name);
         if (order < 0)
             list_host(drift, drift->hosts_removed, &before.items[earlier++], now);
         else if (order > 0)
@@ -142,7 +143,7 @@ static void find_changes(Worker *worker, size_t index, void *steps)
         Change change = {SIZE_PATHS[i], before, after, .kind = CHANGE_CHANGED,
                          .effect =
                              yyjson_get_uint(after) < yyjson_get_uint(before) ? EFFECT_LOSS : EFFECT_GAIN};
-        Drafts *drafts = drafts_new(pool->scratch);
+        DraftStore *drafts = draft_store_new(pool->scratch);
         Draft *entry = yyjson_mut_obj(drafts);
         draft_change(drafts, entry, &change);
         PUSH(pool->scratch, changes, node_from_draft(pool, entry));
@@ -197,7 +198,7 @@ static Groups merge_groups(Arena *arena, Groups single)
         size_t number = number_of(
             &keys, digest_bytes(EMPTY_DIGEST, group->steps.items, group->steps.count * sizeof(const Step *)));
         if (number == merged.count)
-            PUSH(arena, merged, *group)->changes = (Nodes){0};
+            ((TYPE_OF(group))PUSH(arena, merged, *group))->changes = (Nodes){0};
         PUSH(arena, merged.items[number].changes, group->changes.items[0]);
         merged.items[number].has_loss |= equals(NODE_TEXT(group->changes.items[0], "effect"), "loss");
     }
@@ -218,7 +219,7 @@ static void draft_group(Fleet *fleet, Draft *entry, const Group *group)
 
 void draft_drift(Fleet *fleet, Draft *document)
 {
-    Drafts *drafts = fleet->drafts;
+    DraftStore *drafts = fleet->drafts;
     Draft *section = yyjson_mut_obj_add_obj(drafts, document, "drift");
     Drift drift = {fleet, .step_keys = numbering_new(fleet->arena, fleet->now.gpus.count)};
     drift.hosts_added = yyjson_mut_obj_add_arr(drafts, section, "hostsAdded");
@@ -230,7 +231,7 @@ void draft_drift(Fleet *fleet, Draft *document)
                 drift.steps.items);
 
     Draft *list = yyjson_mut_obj_add_arr(drafts, section, "groups");
-    Groups groups = merge_groups(&fleet->scratch, group_by_change(&fleet->scratch, &drift));
+    Groups groups = merge_groups(fleet->pool.scratch, group_by_change(fleet->pool.scratch, &drift));
     FOR_EACH (group, groups)
         draft_group(fleet, yyjson_mut_arr_add_obj(drafts, list), group);
     DRAFT_EACH_KEY (key, entries, section)

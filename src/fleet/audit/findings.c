@@ -85,7 +85,7 @@ static int compare_groups(const void *left, const void *right)
     return order ? order : compare_sizes(first->number, second->number);
 }
 
-static Draft *draft_group(Drafts *drafts, Group *group)
+static Draft *draft_group(DraftStore *drafts, Group *group)
 {
     Draft *entry = yyjson_mut_obj(drafts);
     yyjson_mut_obj_add_str(drafts, entry, "kind", KINDS[group->kind].name);
@@ -105,7 +105,7 @@ static Draft *draft_group(Drafts *drafts, Group *group)
 
 void draft_findings(Findings *findings, Draft *document)
 {
-    Drafts *drafts = findings->fleet->drafts;
+    DraftStore *drafts = findings->fleet->drafts;
     Draft *list = yyjson_mut_obj_add_arr(drafts, document, "findings");
     SORT(findings->groups, compare_groups);
     FOR_EACH (group, findings->groups)

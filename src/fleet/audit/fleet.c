@@ -7,7 +7,7 @@
 
 static void draft_omissions(const Fleet *fleet, Draft *document)
 {
-    Drafts *drafts = fleet->drafts;
+    DraftStore *drafts = fleet->drafts;
     Draft *skipped = yyjson_mut_obj_add_arr(drafts, document, "skipped");
     FOR_EACH (host, fleet->skipped) {
         Draft *entry = yyjson_mut_arr_add_obj(drafts, skipped);
@@ -71,14 +71,14 @@ static void tabulate_host(Worker *worker, size_t index, void *context)
 {
     Tabulating *job = context;
     const Host *host = &job->fleet->now.hosts.items[index];
-    Drafts *drafts = drafts_new(&worker->scratch);
-    Json *report = node_to_json(&worker->scratch, host->report);
+    DraftStore *drafts = draft_store_new(worker->pool.scratch);
+    Json *report = node_to_json(worker->pool.scratch, host->report);
     const Gpu *gpu = host->gpus.items;
     JSON_EACH (device, JSON_AT(report, "devices")) {
         Draft *row = draft_row(drafts, &job->columns, host->name, report, device);
         if (gpu->results)
             yyjson_mut_arr_add_str(drafts, row, gpu->is_software ? "ignored" : verdict_name(gpu->verdict));
-        job->rows[gpu_number(job->fleet, gpu++)] = json_from_draft(&worker->kept, row);
+        job->rows[gpu_number(job->fleet, gpu++)] = json_from_draft(worker->pool.kept, row);
     }
 }
 
@@ -107,8 +107,7 @@ static Capabilities intersect_variants(Fleet *fleet, PeerGroups variants)
         Arena *arena = i + 1 == variants.count ? fleet->arena : &turns[i % 2];
         arena_reset(&turns[i % 2]);
         ground = common_capabilities(arena, ground, variant_view(arena, variants.items[i].items[0]->variant));
-        if (fleet->request.progress)
-            fleet->request.progress("Finding common ground", i + 1, variants.count);
+        tell_progress(fleet->request.progress, "Finding common ground", i + 1, variants.count);
     }
     arena_release(&turns[0]);
     arena_release(&turns[1]);

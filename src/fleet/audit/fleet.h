@@ -8,7 +8,7 @@ typedef struct {
     Names paths, baselines; // files and folders
     Profiles profiles;      // may be empty
     bool every_device;
-    Progress progress; // or NULL
+    Progress progress;
 } FleetRequest;
 
 typedef struct Fleet Fleet;

@@ -1,12 +1,11 @@
 // Reads all files, and keeps the newest report of each host.
-#include <time.h>
-
+#include "formats/load.h"
+#include "base/dates.h"
 #include "base/strings.h"
 #include "fleet/audit/model.h"
 #include "fleet/audit/variant.h"
 #include "fleet/reading/files.h"
 #include "fleet/reading/reader.h"
-#include "formats/load.h"
 
 enum { EXPECTED_NODE_COUNT = 1 << 18 };
 
@@ -19,13 +18,7 @@ typedef struct {
 // File names, and messages that quote them, need not be UTF-8.
 static const char *as_text(Pool *pool, const char *bytes)
 {
-    return arena_strdup(pool->kept, yyjson_mut_get_str(draft_text(drafts_new(pool->scratch), bytes)));
-}
-
-static int64_t seconds_of(const char *time)
-{
-    struct tm parts = {0};
-    return time && strptime(time, "%Y-%m-%dT%H:%M:%S", &parts) ? timegm(&parts) : 0;
+    return arena_strdup(pool->kept, yyjson_mut_get_str(draft_text(draft_store_new(pool->scratch), bytes)));
 }
 
 static void describe_host(Pool *pool, const Loading *loading, Host *host)
@@ -36,7 +29,8 @@ static void describe_host(Pool *pool, const Loading *loading, Host *host)
     host->names_itself = name && *name && !is_local && !NODE_TEXT(host->report, "source", "file");
     host->name =
         name && *name && !is_local ? name : as_text(pool, report_host_name(pool->scratch, NULL, host->file));
-    host->captured_at = seconds_of(NODE_TEXT(host->report, "capturedAt"));
+    if (!parse_time(NODE_TEXT(host->report, "capturedAt"), &host->captured_at))
+        host->captured_at = 0;
     const Node *devices = NODE_AT(host->report, "devices");
     host->gpus.items = ARENA_ARRAY(pool->kept, Gpu, node_count(devices));
     NODE_EACH (device, devices) {
@@ -68,10 +62,10 @@ static void load_host(Worker *worker, size_t index, void *context)
 static int compare_hosts(const void *left, const void *right)
 {
     const Host *first = left, *second = right;
-    int order = strverscmp(first->name, second->name);
+    int order = compare_naturally(first->name, second->name);
     if (!order && first->captured_at != second->captured_at)
         order = first->captured_at > second->captured_at ? -1 : 1;
-    return order ? order : strverscmp(second->file, first->file);
+    return order ? order : compare_naturally(second->file, first->file);
 }
 
 // Files of one name in a folder for each host: where no time says that they are one host's, they are not.
@@ -105,7 +99,7 @@ static Hosts newest_reports(Fleet *fleet, Hosts files)
         else if (host->captured_at != kept->captured_at || host->report == kept->report)
             PUSH(fleet->arena, fleet->superseded, (Superseded){host->name, host->file, kept->file});
         else
-            PUSH(fleet->arena, fleet->skipped, *host)->refusal = arena_printf(
+            ((Host *)PUSH(fleet->arena, fleet->skipped, *host))->refusal = arena_printf(
                 fleet->arena, "%s: it and %s are different reports of host %s, and neither is newer",
                 host->file, kept->file, host->name);
     return newest;
@@ -154,8 +148,8 @@ Fleet *fleet_load(Arena *arena, const FleetRequest *request, bool summaries_only
     *fleet = (Fleet){
         .request = *request,
         .arena = arena,
-        .drafts = drafts_new(arena),
-        .pool = {nodes, arena, &fleet->scratch},
+        .drafts = draft_store_new(arena),
+        .pool = {nodes, arena, arena_child(arena)},
         .workers = workers_new(arena, nodes, request->progress),
     };
     Loading loading = {reader_new(arena, summaries_only),

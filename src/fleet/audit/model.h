@@ -50,9 +50,9 @@ typedef struct {
 
 struct Fleet {
     FleetRequest request;
-    Arena *arena, scratch;
-    Drafts *drafts; // for the document
-    Pool pool;      // the main thread's
+    Arena *arena;
+    DraftStore *drafts; // for the document
+    Pool pool;          // the main thread's
     Workers workers;
     Snapshot now, baseline;
     Hosts skipped;

@@ -34,11 +34,12 @@ typedef VECTOR(Suspect) Suspects;
 
 static void find_suspects(Fleet *fleet, const Cohort *cohort, Peers peers, Suspects *suspects)
 {
-    arena_reset(&fleet->scratch);
+    arena_reset(fleet->pool.scratch);
     PeerGroups variants = group_gpus(fleet->arena, peers, by_variant);
     Ballots ballots = {0};
     FOR_EACH (group, variants)
-        PUSH(&fleet->scratch, ballots, (Ballot){NODE_AT(group->items[0]->variant, "device"), group->count});
+        PUSH(fleet->pool.scratch, ballots,
+             (Ballot){NODE_AT(group->items[0]->variant, "device"), group->count});
     const Node *usual = vote(&fleet->pool, ballots, fleet->drafts, cohort->split_on);
     FOR_EACH (group, variants)
         if (usual != NODE_AT(group->items[0]->variant, "device"))
@@ -102,7 +103,7 @@ static const char *list_difference(Arena *arena, const Node *change)
     bool has_lost = node_count(NODE_AT(change, "lost"));
     Names names = {0};
     NODE_EACH (item, NODE_AT(change, has_lost ? "lost" : "gained"))
-        PUSH(arena, names, node_text(*item) ?: json_compact(arena, node_to_json(arena, *item)));
+        PUSH(arena, names, OR_ELSE(node_text(*item), json_compact(arena, node_to_json(arena, *item))));
     return names.count
                ? arena_printf(arena, "%s %s", has_lost ? "lacks" : "also has", join(arena, names, ", "))
                : NULL;
@@ -122,7 +123,7 @@ static void find_odd_capabilities(Fleet *fleet, Findings *findings)
             bool is_loss = equals(NODE_TEXT(*change, "effect"), "loss");
             Finding finding = {is_loss ? FINDING_LESS_CAPABLE : FINDING_DIFFERENT, NODE_TEXT(*change, "path"),
                                NODE_AT(*change, "after"), NODE_AT(*change, "before"),
-                               list_difference(&fleet->scratch, *change)};
+                               list_difference(fleet->pool.scratch, *change)};
             FOR_EACH (gpu, suspect->gpus)
                 findings_add(findings, finding, (*gpu)->host, *gpu);
         }
@@ -131,7 +132,7 @@ static void find_odd_capabilities(Fleet *fleet, Findings *findings)
 // Hosts are counted, not cards: a driver is installed on a host.
 static void find_rare_drivers(Fleet *fleet, Findings *findings, Peers model)
 {
-    PeerGroups drivers = group_gpus(&fleet->scratch, model, by_cohort);
+    PeerGroups drivers = group_gpus(fleet->pool.scratch, model, by_cohort);
     const Node *usual = drivers.items[0].items[0]->summary;
     size_t usual_hosts = count_hosts(drivers.items[0]), all_hosts = count_hosts(model);
     FOR_EACH (group, drivers) {
@@ -142,9 +143,9 @@ static void find_rare_drivers(Fleet *fleet, Findings *findings, Peers model)
             !NODE_TEXT(usual, key))
             continue;
         Finding finding = {
-            FINDING_RARE_DRIVER, arena_printf(&fleet->scratch, "summary.%s", key), NODE_AT(own, key),
+            FINDING_RARE_DRIVER, arena_printf(fleet->pool.scratch, "summary.%s", key), NODE_AT(own, key),
             NODE_AT(usual, key),
-            arena_printf(&fleet->scratch, "on %zu of %zu hosts", count_hosts(*group), all_hosts)};
+            arena_printf(fleet->pool.scratch, "on %zu of %zu hosts", count_hosts(*group), all_hosts)};
         FOR_EACH (gpu, *group)
             findings_add(findings, finding, (*gpu)->host, *gpu);
     }
@@ -220,11 +221,11 @@ static void note_split_measure(Fleet *fleet, const char *path, const Sample *sam
         Ballot sides[2];
     } Tally;
     VECTOR(Tally) tallies = {0};
-    Numbering cohorts = numbering_new(&fleet->scratch, count);
+    Numbering cohorts = numbering_new(fleet->pool.scratch, count);
     for (size_t i = 0; i < count; i++) {
         size_t number = number_of(&cohorts, by_cohort(samples[i].gpu));
         if (number == tallies.count)
-            PUSH(&fleet->scratch, tallies, (Tally){samples[i].gpu->cohort});
+            PUSH(fleet->pool.scratch, tallies, (Tally){samples[i].gpu->cohort});
         Ballot *side = &tallies.items[number].sides[i >= low_count];
         *side = (Ballot){samples[i].value, side->weight + 1};
     }
@@ -240,7 +241,7 @@ static void find_low_measures(Fleet *fleet, Findings *findings, Peers model, con
     FOR_EACH (gpu, model) {
         const Node *value = NODE_AT(measure->holder(*gpu), measure->key);
         if (yyjson_get_num(node_head(value)) > 0 && gpu_has_own_memory(*gpu))
-            PUSH(&fleet->scratch, samples, (Sample){yyjson_get_num(node_head(value)), value, *gpu});
+            PUSH(fleet->pool.scratch, samples, (Sample){yyjson_get_num(node_head(value)), value, *gpu});
     }
     if (!samples.count)
         return;
@@ -266,7 +267,7 @@ void find_odd_cards(Fleet *fleet, Findings *findings)
     find_odd_capabilities(fleet, findings);
     PeerGroups models = group_gpus(fleet->arena, all_gpus(fleet), by_hardware);
     FOR_EACH (model, models) {
-        arena_reset(&fleet->scratch);
+        arena_reset(fleet->pool.scratch);
         find_rare_drivers(fleet, findings, *model);
         for (size_t i = 0; i < COUNT_OF(MEASURES); i++)
             find_low_measures(fleet, findings, *model, &MEASURES[i]);

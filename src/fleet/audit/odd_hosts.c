@@ -29,7 +29,7 @@ static void find_reported_faults(Fleet *fleet, Findings *findings, const Host *h
             if (!equals(node_text(status), "failed"))
                 continue;
             const char *path =
-                arena_printf(&fleet->scratch, "probes.%s.status", node_text(probes->keys->items[i]));
+                arena_printf(fleet->pool.scratch, "probes.%s.status", node_text(probes->keys->items[i]));
             findings_add(findings,
                          (Finding){FINDING_FAILED_PROBE, path, status, node_string(&fleet->pool, "passed"),
                                    NODE_TEXT(probes->items[i], "detail")},
@@ -105,10 +105,10 @@ static void report_no_gpu(Fleet *fleet, Findings *findings, const Host *host)
 
 static void find_missing_gpus(Fleet *fleet, Findings *findings)
 {
-    Builds builds = find_builds(&fleet->scratch, fleet->now.hosts), candidates = {0};
+    Builds builds = find_builds(fleet->pool.scratch, fleet->now.hosts), candidates = {0};
     FOR_EACH (build, builds)
         if (build->models.count > 1 && build->hosts.count > 1)
-            PUSH(&fleet->scratch, candidates, *build);
+            PUSH(fleet->pool.scratch, candidates, *build);
     FOR_EACH (build, builds) {
         const Build *fuller = find_fuller_build(candidates, build);
         FOR_EACH (host, build->hosts)
@@ -136,7 +136,7 @@ static void find_old_reports(Fleet *fleet, Findings *findings)
     VECTOR(const Host *) dated = {0};
     FOR_EACH (host, fleet->now.hosts)
         if (host->captured_at)
-            PUSH(&fleet->scratch, dated, host);
+            PUSH(fleet->pool.scratch, dated, host);
     SORT(dated, compare_times);
     FOR_EACH (host, dated) {
         const Host *oldest_of_majority = dated.items[dated.count / 4], *median = dated.items[dated.count / 2];
@@ -150,7 +150,7 @@ static void find_old_reports(Fleet *fleet, Findings *findings)
 
 void find_odd_hosts(Fleet *fleet, Findings *findings)
 {
-    arena_reset(&fleet->scratch);
+    arena_reset(fleet->pool.scratch);
     FOR_EACH (host, fleet->now.hosts)
         find_reported_faults(fleet, findings, host);
     find_missing_gpus(fleet, findings);

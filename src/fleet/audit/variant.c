@@ -142,7 +142,7 @@ static const Node *without_shared_sections(Pool *pool, const Node *variant, cons
     return node_with(pool, variant, "device", device);
 }
 
-static void draft_changes(Drafts *drafts, Draft *list, Differences differences)
+static void draft_changes(DraftStore *drafts, Draft *list, Differences differences)
 {
     FOR_EACH (change, differences.changes)
         draft_change(drafts, yyjson_mut_arr_add_obj(drafts, list), change);
@@ -151,7 +151,7 @@ static void draft_changes(Drafts *drafts, Draft *list, Differences differences)
 const Node *variant_changes(Pool *pool, const Node *before, const Node *after, bool with_instance)
 {
     Arena *arena = pool->scratch;
-    Drafts *drafts = drafts_new(arena);
+    DraftStore *drafts = draft_store_new(arena);
     Draft *changes = yyjson_mut_arr(drafts);
     const DeviceView *old = variant_view(arena, without_shared_sections(pool, before, after));
     const DeviceView *new = variant_view(arena, without_shared_sections(pool, after, before));

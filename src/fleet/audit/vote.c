@@ -6,12 +6,12 @@ enum { MOST_SPLIT_PATHS = 20, MOST_SPLIT_VALUES = 4, MOST_ITEMS_SHOWN = 64 };
 
 typedef struct {
     Pool *pool;
-    Drafts *drafts;
+    DraftStore *drafts;
     Draft *split_on;
 } Election;
 
 // An object or a long list is too large to show, and stands as "present".
-static Draft *draft_choice(Drafts *drafts, const Node *value)
+static Draft *draft_choice(DraftStore *drafts, const Node *value)
 {
     bool is_large = value && (value->keys || node_count(value) > MOST_ITEMS_SHOWN);
     return !value     ? yyjson_mut_str(drafts, "absent")
@@ -19,7 +19,7 @@ static Draft *draft_choice(Drafts *drafts, const Node *value)
                       : node_to_draft(drafts, value);
 }
 
-void note_split(Drafts *drafts, Draft *split_on, const char *path, Ballots ballots)
+void note_split(DraftStore *drafts, Draft *split_on, const char *path, Ballots ballots)
 {
     if (yyjson_mut_arr_size(split_on) >= MOST_SPLIT_PATHS)
         return;
@@ -141,7 +141,7 @@ static const Node *elect(Election *election, Ballots ballots, const char *path)
     return node_string(election->pool, NULL);
 }
 
-const Node *vote(Pool *pool, Ballots ballots, Drafts *drafts, Draft *split_on)
+const Node *vote(Pool *pool, Ballots ballots, DraftStore *drafts, Draft *split_on)
 {
     return elect(&(Election){pool, drafts, split_on}, ballots, "");
 }

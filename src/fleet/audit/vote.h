@@ -25,8 +25,8 @@ typedef VECTOR(Ballot) Ballots;
 
 // A value made of each path's majority. Where there is none it holds null, and the path is added to
 // `split_on`. A ballot of null, which stands for unknown, has no say.
-const Node *vote(Pool *pool, Ballots ballots, Drafts *drafts, Draft *split_on);
+const Node *vote(Pool *pool, Ballots ballots, DraftStore *drafts, Draft *split_on);
 // Adds {"path", "values": [{"value", "devices"}…]} for the first few values, unless the list is long.
-void note_split(Drafts *drafts, Draft *split_on, const char *path, Ballots ballots);
+void note_split(DraftStore *drafts, Draft *split_on, const char *path, Ballots ballots);
 // What a vote expects of one voter: its outcome, with the voter's own values where that is undecided.
 const Node *expectation(Pool *pool, const Node *outcome, const Node *own);

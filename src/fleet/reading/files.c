@@ -1,45 +1,57 @@
 #include "fleet/reading/files.h"
 
 #include <errno.h>
-#include <fts.h>
 
+#include "base/files.h"
 #include "base/strings.h"
+#include "os/os.h"
 
-static void visit(Arena *arena, FTS *walk, FTSENT *entry, FoundFiles *files)
+// The folders above the one in hand, so that a link back to one of them is not followed for ever.
+typedef struct Ancestor {
+    const struct Ancestor *parent;
+    OsFileInfo info;
+} Ancestor;
+
+static bool is_among(const Ancestor *ancestors, OsFileInfo folder)
 {
-    bool is_named = entry->fts_level == FTS_ROOTLEVEL;
-    if (!is_named && entry->fts_name[0] == '.') {
-        fts_set(walk, entry, FTS_SKIP);
-        return;
+    return ancestors &&
+           ((ancestors->info.volume == folder.volume && ancestors->info.number == folder.number) ||
+            is_among(ancestors->parent, folder));
+}
+
+static void add_folder(Arena *arena, const char *folder, size_t place_at, const Ancestor *ancestors,
+                       FoundFiles *files)
+{
+    Names names;
+    if (!list_folder(arena, folder, &names))
+        PUSH(arena, *files,
+             {folder, ancestors->parent ? folder + place_at : folder,
+              arena_printf(arena, "%s: cannot read: %s", folder, strerror(errno))});
+    FOR_EACH (name, names) {
+        if (**name == '.')
+            continue;
+        const char *path = arena_printf(arena, "%s%s%s", folder, *file_name(folder) ? "/" : "", *name);
+        OsFileInfo info = {OS_REGULAR_FILE}; // if it cannot be told, reading will say why
+        os_file_info(path, &info);
+        if (info.kind == OS_FOLDER && !is_among(ancestors, info))
+            add_folder(arena, path, place_at, &(Ancestor){ancestors, info}, files);
+        else if (info.kind != OS_FOLDER) // opening a stray pipe would wait for ever
+            PUSH(arena, *files,
+                 {path, path + place_at,
+                  info.kind == OS_OTHER_FILE ? arena_printf(arena, "%s: not a regular file", path) : NULL});
     }
-    if (entry->fts_info == FTS_D || entry->fts_info == FTS_DP || entry->fts_info == FTS_DC)
-        return;
-    const char *path = arena_strdup(arena, entry->fts_path), *refusal = NULL;
-    if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
-        refusal = arena_printf(arena, "%s: cannot read: %s", path, strerror(entry->fts_errno));
-    else if (entry->fts_info == FTS_DEFAULT && !is_named) // opening a stray pipe would wait for ever
-        refusal = arena_printf(arena, "%s: not a regular file", path);
-    const FTSENT *root = entry;
-    while (root->fts_level > FTS_ROOTLEVEL)
-        root = root->fts_parent;
-    const char *place = is_named ? path : path + root->fts_pathlen;
-    PUSH(arena, *files, (FoundFile){path, is_named ? place : place + (*place == '/'), refusal});
 }
 
 static bool add_files(Arena *arena, const char *path, FoundFiles *files, Error *error)
 {
-    if (equals(path, "-"))
-        return PUSH(arena, *files, (FoundFile){path, path});
-    FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL, NULL);
-    FTSENT *entry = walk ? fts_read(walk) : NULL;
-    bool exists = entry && entry->fts_info != FTS_NS;
-    if (!exists)
-        fail(error, "%s: cannot read: %s", path, strerror(entry ? entry->fts_errno : errno));
-    for (; exists && entry; entry = fts_read(walk))
-        visit(arena, walk, entry, files);
-    if (walk)
-        fts_close(walk);
-    return exists;
+    OsFileInfo info = {OS_OTHER_FILE};
+    if (!equals(path, "-") && !os_file_info(path, &info))
+        return fail(error, "%s: cannot read: %s", path, strerror(errno));
+    if (info.kind == OS_FOLDER)
+        add_folder(arena, path, strlen(path) + (*file_name(path) != '\0'), &(Ancestor){NULL, info}, files);
+    else
+        PUSH(arena, *files, {path, path});
+    return true;
 }
 
 bool find_files(Arena *arena, Names paths, FoundFiles *files, Error *error)

@@ -17,7 +17,7 @@ static inline Digest digest_bytes(Digest before, const void *bytes, size_t size)
 }
 
 // Of a variable's own bytes, which must hold no padding.
-#define DIGEST_OF(before, variable) digest_bytes(before, &(variable), sizeof(__typeof__(variable)))
+#define DIGEST_OF(before, variable) digest_bytes(before, &(variable), sizeof(TYPE_OF(variable)))
 #define EMPTY_DIGEST ((Digest){0, 0})
 // Of addresses, which for nodes stand for their values.
 #define KEY_OF(...)                                                                                          \
@@ -30,7 +30,7 @@ Memo *memo_new(Arena *arena, size_t expected_count);
 // NULL if there is none yet.
 void *memo_get(Memo *memo, Digest digest);
 // Gives the answer that stands: this one, unless another thread was first. `arena` must outlive the memo.
-void *memo_put(Memo *memo, Arena *arena, Digest digest, const void *answer) __attribute__((returns_nonnull));
+void *memo_put(Memo *memo, Arena *arena, Digest digest, const void *answer) NEVER_NULL;
 
 // Numbers keys from 0 in the order in which they first come, which is how things are grouped here:
 // a number that equals the count of groups so far calls for a new group. For one thread.

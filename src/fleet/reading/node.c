@@ -100,7 +100,7 @@ void members_set(Pool *pool, Members *members, const char *key, const Node *valu
     const Node *name = node_string(pool, key);
     FOR_EACH (known, members->keys)
         if (*known == name) {
-            members->values.items[known - members->keys.items] = value ?: node_string(pool, NULL);
+            members->values.items[known - members->keys.items] = OR_ELSE(value, node_string(pool, NULL));
             return;
         }
     members_add(pool, members, name, value);
@@ -185,7 +185,7 @@ Json *node_to_json(Arena *arena, const Node *node)
     return value;
 }
 
-Draft *node_to_draft(Drafts *drafts, const Node *node)
+Draft *node_to_draft(DraftStore *drafts, const Node *node)
 {
     return draft_copy(drafts, node_to_json(drafts->alc.ctx, node));
 }

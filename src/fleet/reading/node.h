@@ -26,7 +26,7 @@ const Node *node_from_json(Pool *pool, Json *value);
 const Node *node_from_draft(Pool *pool, Draft *draft);
 // A copy in `arena`, whose strings are still the pool's.
 Json *node_to_json(Arena *arena, const Node *node);
-Draft *node_to_draft(Drafts *drafts, const Node *node);
+Draft *node_to_draft(DraftStore *drafts, const Node *node);
 
 // NULL gives null.
 const Node *node_string(Pool *pool, const char *text);

@@ -1,10 +1,9 @@
 #include "fleet/reading/outline.h"
 
-#include <pthread.h>
-#include <search.h>
 #include <stdatomic.h>
 
 #include "base/strings.h"
+#include "os/os.h"
 
 enum {
     SEEN_BYTES_LIMIT = 96 << 20,
@@ -27,38 +26,30 @@ static const char *const OPENED_KEYS[] = {"VkPhysicalDeviceProperties",
                                           "extended",
                                           "properties"};
 
-typedef struct {
+typedef struct Section {
     const char *text;
     size_t size;
     Digest digest;
+    struct Section *branches[2]; // in a search tree: the lower, and the higher
 } Section;
 
 struct SeenSections {
-    pthread_rwlock_t lock;
+    OsLock lock;
     Arena arena;
     size_t size;
-    void *trees[TREE_COUNT];                    // by the hash of the section's key
+    Section *trees[TREE_COUNT];                 // by the hash of the section's key
     _Atomic uint32_t sightings[SIGHTING_COUNT]; // a part of the digest of a recent section
 };
 
 SeenSections *seen_sections_new(Arena *arena)
 {
     SeenSections *seen = ARENA_NEW(arena, SeenSections);
-    pthread_rwlock_init(&seen->lock, NULL);
     return seen;
-}
-
-static void leave_to_arena(void *section)
-{
-    (void)section;
 }
 
 void seen_sections_release(SeenSections *seen)
 {
-    for (size_t i = 0; i < TREE_COUNT; i++) {
-        tdestroy(seen->trees[i], leave_to_arena);
-        seen->trees[i] = NULL;
-    }
+    memset(seen->trees, 0, sizeof seen->trees);
     arena_release(&seen->arena);
     seen->size = 0;
 }
@@ -71,13 +62,20 @@ static int compare_beginning(const void *text, const void *section)
     return order || left->size >= right->size ? order : -1;
 }
 
+static Section **place_of(Section **tree, const Section *section)
+{
+    for (int order; *tree && (order = compare_beginning(section, *tree));)
+        tree = &(*tree)->branches[order > 0];
+    return tree;
+}
+
 static bool recognise(SeenSections *seen, size_t tree, Section *section)
 {
-    pthread_rwlock_rdlock(&seen->lock);
-    Section **found = tfind(section, &seen->trees[tree], compare_beginning);
+    os_lock_to_read(&seen->lock);
+    const Section *found = *place_of(&seen->trees[tree], section);
     if (found)
-        *section = (Section){section->text, (*found)->size, (*found)->digest};
-    pthread_rwlock_unlock(&seen->lock);
+        *section = (Section){section->text, found->size, found->digest};
+    os_unlock_after_reading(&seen->lock);
     return found;
 }
 
@@ -87,13 +85,14 @@ static void remember(SeenSections *seen, size_t tree, Section section)
     uint32_t mark = (uint32_t)section.digest.high64;
     if (atomic_exchange(&seen->sightings[section.digest.low64 % SIGHTING_COUNT], mark) != mark)
         return;
-    pthread_rwlock_wrlock(&seen->lock);
+    os_lock(&seen->lock);
     if ((seen->size += section.size) > SEEN_BYTES_LIMIT)
         seen_sections_release(seen);
     Section *copy = arena_uninitialised(&seen->arena, sizeof *copy + section.size);
     *copy = (Section){memcpy(copy + 1, section.text, section.size), section.size, section.digest};
-    tsearch(copy, &seen->trees[tree], compare_beginning);
-    pthread_rwlock_unlock(&seen->lock);
+    Section **place = place_of(&seen->trees[tree], copy);
+    *place = OR_ELSE(*place, copy);
+    os_unlock(&seen->lock);
 }
 
 typedef struct {

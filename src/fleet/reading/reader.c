@@ -164,12 +164,12 @@ const Node *reader_read(ReportReader *reader, Worker *worker, const char *path, 
     FileBytes file;
     if (!json_file_read(pool->scratch, path, &file, error))
         return NULL;
-    Part *root = outline_read(reader->seen, pool->scratch, &worker->parsing, file);
+    Part *root = outline_read(reader->seen, pool->scratch, worker->parsing, file);
     if (root && reader->summaries_only)
         reduce_to_summaries(pool, reader->narrowed, root);
     const Node *report = !root                    ? NULL
                          : reader->summaries_only ? read_reduced(reader, pool, root)
                                                   : read_in_sections(reader, pool, root);
     // The whole file then shows whether it is only irregular, or what is wrong and on which line.
-    return report ?: keep_report(reader, pool, parse_report(pool->scratch, file, error));
+    return OR_ELSE(report, keep_report(reader, pool, parse_report(pool->scratch, file, error)));
 }

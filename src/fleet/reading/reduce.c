@@ -81,13 +81,13 @@ static bool is_summary_source(const char *name)
 static const char *narrow_list(Pool *pool, const Part *part)
 {
     Json *list = json_parse(pool->scratch, part->text, part->size);
-    Drafts *drafts = drafts_new(pool->scratch);
+    DraftStore *drafts = draft_store_new(pool->scratch);
     Draft *kept = yyjson_is_obj(list) ? yyjson_mut_obj(drafts) : yyjson_mut_arr(drafts);
     JSON_EACH_KEY (name, revision, list)
         if (is_summary_source(name))
             yyjson_mut_obj_add_val(drafts, kept, name, yyjson_val_mut_copy(drafts, revision));
     JSON_EACH (item, list)
-        if (is_summary_source(JSON_STRING(item, "extension") ?: JSON_STRING(item, "extensionName")))
+        if (is_summary_source(OR_ELSE(JSON_STRING(item, "extension"), JSON_STRING(item, "extensionName"))))
             draft_append(kept, yyjson_val_mut_copy(drafts, item));
     return arena_strdup(pool->kept, draft_compact(pool->scratch, kept));
 }
@@ -98,8 +98,9 @@ static void reduce_foreign(Pool *pool, Memo *narrowed, Part *parent)
         if (!part_is_container(part))
             continue;
         if (equals(part->key, "extensions") || equals(part->key, "deviceproperties2"))
-            part->replacement = memo_get(narrowed, part->digest)
-                                    ?: memo_put(narrowed, pool->kept, part->digest, narrow_list(pool, part));
+            part->replacement =
+                OR_ELSE(memo_get(narrowed, part->digest),
+                        memo_put(narrowed, pool->kept, part->digest, narrow_list(pool, part)));
         else if (starts_with(part->key, "Vk") ? !is_summary_source(part->key)
                                               : names_contain(NAMES_OF(BEYOND_SUMMARY), part->key))
             part_empty(part);

@@ -1,16 +1,15 @@
 #include "fleet/reading/workers.h"
 
-#include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
+
+#include "os/os.h"
 
 Workers workers_new(Arena *arena, Memo *nodes, Progress progress)
 {
-    cpu_set_t cores;
-    size_t count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+    size_t count = os_core_count();
     Workers workers = {ARENA_ARRAY(arena, Worker, count), count, progress};
     FOR_EACH (worker, workers)
-        worker->pool = (Pool){nodes, &worker->kept, &worker->scratch};
+        *worker = (Worker){{nodes, arena_child(arena), arena_child(arena)}, arena_child(arena)};
     return workers;
 }
 
@@ -21,35 +20,35 @@ typedef struct {
     Task task;
     void *context;
     atomic_size_t next_index, next_worker;
-} Job;
+    atomic_bool is_out_of_memory;
+} Batch;
 
-static void *work(void *argument)
+static void do_tasks(void *argument)
 {
-    Job *job = argument;
-    Worker *worker = &job->workers.items[atomic_fetch_add(&job->next_worker, 1)];
-    for (size_t index; (index = atomic_fetch_add(&job->next_index, 1)) < job->count;) {
-        if (worker == job->workers.items && job->workers.progress)
-            job->workers.progress(job->activity, index, job->count);
-        arena_reset(&worker->scratch);
-        job->task(worker, index, job->context);
+    Batch *batch = argument;
+    Worker *worker = &batch->workers.items[atomic_fetch_add(&batch->next_worker, 1)];
+    for (size_t index;
+         !batch->is_out_of_memory && (index = atomic_fetch_add(&batch->next_index, 1)) < batch->count;) {
+        if (worker == batch->workers.items)
+            tell_progress(batch->workers.progress, batch->activity, index, batch->count);
+        arena_reset(worker->pool.scratch);
+        batch->task(worker, index, batch->context);
     }
-    arena_release(&worker->scratch);
-    arena_release(&worker->parsing);
-    return NULL;
+    arena_release(worker->pool.scratch);
+    arena_release(worker->parsing);
+}
+
+static void do_guarded_tasks(void *argument)
+{
+    if (!guard_memory(do_tasks, argument))
+        ((Batch *)argument)->is_out_of_memory = true;
 }
 
 void workers_run(Workers workers, const char *activity, size_t count, Task task, void *context)
 {
-    Job job = {workers, activity, count, task, context};
-    pthread_t threads[workers.count];
-    size_t started = 0;
-    // If a thread cannot start, the others do its share.
-    while (started + 1 < workers.count && started + 1 < count &&
-           pthread_create(&threads[started], NULL, work, &job) == 0)
-        started++;
-    work(&job);
-    while (started)
-        pthread_join(threads[--started], NULL);
-    if (workers.progress)
-        workers.progress(activity, count, count);
+    Batch batch = {workers, activity, count, task, context};
+    os_run_threads(workers.count < count ? workers.count : count, do_guarded_tasks, &batch);
+    tell_progress(workers.progress, activity, count, count);
+    if (batch.is_out_of_memory)
+        out_of_memory();
 }

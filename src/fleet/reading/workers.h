@@ -1,26 +1,24 @@
 // Work on all cores.
 #pragma once
 
+#include "base/progress.h"
 #include "fleet/reading/node.h"
-
-// Called now and then, and last with `done` equal to `total`.
-typedef void (*Progress)(const char *activity, size_t done, size_t total);
 
 typedef struct {
     Pool pool;
-    Arena kept, scratch, parsing;
+    Arena *parsing;
 } Worker;
 
 // One for each core that the process may use. They share their nodes.
 typedef struct {
     Worker *items;
     size_t count;
-    Progress progress; // or NULL
+    Progress progress;
 } Workers;
 
 typedef void (*Task)(Worker *worker, size_t index, void *context);
 
-// What they keep lasts as long as the process.
+// What they keep lasts as long as `arena`.
 Workers workers_new(Arena *arena, Memo *nodes, Progress progress);
 // Does `task` for each index below `count`, in no fixed order, and resets the scratch arena before each.
 void workers_run(Workers workers, const char *activity, size_t count, Task task, void *context);

@@ -57,7 +57,7 @@ void import_capsviewer_surface(Import *import, Json *root)
         {"vkGetPhysicalDeviceSurfacePresentModesKHR",
          present_modes(import, JSON_AT(surface, "presentmodes"))},
     };
-    Drafts *drafts = import->drafts;
+    DraftStore *drafts = import->drafts;
     Draft *queries = draft_set(drafts, import->device, "queries", yyjson_mut_obj(drafts));
     for (size_t i = 0; i < COUNT_OF(answers); i++) {
         Draft *row =

@@ -71,7 +71,7 @@ static bool coerce_signed(Json *value, size_t size, int64_t *number)
     return true;
 }
 
-static Draft *coerce_bool(Drafts *drafts, Json *value)
+static Draft *coerce_bool(DraftStore *drafts, Json *value)
 {
     uint64_t number;
     if (yyjson_is_true(value) || yyjson_equals_str(value, "true"))
@@ -81,7 +81,7 @@ static Draft *coerce_bool(Drafts *drafts, Json *value)
     return coerce_unsigned(value, 1, &number) && number <= 1 ? yyjson_mut_bool(drafts, number) : NULL;
 }
 
-static Draft *coerce_float(Drafts *drafts, Json *value)
+static Draft *coerce_float(DraftStore *drafts, Json *value)
 {
     if (yyjson_is_num(value))
         return draft_float(drafts, (float)yyjson_get_num(value));
@@ -193,7 +193,7 @@ static Draft *coerce_text(Import *import, Json *value)
 
 Draft *coerce_scalar(Import *import, const MemberInfo *member, Json *value)
 {
-    Drafts *drafts = import->drafts;
+    DraftStore *drafts = import->drafts;
     uint64_t number;
     int64_t signed_number;
     switch (member->kind) {

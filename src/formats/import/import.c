@@ -8,7 +8,7 @@ enum { MAX_NAMES_IN_NOTE = 12, MAX_NAME_LENGTH = 100 };
 
 Import import_begin(Arena *arena, const char *format, const char *file, const char *host)
 {
-    Drafts *drafts = drafts_new(arena);
+    DraftStore *drafts = draft_store_new(arena);
     Import import = {arena, drafts, report_draft(drafts)};
     import.source = draft_set(drafts, import.report, "source", yyjson_mut_obj(drafts));
     import.host = DRAFT_AT(import.report, "host");
@@ -66,7 +66,7 @@ void import_remember(Import *import, Names *names, const char *name)
 
 void import_set_text(Import *import, Draft *object, const char *key, const char *text)
 {
-    Drafts *drafts = import->drafts;
+    DraftStore *drafts = import->drafts;
     draft_set(drafts, object, key, text && *text ? yyjson_mut_str(drafts, text) : yyjson_mut_null(drafts));
 }
 

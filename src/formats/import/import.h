@@ -9,7 +9,7 @@
 // One file on its way to becoming a report with one device.
 typedef struct {
     Arena *arena;
-    Drafts *drafts;
+    DraftStore *drafts;
     Draft *report, *source, *host, *device;
     SourceSet sources; // the device's version and extensions, and every instance extension
     Names unreadable;  // members whose values made no sense, and so are null

@@ -114,7 +114,7 @@ static GatheredStruct chain_entry(Import *import, Chain *chain, const StructInfo
     for (size_t i = chain->structs.count; i--;)
         if (chain->structs.items[i].structure == structure)
             return chain->structs.items[i];
-    return *PUSH(import->arena, chain->structs, gather_nothing(import, structure));
+    return *(GatheredStruct *)PUSH(import->arena, chain->structs, gather_nothing(import, structure));
 }
 
 void chain_add_member(Import *import, Chain *chain, const StructInfo *structure, const MemberInfo *member,

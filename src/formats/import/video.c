@@ -56,7 +56,7 @@ static Draft *capability_input(Import *import, const VideoCodec *codec, Draft *p
 
 static Draft *format_input(Import *import, const VideoCodec *codec, Draft *profile, const VideoFormatUse *use)
 {
-    Drafts *drafts = import->drafts;
+    DraftStore *drafts = import->drafts;
     Draft *input = labelled_input(import, codec, profile);
     import_set_text(import, input, "use", use->name);
     yyjson_mut_arr_add_str(drafts, yyjson_mut_obj_add_arr(drafts, input, "imageUsage"), use->usage);
@@ -89,7 +89,7 @@ static Draft *formats_for_use(Import *import, Json *formats, const VideoFormatUs
 static void mark_if_unasked(Import *import, const VideoCodec *codec, Draft *capability_rows,
                             Draft *format_rows)
 {
-    Drafts *drafts = import->drafts;
+    DraftStore *drafts = import->drafts;
     if (!is_provided(&import->sources, registry_enumerant(codec->operation)->providers))
         return;
     DRAFT_EACH (row, capability_rows)
@@ -104,7 +104,7 @@ static void mark_if_unasked(Import *import, const VideoCodec *codec, Draft *capa
 
 void import_video_profiles(Import *import, Json *video_profiles)
 {
-    Drafts *drafts = import->drafts;
+    DraftStore *drafts = import->drafts;
     if (!yyjson_is_arr(video_profiles))
         return;
     Draft *queries = draft_set(drafts, import->device, "queries", yyjson_mut_obj(drafts));

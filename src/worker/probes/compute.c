@@ -40,7 +40,7 @@ static bool want_present_capabilities(Probe *probe)
 // The one query that needs a logical device. Its failure says nothing about compute, so it gives null.
 static Draft *present_capabilities(Probe *probe)
 {
-    Drafts *drafts = probe->drafts;
+    DraftStore *drafts = probe->drafts;
     VkDeviceGroupPresentCapabilitiesKHR found = {VK_STRUCTURE_TYPE_DEVICE_GROUP_PRESENT_CAPABILITIES_KHR};
     if (!probe->get_device_command(probe->device, "vkGetDeviceGroupPresentCapabilitiesKHR") ||
         CALL(probe, vkGetDeviceGroupPresentCapabilitiesKHR, probe->device, &found) != VK_SUCCESS)

@@ -1,5 +1,5 @@
 // A probe's device: what it is created with, and running commands on it.
-#include "base/clock.h"
+#include "os/os.h"
 #include "worker/probes/harness.h"
 
 void probe_need_version(Probe *probe, uint32_t minor)
@@ -163,9 +163,9 @@ double probe_submit(Probe *probe)
     probe_barrier(probe);
     MUST(probe, vkEndCommandBuffer, probe->commands);
     MUST(probe, vkResetFences, probe->device, 1, &probe->fence);
-    double start = monotonic_seconds();
+    double start = os_seconds();
     MUST(probe, vkQueueSubmit, probe->queue, 1, &info, probe->fence);
     // The worker's deadline ends a wait that the device never answers.
     MUST(probe, vkWaitForFences, probe->device, 1, &probe->fence, true, UINT64_MAX);
-    return monotonic_seconds() - start;
+    return os_seconds() - start;
 }

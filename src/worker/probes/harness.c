@@ -5,31 +5,30 @@ static const char *with_phase(Probe *probe, const char *text)
     return probe->phase ? arena_printf(probe->arena, "%s (%s)", text, probe->phase) : text;
 }
 
-__attribute__((noreturn)) static void conclude(Probe *probe, const char *status, const char *detail)
+static _Noreturn void conclude(Probe *probe, const char *status, const char *detail)
 {
     probe_record(probe, "status", draft_text(probe->drafts, status));
     probe_record(probe, "detail", draft_text(probe->drafts, detail));
     longjmp(probe->end, 1);
 }
 
-#define FORMATTED(probe, format)                                                                             \
-    ({                                                                                                       \
-        va_list values;                                                                                      \
-        va_start(values, format);                                                                            \
-        const char *text = arena_vprintf((probe)->arena, format, values);                                    \
-        va_end(values);                                                                                      \
-        text;                                                                                                \
-    })
+#define FORMAT_INTO(text, probe, format)                                                                     \
+    va_list values;                                                                                          \
+    va_start(values, format);                                                                                \
+    const char *const text = arena_vprintf((probe)->arena, format, values);                                  \
+    va_end(values)
 
 void probe_pass(Probe *probe, const char *format, ...)
 {
+    FORMAT_INTO(text, probe, format);
     probe->phase = "cleaning up";
-    conclude(probe, "passed", FORMATTED(probe, format));
+    conclude(probe, "passed", text);
 }
 
 void probe_fail(Probe *probe, const char *format, ...)
 {
-    const char *detail = with_phase(probe, FORMATTED(probe, format));
+    FORMAT_INTO(text, probe, format);
+    const char *detail = with_phase(probe, text);
     // A driver that has failed may well crash next, and then the step is all that is reported.
     probe->phase = arena_printf(probe->arena, "cleaning up after: %s", detail);
     conclude(probe, "failed", detail);
@@ -37,8 +36,9 @@ void probe_fail(Probe *probe, const char *format, ...)
 
 void probe_unsupported(Probe *probe, const char *format, ...)
 {
+    FORMAT_INTO(text, probe, format);
     probe->phase = "cleaning up";
-    conclude(probe, "unsupported", FORMATTED(probe, format));
+    conclude(probe, "unsupported", text);
 }
 
 Draft *probe_record(Probe *probe, const char *key, Draft *value)

@@ -17,9 +17,10 @@ typedef struct {
 typedef struct {
     const ProbeTarget *target;
     Arena *arena;
-    Drafts *drafts;
+    DraftStore *drafts;
     Draft *entry;
     jmp_buf end;
+    AnyObject created; // for CREATE
     const char *phase; // names this part of the probe in steps and failures; may be NULL
     uint32_t random_state;
 
@@ -44,10 +45,9 @@ typedef struct {
 
 // harness.c: verdicts, steps and ownership
 
-#define ENDS_PROBE __attribute__((noreturn)) PRINTF_LIKE(2, 3)
-void probe_pass(Probe *probe, const char *format, ...) ENDS_PROBE;
-void probe_fail(Probe *probe, const char *format, ...) ENDS_PROBE;
-void probe_unsupported(Probe *probe, const char *format, ...) ENDS_PROBE;
+_Noreturn void probe_pass(Probe *probe, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void probe_fail(Probe *probe, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void probe_unsupported(Probe *probe, const char *format, ...) PRINTF_LIKE(2, 3);
 // Adds a measurement to the probe's entry.
 Draft *probe_record(Probe *probe, const char *key, Draft *value);
 
@@ -66,12 +66,8 @@ void probe_destroy_all(Probe *probe);
 #define MUST(probe, command, ...) probe_check(probe, #command, CALL(probe, command, __VA_ARGS__))
 // CREATE(probe, Fence, &info) gives a VkFence that lasts until the probe ends.
 #define CREATE(probe, Type, info)                                                                            \
-    ({                                                                                                       \
-        Vk##Type created_ = VK_NULL_HANDLE;                                                                  \
-        MUST(probe, vkCreate##Type, (probe)->device, info, NULL, &created_);                                 \
-        probe_own(probe, "vkDestroy" #Type, (AnyObject)created_);                                            \
-        created_;                                                                                            \
-    })
+    (MUST(probe, vkCreate##Type, (probe)->device, info, NULL, (Vk##Type *)&(probe)->created),                \
+     probe_own(probe, "vkDestroy" #Type, (probe)->created), (Vk##Type)(probe)->created)
 
 // device.c: what a probe needs, then its device and queue
 

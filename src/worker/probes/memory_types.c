@@ -14,7 +14,7 @@ static const VkFormat formats[] = {
     VK_FORMAT_D32_SFLOAT_S8_UINT,
 };
 
-static Draft *draft_indexes(Drafts *drafts, uint32_t bits)
+static Draft *draft_indexes(DraftStore *drafts, uint32_t bits)
 {
     Draft *indexes = yyjson_mut_arr(drafts);
     for (uint32_t i = 0; i < VK_MAX_MEMORY_TYPES; i++)
@@ -57,7 +57,7 @@ static void add_row(Probe *probe, Draft *rows, VkFormat format, VkImageTiling ti
 {
     if (!features)
         return;
-    Drafts *drafts = probe->drafts;
+    DraftStore *drafts = probe->drafts;
     VkImageCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = VK_IMAGE_TYPE_2D,

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "base/strings.h"
+#include "os/os.h"
 #include "worker/probes/harness.h"
 
 static const struct {
@@ -18,11 +18,6 @@ static const struct {
     {"memory", probe_memory},
 };
 
-const char *probe_name(size_t index)
-{
-    return index < COUNT_OF(probes) ? probes[index].name : NULL;
-}
-
 // Without their caches drivers write no files, and must really compile the workloads.
 void probe_prepare_environment(void)
 {
@@ -36,7 +31,7 @@ void probe_prepare_environment(void)
         {"XDG_CACHE_HOME", "/dev/null"},
     };
     for (size_t i = 0; i < COUNT_OF(settings); i++)
-        setenv(settings[i].name, settings[i].value, true);
+        os_set_variable(settings[i].name, settings[i].value);
 }
 
 static void run_to_verdict(Probe *probe, const char *name)
@@ -49,9 +44,9 @@ static void run_to_verdict(Probe *probe, const char *name)
     probe_unsupported(probe, "there is no probe `%s`", name);
 }
 
-Draft *probe_run(Arena *arena, Drafts *drafts, const ProbeTarget *target, const char *name)
+Draft *probe_run(Arena *arena, DraftStore *drafts, const ProbeTarget *target, const char *name)
 {
-    double start = monotonic_seconds();
+    double start = os_seconds();
     Probe probe = {.target = target, .arena = arena, .drafts = drafts, .entry = yyjson_mut_obj(drafts)};
     probe.random_state = (uint32_t)(uint64_t)(start * 1e9);
     // These two come first in the entry, though they are known last.
@@ -61,6 +56,6 @@ Draft *probe_run(Arena *arena, Drafts *drafts, const ProbeTarget *target, const 
     probe_destroy_all(&probe);
     if (probe.device)
         probe_record(&probe, "milliseconds",
-                     yyjson_mut_uint(drafts, (uint64_t)((monotonic_seconds() - start) * 1e3)));
+                     yyjson_mut_uint(drafts, (uint64_t)((os_seconds() - start) * 1e3)));
     return probe.entry;
 }

@@ -14,9 +14,7 @@ typedef struct {
     void (*announce)(const char *step);
 } ProbeTarget;
 
-// The name of each probe in running order, then NULL.
-const char *probe_name(size_t index);
 // Call before the loader is opened.
 void probe_prepare_environment(void);
 // The probe's entry in the report: "status", "detail" and whatever it measured.
-Draft *probe_run(Arena *arena, Drafts *drafts, const ProbeTarget *target, const char *name);
+Draft *probe_run(Arena *arena, DraftStore *drafts, const ProbeTarget *target, const char *name);

@@ -1,28 +1,9 @@
-#include <unistd.h>
-
-#include "base/clock.h"
-#include "cli/command.h"
+// `capsdump fleet`.
+#include "api/command.h"
 #include "fleet/audit/fleet.h"
 #include "fleet_output.h"
 #include "query/table.h"
 #include "rows.h"
-
-// One line that rewrites itself four times a second. A run of under half a second shows nothing.
-static void show_progress(const char *activity, size_t done, size_t total)
-{
-    static double next_time;
-    static bool is_shown;
-    double now = monotonic_seconds();
-    next_time = next_time ?: now + 0.5;
-    if (done == total && is_shown) {
-        fputs("\r\033[K", stderr);
-        is_shown = false;
-    } else if (done < total && now >= next_time) {
-        fprintf(stderr, "\r\033[K%s: %zu of %zu", activity, done, total);
-        is_shown = true;
-        next_time = now + 0.25;
-    }
-}
 
 static bool has_requirements(const Options *options)
 {
@@ -43,40 +24,45 @@ static bool check_options(Arena *arena, const Options *options, Error *error)
     return columns_resolve(arena, options->columns, NULL, &(Columns){0}, error);
 }
 
-static Json *answer(Arena *arena, Fleet *fleet, const Options *options, Error *error)
+static Json *answer(Run *run, Fleet *fleet)
 {
+    const Options *options = run->options;
     if (!wants_rows(options) && options->format != FORMAT_PROFILE)
         return fleet_audit(fleet, options->format == FORMAT_HTML);
     Names omissions = fleet_omissions(fleet);
     FOR_EACH (omission, omissions)
-        complain(arena, *omission);
-    return wants_rows(options) ? fleet_rows(fleet, options->columns, error)
-                               : fleet_common_ground(fleet, error);
+        tell_user(run->arena, options, *omission);
+    return wants_rows(options) ? fleet_rows(fleet, options->columns, run->error)
+                               : fleet_common_ground(fleet, run->error);
 }
 
-static bool run_fleet(Arena *arena, const Options *options, Outcome *outcome, Error *error)
+static bool run_audit(Run *run)
 {
-    FleetRequest request = {options->arguments, options->baselines, .every_device = options->every_device,
-                            .progress = isatty(STDERR_FILENO) ? show_progress : NULL};
+    const Options *options = run->options;
+    FleetRequest request = {run->arguments, options->baselines, .every_device = options->every_device,
+                            .progress = options->progress};
     RequirementSources sources = {options->against, options->profiles, options->requirements};
-    if (!check_options(arena, options, error) ||
-        (has_requirements(options) && !load_requirements(arena, sources, &request.profiles, error)))
+    if (!check_options(run->arena, options, run->error) ||
+        (has_requirements(options) && !load_requirements(run->arena, sources, &request.profiles, run->error)))
         return false;
+    add_input_files(run, run->arguments);
+    add_input_files(run, options->against);
+    add_input_files(run, options->baselines);
+
     bool summaries_only = wants_rows(options) && !options->columns.count && !has_requirements(options);
-    Fleet *fleet = fleet_load(arena, &request, summaries_only, error);
-    Json *document = fleet ? answer(arena, fleet, options, error) : NULL;
-    if (document)
-        *outcome = (Outcome){document, verdict_status(fleet_verdict(fleet))};
-    return document;
+    Fleet *fleet = fleet_load(run->arena, &request, summaries_only, run->error);
+    if (!fleet || !(run->document = answer(run, fleet)))
+        return false;
+    run->status = verdict_status(fleet_verdict(fleet));
+    return true;
 }
 
-const Command FLEET_COMMAND = {
-    .name = "fleet",
-    .accepts = "against profile require every-device baseline column",
-    .fewest_arguments = 1,
-    .most_arguments = SIZE_MAX,
-    .run = run_fleet,
-    .renderers =
+capsdump_status capsdump_audit(const char *const *paths, size_t path_count, const capsdump_options *options,
+                               capsdump_result **result)
+{
+    static const Command AUDIT = {
+        "capsdump fleet",
+        run_audit,
         {
             [FORMAT_SUMMARY] = render_fleet_summary,
             [FORMAT_TEXT] = render_fleet_text,
@@ -86,4 +72,7 @@ const Command FLEET_COMMAND = {
             [FORMAT_CSV] = render_csv,
             [FORMAT_NDJSON] = render_ndjson,
         },
-};
+    };
+    return run_command(&AUDIT, &(Run){.options = options, .arguments = host_names(paths, path_count)},
+                       result);
+}

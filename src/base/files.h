@@ -1,0 +1,15 @@
+// Paths, folders and small files, in an arena. Where one of these fails, errno says why.
+#pragma once
+
+#include "base/vector.h"
+
+// The path without its folders.
+const char *file_name(const char *path);
+// NULL if it is no symbolic link.
+const char *link_target(Arena *arena, const char *path);
+// The absolute path without links, or NULL.
+const char *real_path(Arena *arena, const char *path);
+// Sorted by strcmp.
+bool list_folder(Arena *arena, const char *path, Names *names);
+// The first `limit` bytes at most, with a NUL after them, or NULL.
+char *read_small_file(Arena *arena, const char *path, size_t limit);
