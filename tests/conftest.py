@@ -4,6 +4,9 @@ CAPSDUMP_BUILD names the build folder (build/ by default), and CAPSDUMP_EMULATOR
 qemu-aarch64, that runs what is in it.
 """
 
+import fcntl
+import subprocess
+
 import pytest
 
 pytest.register_assert_rewrite("support")
@@ -11,7 +14,7 @@ pytest.register_assert_rewrite("support")
 from support import displays, real_drivers  # noqa: E402
 from support.browser import launch_chromium, watched_page  # noqa: E402
 from support.machine import Machine  # noqa: E402
-from support.paths import SHARED  # noqa: E402
+from support.paths import DEPS, SHARED  # noqa: E402
 
 
 @pytest.fixture(scope="session")
@@ -40,6 +43,20 @@ def shared():
     if not (SHARED / "reports").is_dir():
         pytest.skip("../shared is absent")
     return SHARED.resolve()
+
+
+@pytest.fixture(scope="session")
+def population(shared):
+    """The folder of some thousands of real VulkanCapsViewer reports. It is unpacked once, into .deps/."""
+    archive = shared / "population.tar.xz"
+    home = DEPS / f"population-{archive.stat().st_size}"
+    home.mkdir(exist_ok=True)
+    with open(home / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (home / "done").exists():
+            subprocess.run(["tar", "-xf", archive, "-C", home], check=True)
+            (home / "done").touch()
+    return home / "population"
 
 
 @pytest.fixture
