@@ -5,28 +5,36 @@
 #include "base/strings.h"
 #include "model/report.h"
 
-// A list of rules ends with a NULL key.
-typedef struct Rule {
+// A list of shapes ends with a NULL key.
+typedef struct Shape {
     const char *key; // "*" is every item of an array, or every member of an object
     yyjson_type type;
     bool is_required; // else it may be null or absent
-    const struct Rule *children;
-} Rule;
+    const struct Shape *children;
+} Shape;
 
 #define OBJECT YYJSON_TYPE_OBJ
 #define ARRAY YYJSON_TYPE_ARR
 #define STRING YYJSON_TYPE_STR
 #define NUMBER YYJSON_TYPE_NUM
 
-static const Rule OBJECTS[] = {{"*", OBJECT}, {0}};
-static const Rule SUMMARY[] = {{"name", STRING},      {"vendor", STRING},
-                               {"type", STRING},      {"apiVersion", STRING},
-                               {"driver", STRING},    {"driverVersion", STRING},
-                               {"vramBytes", NUMBER}, {"pciAddress", STRING},
-                               {"uuid", STRING},      {0}};
-static const Rule MEMORY[] = {
+static const Shape OBJECTS[] = {{"*", OBJECT}, {0}};
+static const Shape SUMMARY[] = {{"name", STRING},
+                                {"vendor", STRING},
+                                {"type", STRING},
+                                {"apiVersion", STRING},
+                                {"driver", STRING},
+                                {"driverVersion", STRING},
+                                {"vramBytes", NUMBER},
+                                {"pciAddress", STRING},
+                                {"uuid", STRING},
+                                {"memoryBytes", NUMBER},
+                                {"freeBytes", NUMBER},
+                                {"driverRelease", STRING},
+                                {0}};
+static const Shape MEMORY[] = {
     {"memoryHeaps", ARRAY, .children = OBJECTS}, {"memoryTypes", ARRAY, .children = OBJECTS}, {0}};
-static const Rule DEVICE[] = {
+static const Shape DEVICE[] = {
     {"index", NUMBER},
     {"summary", OBJECT, .children = SUMMARY},
     {"fingerprint", STRING},
@@ -38,17 +46,25 @@ static const Rule DEVICE[] = {
     {"formats", OBJECT, .children = OBJECTS},
     {"queries", OBJECT},
     {"notAsked", ARRAY},
+    {"hiddenBy", STRING},
     {"probes", OBJECT, .children = OBJECTS},
     {0},
 };
-static const Rule DEVICES[] = {{"*", OBJECT, true, DEVICE}, {0}};
-static const Rule HOST[] = {
-    {"name", STRING}, {"environment", OBJECT}, {"pciGpus", ARRAY, .children = OBJECTS}, {0}};
-static const Rule INSTANCE[] = {{"extensions", OBJECT},
-                                {"layers", ARRAY, .children = OBJECTS},
-                                {"deviceGroups", ARRAY, .children = OBJECTS},
-                                {0}};
-static const Rule REPORT[] = {
+static const Shape DEVICES[] = {{"*", OBJECT, true, DEVICE}, {0}};
+static const Shape HOST[] = {{"name", STRING},
+                             {"id", STRING},
+                             {"model", STRING},
+                             {"platform", STRING},
+                             {"environment", OBJECT},
+                             {"runsIn", ARRAY},
+                             {"otherGpus", ARRAY, .children = OBJECTS},
+                             {"pciGpus", ARRAY, .children = OBJECTS},
+                             {0}};
+static const Shape INSTANCE[] = {{"extensions", OBJECT},
+                                 {"layers", ARRAY, .children = OBJECTS},
+                                 {"deviceGroups", ARRAY, .children = OBJECTS},
+                                 {0}};
+static const Shape REPORT[] = {
     {"tool", OBJECT},
     {"source", OBJECT},
     {"host", OBJECT, .children = HOST},
@@ -61,11 +77,11 @@ static const Rule REPORT[] = {
 
 typedef struct {
     Arena *arena;
-    const Rule *broken;
+    const Shape *broken;
     const char *path; // built on the way back up, so that a sound report costs no text
 } Breach;
 
-static bool follows(const Rule *rule, Json *value, Breach *breach);
+static bool follows(const Shape *shape, Json *value, Breach *breach);
 
 static bool breached_under(Breach *breach, const char *key)
 {
@@ -73,27 +89,27 @@ static bool breached_under(Breach *breach, const char *key)
     return false;
 }
 
-static bool children_follow(const Rule *rule, Json *parent, Breach *breach)
+static bool children_follow(const Shape *shape, Json *parent, Breach *breach)
 {
-    if (!equals(rule->key, "*"))
-        return follows(rule, JSON_AT(parent, rule->key), breach) || breached_under(breach, rule->key);
+    if (!equals(shape->key, "*"))
+        return follows(shape, JSON_AT(parent, shape->key), breach) || breached_under(breach, shape->key);
     JSON_EACH (item, parent)
-        if (!follows(rule, item, breach))
+        if (!follows(shape, item, breach))
             return breached_under(breach, arena_printf(breach->arena, "%zu", item_at.idx - 1));
     JSON_EACH_KEY (key, member, parent)
-        if (!follows(rule, member, breach))
+        if (!follows(shape, member, breach))
             return breached_under(breach, key);
     return true;
 }
 
-static bool follows(const Rule *rule, Json *value, Breach *breach)
+static bool follows(const Shape *shape, Json *value, Breach *breach)
 {
-    if (!rule->is_required && (!value || yyjson_is_null(value)))
+    if (!shape->is_required && (!value || yyjson_is_null(value)))
         return true;
-    breach->broken = rule;
-    if (yyjson_get_type(value) != rule->type)
+    breach->broken = shape;
+    if (yyjson_get_type(value) != shape->type)
         return false;
-    for (const Rule *child = rule->children; child && child->key; child++)
+    for (const Shape *child = shape->children; child && child->key; child++)
         if (!children_follow(child, value, breach))
             return false;
     return true;
@@ -112,6 +128,6 @@ bool report_check_shape(Arena *arena, Json *report, Error *error)
                     ", and this capsdump reads only %d; use a newer capsdump",
                     yyjson_get_uint(version), REPORT_SCHEMA_VERSION);
     Breach breach = {arena, .path = ""};
-    return follows(&(Rule){"", OBJECT, true, REPORT}, report, &breach) ||
+    return follows(&(Shape){"", OBJECT, true, REPORT}, report, &breach) ||
            fail(error, "a damaged report: `%s` must be %s", breach.path, TYPES[breach.broken->type]);
 }

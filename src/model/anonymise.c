@@ -125,4 +125,5 @@ void report_anonymise(Arena *arena, DraftStore *drafts, Draft *report)
         scrub(&scrubber, local_texts[i], true);
     scrub(&scrubber, DRAFT_AT(report, "devices"), false);
     draft_set(drafts, DRAFT_AT(report, "host"), "name", yyjson_mut_null(drafts));
+    draft_set(drafts, DRAFT_AT(report, "host"), "id", yyjson_mut_null(drafts));
 }

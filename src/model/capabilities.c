@@ -6,8 +6,7 @@
 
 static bool is_describable(const char *key)
 {
-    Trait trait = trait_of(key);
-    return trait == TRAIT_CAPABILITY || trait == TRAIT_DRIVER_BUILD;
+    return !(traits_of(key) & (TRAIT_IDENTITY | TRAIT_VARIES));
 }
 
 static void add_unless_empty(DraftStore *drafts, Draft *object, const char *key, Draft *value)

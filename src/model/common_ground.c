@@ -28,16 +28,6 @@ static Draft *common_extensions(Narrowing *narrowing, Json *ground)
     return extensions;
 }
 
-// These say which device it is, not what it can do.
-static bool names_the_device(const char *key)
-{
-    static const char *const KEYS[] = {
-        "apiVersion", "conformanceVersion", "deviceID",      "deviceName",          "deviceType", "driverID",
-        "driverInfo", "driverName",         "driverVersion", "shaderBinaryVersion", "vendorID"};
-    return trait_of(key) != TRAIT_CAPABILITY ||
-           bsearch(&key, KEYS, COUNT_OF(KEYS), sizeof *KEYS, compare_names);
-}
-
 static Draft *common_struct(const Narrowing *narrowing, const StructInfo *structure, Json *ground)
 {
     Draft *members = yyjson_mut_obj(narrowing->drafts);
@@ -50,7 +40,7 @@ static Draft *common_struct(const Narrowing *narrowing, const StructInfo *struct
             actual = view_field(narrowing->view, field, promotion_twin(field)).value;
         bool is_false_feature = yyjson_is_false(value) && !field.member->limit;
         Draft *shared =
-            is_false_feature || names_the_device(key) ? NULL : common(narrowing, rule, value, actual);
+            is_false_feature || !key_is_capability(key) ? NULL : common(narrowing, rule, value, actual);
         if (field.member->limit || yyjson_mut_is_true(shared))
             yyjson_mut_obj_add_val(narrowing->drafts, members, key, shared);
     }

@@ -93,3 +93,12 @@ const char *driver_version_text(Arena *arena, DriverVersion version)
             return SCHEMES[i].decode(arena, version);
     return standard(arena, version);
 }
+
+// AMD's own drivers give their Vulkan part's version, which many releases share. driverInfo begins with the
+// release: "25.3.1 (LLPC)", or "2023.Q3.1 (LLPC)" for AMDVLK.
+const char *driver_release(Arena *arena, const char *driver_name, const char *driver_info)
+{
+    if (!starts_with(driver_name, "AMD ") || !driver_info || !isdigit((unsigned char)*driver_info))
+        return NULL;
+    return arena_strndup(arena, driver_info, strcspn(driver_info, " "));
+}

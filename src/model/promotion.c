@@ -6,6 +6,13 @@
 
 #define AGGREGATE_PREFIX "VkPhysicalDeviceVulkan"
 
+Field field_named(const char *structure, const char *member)
+{
+    const StructInfo *info = registry_struct(structure);
+    const MemberInfo *found = struct_member(info, member);
+    return found ? (Field){info, found} : (Field){0};
+}
+
 bool is_aggregate(const StructInfo *structure)
 {
     return starts_with(structure->name, AGGREGATE_PREFIX "1");

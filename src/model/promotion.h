@@ -11,6 +11,9 @@ typedef struct {
     const MemberInfo *member;
 } Field;
 
+// None if the registry of this build lacks it.
+Field field_named(const char *structure, const char *member);
+
 bool is_aggregate(const StructInfo *structure);
 // The aggregate that repeats this single struct, or NULL.
 const StructInfo *aggregate_of(const StructInfo *single);

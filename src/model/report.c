@@ -8,7 +8,15 @@
 static void add_unknown(DraftStore *drafts, Draft *object, const char *const *keys)
 {
     for (; *keys; keys++)
-        yyjson_mut_obj_add_null(drafts, object, *keys);
+        if (!DRAFT_AT(object, *keys))
+            yyjson_mut_obj_add_null(drafts, object, *keys);
+}
+
+void report_complete_host(DraftStore *drafts, Draft *host)
+{
+    add_unknown(drafts, host,
+                (const char *[]){"name", "id", "model", "platform", "os", "kernel", "arch", "environment",
+                                 "pciGpus", NULL});
 }
 
 Draft *report_draft(DraftStore *drafts)
@@ -21,8 +29,7 @@ Draft *report_draft(DraftStore *drafts)
     yyjson_mut_obj_add_str(drafts, tool, "registry", registry_version);
     add_unknown(drafts, report,
                 (const char *[]){"capturedAt", "source", "host", "instance", "drivers", NULL});
-    add_unknown(drafts, draft_set(drafts, report, "host", yyjson_mut_obj(drafts)),
-                (const char *[]){"name", "os", "kernel", "arch", "environment", "pciGpus", NULL});
+    report_complete_host(drafts, draft_set(drafts, report, "host", yyjson_mut_obj(drafts)));
     add_unknown(drafts, draft_set(drafts, report, "instance", yyjson_mut_obj(drafts)),
                 (const char *[]){"apiVersion", "extensions", "layers", "deviceGroups", NULL});
     yyjson_mut_obj_add_arr(drafts, report, "devices");

@@ -3,10 +3,11 @@
 #include <inttypes.h>
 
 #include "base/strings.h"
-#include "registry.h"
+#include "model/promotion.h"
 
-static const char *FIELDS[] = {"name",          "vendor",    "type",       "apiVersion", "driver",
-                               "driverVersion", "vramBytes", "pciAddress", "uuid"};
+static const char *FIELDS[] = {"name",   "vendor",        "type",      "apiVersion",
+                               "driver", "driverVersion", "vramBytes", "pciAddress",
+                               "uuid",   "memoryBytes",   "freeBytes", "driverRelease"};
 const Names SUMMARY_FIELDS = {FIELDS, COUNT_OF(FIELDS)};
 
 const char *vendor_name(uint64_t vendor_id)
@@ -46,32 +47,37 @@ static const char *type_name(const char *device_type)
     return NULL;
 }
 
-// A property from its own struct, or else from the core struct that it was promoted into.
-static Draft *promoted(Draft *properties, const char *own, const char *core, const char *member)
+bool is_software_type(const char *type)
 {
-    Draft *value = DRAFT_AT(properties, own, member);
-    return value && !yyjson_mut_is_null(value) ? value : DRAFT_AT(properties, core, member);
+    return equals(type, "cpu");
+}
+
+// A renderer may claim another type, or be passed on by a driver that puts its name in brackets, as Venus
+// does.
+static bool is_named_as_software(Draft *summary)
+{
+    static const char *const RENDERERS[] = {"llvmpipe", "SwiftShader", "Microsoft Basic Render Driver"};
+    for (size_t i = 0; i < COUNT_OF(RENDERERS); i++)
+        if (strstr(OR_ELSE(DRAFT_STRING(summary, "name"), ""), RENDERERS[i]) ||
+            starts_with(DRAFT_STRING(summary, "driver"), RENDERERS[i]))
+            return true;
+    return false;
+}
+
+// From its own struct, or else from the one that it was promoted into. NULL if it is empty.
+static const char *property_text(Draft *properties, const char *structure, const char *member)
+{
+    const char *text = DRAFT_STRING(properties, structure, member);
+    if (!text) {
+        Field twin = promotion_twin(field_named(structure, member));
+        text = DRAFT_STRING(properties, twin.structure->name, twin.member->name);
+    }
+    return text && *text ? text : NULL;
 }
 
 static const char *driver_property(Draft *properties, const char *member)
 {
-    const char *text = yyjson_mut_get_str(promoted(properties, "VkPhysicalDeviceDriverProperties",
-                                                   "VkPhysicalDeviceVulkan12Properties", member));
-    return text && *text ? text : NULL;
-}
-
-// AMD's drivers, and Intel's for its cards, carve the host-visible heap out of the main one.
-// Elsewhere a second device-local heap is a window onto the first.
-static Draft *vram_bytes(DraftStore *drafts, Draft *heaps, uint64_t vendor_id, const char *type)
-{
-    bool are_disjoint = vendor_id == VENDOR_AMD || (vendor_id == VENDOR_INTEL && equals(type, "discrete"));
-    uint64_t bytes = 0;
-    DRAFT_EACH (heap, heaps) {
-        uint64_t size = DRAFT_UINT(heap, "size");
-        if (draft_has_string(DRAFT_AT(heap, "flags"), "VK_MEMORY_HEAP_DEVICE_LOCAL_BIT"))
-            bytes = are_disjoint ? bytes + size : bytes > size ? bytes : size;
-    }
-    return bytes ? yyjson_mut_uint(drafts, bytes) : yyjson_mut_null(drafts);
+    return property_text(properties, "VkPhysicalDeviceDriverProperties", member);
 }
 
 static const char *pci_address(Arena *arena, Draft *bus)
@@ -86,14 +92,36 @@ static const char *pci_address(Arena *arena, Draft *bus)
 // All zeroes name no device: a driver left it unset, or someone blanked it.
 static const char *device_uuid(Draft *properties)
 {
-    const char *uuid = yyjson_mut_get_str(promoted(properties, "VkPhysicalDeviceIDProperties",
-                                                   "VkPhysicalDeviceVulkan11Properties", "deviceUUID"));
+    const char *uuid = property_text(properties, "VkPhysicalDeviceIDProperties", "deviceUUID");
     return uuid && uuid[strspn(uuid, "0-")] ? uuid : NULL;
 }
 
 static void add_text(DraftStore *drafts, Draft *summary, const char *key, const char *text)
 {
     draft_set(drafts, summary, key, text && *text ? yyjson_mut_str(drafts, text) : yyjson_mut_null(drafts));
+}
+
+static void add_bytes(DraftStore *drafts, Draft *summary, const char *key, uint64_t bytes, bool is_known)
+{
+    draft_set(drafts, summary, key, is_known ? yyjson_mut_uint(drafts, bytes) : yyjson_mut_null(drafts));
+}
+
+LocalMemory summary_local_memory(Draft *summary, Draft *memory)
+{
+    return local_memory_of(memory, DRAFT_STRING(summary, "vendor"), DRAFT_STRING(summary, "type"));
+}
+
+void summary_complete(DraftStore *drafts, Draft *summary, LocalMemory memory, const char *driver_info)
+{
+    if (is_named_as_software(summary))
+        add_text(drafts, summary, "type", "cpu");
+    const char *type = DRAFT_STRING(summary, "type");
+    bool is_shared = is_software_type(type) || equals(type, "integrated");
+    add_bytes(drafts, summary, "vramBytes", is_shared ? 0 : memory.total, is_shared || memory.total);
+    add_bytes(drafts, summary, "memoryBytes", memory.total, memory.total);
+    add_bytes(drafts, summary, "freeBytes", memory.free, memory.has_budget);
+    add_text(drafts, summary, "driverRelease",
+             driver_release(drafts->alc.ctx, DRAFT_STRING(summary, "driver"), driver_info));
 }
 
 Draft *summarise_device(Arena *arena, DraftStore *drafts, Draft *device)
@@ -118,10 +146,11 @@ Draft *summarise_device(Arena *arena, DraftStore *drafts, Draft *device)
     add_text(drafts, summary, "driver", driver_property(properties, "driverName"));
     add_text(drafts, summary, "driverVersion",
              yyjson_mut_is_uint(packed) ? driver_version_text(arena, version) : NULL);
-    draft_set(drafts, summary, "vramBytes",
-              vram_bytes(drafts, DRAFT_AT(device, "memory", "memoryHeaps"), vendor_id, type));
+    add_bytes(drafts, summary, "vramBytes", 0, false);
     add_text(drafts, summary, "pciAddress",
              pci_address(arena, DRAFT_AT(properties, "VkPhysicalDevicePCIBusInfoPropertiesEXT")));
     add_text(drafts, summary, "uuid", device_uuid(properties));
+    summary_complete(drafts, summary, summary_local_memory(summary, DRAFT_AT(device, "memory")),
+                     version.driver_info);
     return summary;
 }

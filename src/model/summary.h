@@ -3,12 +3,19 @@
 
 #include "base/json.h"
 #include "base/vector.h"
+#include "model/memory.h"
 
 enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_INTEL = 0x8086 };
 
 extern const Names SUMMARY_FIELDS;
 
 Draft *summarise_device(Arena *arena, DraftStore *drafts, Draft *device);
+// The last steps of summarise_device, which a summary of schemaVersion 1 has yet to take.
+LocalMemory summary_local_memory(Draft *summary, Draft *memory);
+void summary_complete(DraftStore *drafts, Draft *summary, LocalMemory memory, const char *driver_info);
+
+// Whether a summary's `type` is that of a software renderer, whatever the device calls itself.
+bool is_software_type(const char *type);
 
 // NULL for a vendor that is not known.
 const char *vendor_name(uint64_t vendor_id);
@@ -23,3 +30,5 @@ typedef struct {
 
 // The version as the driver's maker writes it.
 const char *driver_version_text(Arena *arena, DriverVersion version);
+// The name that people know a driver by, where its version hides that; else NULL.
+const char *driver_release(Arena *arena, const char *driver_name, const char *driver_info);

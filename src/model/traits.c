@@ -5,34 +5,87 @@
 // Sorted by strcmp.
 static const struct {
     const char *key;
-    Trait trait;
+    unsigned traits;
 } TRAITS[] = {
     {"VkPhysicalDeviceDrmPropertiesEXT", TRAIT_IDENTITY},
     {"VkPhysicalDeviceMemoryBudgetPropertiesEXT", TRAIT_VARIES},
     {"VkPhysicalDevicePCIBusInfoPropertiesEXT", TRAIT_IDENTITY},
-    {"deviceLUID", TRAIT_IDENTITY},
+    {"apiVersion", TRAIT_NAMING},
+    {"asleep", TRAIT_VARIES},
+    {"conformanceVersion", TRAIT_NAMING},
+    {"deviceID", TRAIT_NAMING},
+    {"deviceLUID", TRAIT_IDENTITY | TRAIT_PRIVATE},
     {"deviceLUIDValid", TRAIT_IDENTITY},
+    {"deviceName", TRAIT_NAMING},
     {"deviceNodeMask", TRAIT_IDENTITY},
-    {"deviceUUID", TRAIT_IDENTITY},
+    {"deviceType", TRAIT_NAMING},
+    {"deviceUUID", TRAIT_IDENTITY | TRAIT_PRIVATE},
+    {"driverID", TRAIT_NAMING},
+    {"driverInfo", TRAIT_NAMING},
     {"driverManifest", TRAIT_IDENTITY},
-    {"driverUUID", TRAIT_DRIVER_BUILD},
+    {"driverName", TRAIT_NAMING},
+    {"driverRelease", TRAIT_NAMING},
+    {"driverUUID", TRAIT_DRIVER_BUILD | TRAIT_PRIVATE},
+    {"driverVersion", TRAIT_NAMING},
+    {"fingerprint", TRAIT_BOOKKEEPING},
+    {"freeBytes", TRAIT_VARIES},
+    {"hiddenBy", TRAIT_VARIES},
     {"index", TRAIT_IDENTITY},
-    {"optimalTilingLayoutUUID", TRAIT_DRIVER_BUILD},
+    {"memoryBytes", TRAIT_MEASURE},
+    {"notAsked", TRAIT_BOOKKEEPING},
+    {"optimalTilingLayoutUUID", TRAIT_DRIVER_BUILD | TRAIT_PRIVATE},
     {"pciAddress", TRAIT_IDENTITY},
-    {"pipelineCacheUUID", TRAIT_DRIVER_BUILD},
-    {"shaderBinaryUUID", TRAIT_DRIVER_BUILD},
-    {"shaderModuleIdentifierAlgorithmUUID", TRAIT_DRIVER_BUILD},
+    {"pipelineCacheUUID", TRAIT_DRIVER_BUILD | TRAIT_PRIVATE},
+    {"probes", TRAIT_MEASURE},
+    {"shaderBinaryUUID", TRAIT_DRIVER_BUILD | TRAIT_PRIVATE},
+    {"shaderBinaryVersion", TRAIT_NAMING},
+    {"shaderModuleIdentifierAlgorithmUUID", TRAIT_DRIVER_BUILD | TRAIT_PRIVATE},
+    {"size", TRAIT_MEASURE}, // a heap's follows the host's memory, and what the driver has set aside
+    {"uuid", TRAIT_IDENTITY | TRAIT_PRIVATE},
+    {"vendorID", TRAIT_NAMING},
     {"vkEnumerateDeviceExtensionProperties", TRAIT_VARIES},
     {"vkEnumerateDeviceLayerProperties", TRAIT_VARIES},
+    {"vkGetPhysicalDeviceExternalImageFormatPropertiesNV", TRAIT_FULL_ONLY},
+    {"vkGetPhysicalDeviceImageFormatProperties2", TRAIT_FULL_ONLY},
+    {"vkGetPhysicalDeviceSparseImageFormatProperties2", TRAIT_FULL_ONLY},
     {"vkGetPhysicalDeviceToolProperties", TRAIT_VARIES},
+    {"vkGetPhysicalDeviceVideoEncodeQualityLevelPropertiesKHR", TRAIT_FULL_ONLY},
+    {"vramBytes", TRAIT_MEASURE},
 };
 
-Trait trait_of(const char *key)
+enum { INCIDENTAL = TRAIT_IDENTITY | TRAIT_DRIVER_BUILD | TRAIT_VARIES };
+
+unsigned traits_of(const char *key)
 {
     const TYPE_OF(*TRAITS) *found = bsearch(&key, TRAITS, COUNT_OF(TRAITS), sizeof *TRAITS, compare_names);
     if (found)
-        return found->trait;
+        return found->traits;
     bool asks_window_system = starts_with(key, "vk") &&
                               (strstr(key, "Display") || strstr(key, "Surface") || strstr(key, "Present"));
     return asks_window_system ? TRAIT_VARIES : TRAIT_CAPABILITY;
+}
+
+bool key_is_compared(const char *key)
+{
+    return !(traits_of(key) & INCIDENTAL);
+}
+
+bool key_is_alike_on_equal_gpus(const char *key)
+{
+    return !(traits_of(key) & (INCIDENTAL | TRAIT_MEASURE | TRAIT_BOOKKEEPING));
+}
+
+bool key_is_fingerprinted(const char *key)
+{
+    return !(traits_of(key) & (INCIDENTAL | TRAIT_MEASURE | TRAIT_BOOKKEEPING | TRAIT_FULL_ONLY));
+}
+
+bool key_is_capability(const char *key)
+{
+    return !(traits_of(key) & (INCIDENTAL | TRAIT_NAMING | TRAIT_BOOKKEEPING));
+}
+
+Trait trait_of(const char *key)
+{
+    return (Trait)(traits_of(key) & INCIDENTAL);
 }

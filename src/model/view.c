@@ -1,6 +1,7 @@
 #include "model/view.h"
 
 #include "base/strings.h"
+#include "model/summary.h"
 
 static void index_structs(DeviceView *view, const char *section)
 {
@@ -148,12 +149,5 @@ const char *presence_name(Presence presence)
 
 bool is_software_renderer(const DeviceView *view)
 {
-    const char *type = JSON_STRING(view->device, "summary", "type");
-    if (type)
-        return equals(type, "cpu");
-    // gpuinfo.org's exports have no device type.
-    const StructInfo *driver = registry_struct("VkPhysicalDeviceDriverProperties");
-    Field field = {driver, struct_member(driver, "driverID")};
-    const char *id = yyjson_get_str(view_field(view, field, promotion_twin(field)).value);
-    return equals(id, "VK_DRIVER_ID_MESA_LLVMPIPE") || equals(id, "VK_DRIVER_ID_GOOGLE_SWIFTSHADER");
+    return is_software_type(JSON_STRING(view->device, "summary", "type"));
 }
