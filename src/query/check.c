@@ -307,3 +307,8 @@ void draft_check_result(DraftStore *drafts, Draft *object, const CheckResult *re
     draft_set(drafts, object, "unmet", draft_unmet_list(drafts, result->unmet));
     draft_set(drafts, object, "optional", draft_unmet_list(drafts, result->optional));
 }
+
+Footprint profile_footprint(MAYBE_UNUSED const Profile *profile)
+{
+    return (Footprint){READS_ALL, true};
+}

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/vector.h"
 #include "model/limit.h"
+#include "query/footprint.h"
 
 typedef struct {
     Names files;       // Vulkan Profiles files; a profile may inherit from one in any of them
@@ -23,6 +24,7 @@ typedef struct {
 typedef VECTOR(Profile) Profiles;
 
 bool load_requirements(Arena *arena, RequirementSources sources, Profiles *profiles, Error *error);
+Footprint profile_footprint(const Profile *profile);
 
 typedef struct {
     const char *path;

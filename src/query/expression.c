@@ -202,3 +202,13 @@ Unmet check_expression(Arena *arena, const Expression *expression, const DeviceV
         best.relation = "with";
     return best;
 }
+
+Footprint expression_footprint(const Expression *expression)
+{
+    return lookup_footprint(expression->lookup);
+}
+
+Verdict expression_verdict(Arena *arena, const Expression *expression, const DeviceView *view)
+{
+    return check_expression(arena, expression, view).verdict;
+}

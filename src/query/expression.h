@@ -10,6 +10,8 @@ typedef struct Expression Expression;
 const Expression *parse_expression(Arena *arena, const char *text, Json *report, Error *error);
 // Whether all that they name is basic, as are_basic_names has it.
 bool are_basic_expressions(Arena *arena, Names texts);
+Footprint expression_footprint(const Expression *expression);
+Verdict expression_verdict(Arena *arena, const Expression *expression, const DeviceView *view);
 // The verdict may also be a pass.
 Unmet check_expression(Arena *arena, const Expression *expression, const DeviceView *view);
 

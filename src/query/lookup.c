@@ -298,3 +298,10 @@ bool are_basic_names(Arena *arena, Names names)
             return false;
     return true;
 }
+
+Footprint lookup_footprint(const Lookup *lookup)
+{
+    if (lookup->kind == LOOKUP_EXTENSION)
+        return (Footprint){0};
+    return (Footprint){lookup->kind == LOOKUP_MEMBERS ? READS_FEATURES | READS_PROPERTIES : READS_ALL, true};
+}

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/vector.h"
 #include "model/view.h"
+#include "query/footprint.h"
 
 typedef struct Lookup Lookup;
 
@@ -12,6 +13,8 @@ typedef struct Lookup Lookup;
 // the report format has must be a key in `report`, which may be NULL. Otherwise this gives NULL, and
 // `error` suggests the nearest names.
 const Lookup *lookup_resolve(Arena *arena, const char *name, Json *report, Error *error);
+
+Footprint lookup_footprint(const Lookup *lookup);
 
 // Whether each name is found without a device's formats and queries, and without the instance's layers.
 bool are_basic_names(Arena *arena, Names names);
