@@ -2,12 +2,61 @@
 
 #include "base/strings.h"
 
-static const char *const PROBES[] = {"compute",     "generated-compute", "generated-commands",
-                                     "cuda-module", "cu-launch",         "memory"};
+static const char *const PROBES[PROBE_COUNT] = {
+    [PROBE_COMPUTE] = "compute",
+    [PROBE_GENERATED_COMPUTE] = "generated-compute",
+    [PROBE_GENERATED_COMMANDS] = "generated-commands",
+    [PROBE_CUDA_MODULE] = "cuda-module",
+    [PROBE_CU_LAUNCH] = "cu-launch",
+    [PROBE_TOSA] = "tosa",
+    [PROBE_MATRICES] = "matrices",
+    [PROBE_ARITHMETIC] = "arithmetic",
+    [PROBE_MEMORY] = "memory",
+    [PROBE_VRAM] = "vram",
+};
+
+static const char *const STATUSES[PROBE_STATUS_UNKNOWN] = {
+    [PROBE_PASSED] = "passed",
+    [PROBE_FAILED] = "failed",
+    [PROBE_UNSUPPORTED] = "unsupported",
+    [PROBE_SKIPPED] = "skipped",
+};
+
+const ProbeSpeed probe_speeds[SPEED_COUNT] = {
+    [SPEED_UPLOAD] = {PROBE_MEMORY, "uploadBytesPerSecond", "upload", true},
+    [SPEED_DOWNLOAD] = {PROBE_MEMORY, "downloadBytesPerSecond", "download", true},
+    [SPEED_DEVICE_COPY] = {PROBE_MEMORY, "deviceBytesPerSecond", "device", true},
+    [SPEED_FP32] = {PROBE_ARITHMETIC, "fp32OperationsPerSecond", "fp32", false},
+    [SPEED_FP16_MATRICES] = {PROBE_MATRICES, "fp16OperationsPerSecond", "fp16_matrices", false},
+};
+
+// The count of names if it is none of them.
+static size_t position_of(Names names, const char *name)
+{
+    size_t index = 0;
+    while (index < names.count && !equals(names.items[index], name))
+        index++;
+    return index;
+}
 
 const char *probe_name(size_t index)
 {
-    return index < COUNT_OF(PROBES) ? PROBES[index] : NULL;
+    return index < PROBE_COUNT ? PROBES[index] : NULL;
+}
+
+ProbeKind probe_named(const char *name)
+{
+    return (ProbeKind)position_of(NAMES_OF(PROBES), name);
+}
+
+const char *probe_status_name(ProbeStatus status)
+{
+    return status < PROBE_STATUS_UNKNOWN ? STATUSES[status] : NULL;
+}
+
+ProbeStatus probe_status_named(const char *name)
+{
+    return (ProbeStatus)position_of(NAMES_OF(STATUSES), name);
 }
 
 bool choose_probes(Arena *arena, const char *list, Names *chosen, Error *error)
@@ -18,7 +67,7 @@ bool choose_probes(Arena *arena, const char *list, Names *chosen, Error *error)
     FOR_EACH (name, wanted) {
         if (!names_contain(known, *name))
             return fail(error, "there is no probe `%s`; there are: %s", *name, join(arena, known, ", "));
-        if (!names_contain(*chosen, *name))
+        if (!names_contain(*chosen, *name) && (list || probe_named(*name) != PROBE_VRAM))
             PUSH(arena, *chosen, *name);
     }
     return true;
