@@ -59,3 +59,26 @@ Draft *probe_run(Arena *arena, DraftStore *drafts, const ProbeTarget *target, co
                      yyjson_mut_uint(drafts, (uint64_t)((os_seconds() - start) * 1e3)));
     return probe.entry;
 }
+
+static Session *probed; // for announce_stage, which has no context
+
+static void announce_stage(const char *stage)
+{
+    Step step = probed->current->step;
+    begin_step(probed, STEP_PROBE, step.name, 0, NULL, stage);
+}
+
+void probes_run(Session *session, uint32_t api_version)
+{
+    probed = session;
+    ProbeTarget target = {session->get_command, session->instance, session->physical_device, api_version,
+                          &session->sources,    announce_stage};
+    FOR_EACH (name, session->assignment->probes) {
+        begin_step(session, STEP_PROBE, *name, 0, NULL, "its start");
+        Draft *result = probe_run(session->arena, session->drafts, &target, *name);
+        send_record(session, "probes", *name, result);
+        // A lost device may stay lost to this process, so the rest get a fresh worker.
+        if (equals(DRAFT_STRING(result, "status"), "failed"))
+            return;
+    }
+}

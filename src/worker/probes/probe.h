@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "registry.h"
+#include "worker/session.h"
 
 typedef struct {
     PFN_vkGetInstanceProcAddr get_instance_command;
@@ -18,3 +19,5 @@ typedef struct {
 void probe_prepare_environment(void);
 // The probe's entry in the report: "status", "detail" and whatever it measured.
 Draft *probe_run(Arena *arena, DraftStore *drafts, const ProbeTarget *target, const char *name);
+// Runs the assignment's probes on the session's open device, and sends each result.
+void probes_run(Session *session, uint32_t api_version);
