@@ -71,8 +71,8 @@ static void announce_stage(const char *stage)
 void probes_run(Session *session, uint32_t api_version)
 {
     probed = session;
-    ProbeTarget target = {session->get_command, session->instance, session->physical_device, api_version,
-                          &session->sources,    announce_stage};
+    ProbeTarget target = {session->get_command, session->instance, session->physical_device,
+                          api_version,          &session->sources, announce_stage};
     FOR_EACH (name, session->assignment->probes) {
         begin_step(session, STEP_PROBE, *name, 0, NULL, "its start");
         Draft *result = probe_run(session->arena, session->drafts, &target, *name);
