@@ -142,6 +142,10 @@ static void import_host(Import *import, Json *root)
     Json *environment = JSON_AT(root, "environment");
     import_set_text(import, import->source, "version", JSON_STRING(environment, "reportversion"));
     import_set_os(import, JSON_STRING(environment, "name"), JSON_STRING(environment, "version"));
+    // Some releases for Windows write stray bytes for its name.
+    if (!DRAFT_STRING(import->host, "platform") &&
+        yyjson_equals_str(JSON_AT(root, "surfacecapabilites", "surfaceExtension"), "VK_KHR_win32_surface"))
+        import_set_text(import, import->host, "platform", "windows");
     import_set_text(import, import->host, "arch", JSON_STRING(environment, "architecture"));
     if (JSON_STRING(root, "properties", "displayName"))
         import_set_text(import, import->host, "model", JSON_STRING(root, "properties", "displayName"));

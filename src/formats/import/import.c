@@ -21,7 +21,7 @@ Import import_begin(Arena *arena, const char *format, const char *file, const ch
 
 static void note_names(Import *import, Names names, const char *code, const char *lead, const char *hint)
 {
-    if (!names.count)
+    if (!names.count || import->filter)
         return;
     bool has_more = names.count > MAX_NAMES_IN_NOTE;
     names.count -= has_more;
@@ -48,6 +48,11 @@ Json *import_finish(Import *import, bool with_fingerprint)
     return json_from_draft(import->arena, import->report);
 }
 
+bool import_wants(const Import *import, SectionOffer offer)
+{
+    return !import->filter || import->filter->wants(import->filter->context, offer);
+}
+
 void import_note(Import *import, const char *code, const char *message, const char *hint)
 {
     Draft *problem = report_draft_problem(import->drafts, (Problem){"note", code, "import", message, hint});
@@ -70,8 +75,23 @@ void import_set_text(Import *import, Draft *object, const char *key, const char 
     draft_set(drafts, object, key, text && *text ? yyjson_mut_str(drafts, text) : yyjson_mut_null(drafts));
 }
 
+// Qt names Linux by its distribution, so any name that is not another system's means Linux.
+static const char *platform_of(const char *system)
+{
+    static const char *const PLATFORMS[][2] = {
+        {"windows", "windows"}, {"android", "android"}, {"osx", "macos"},  {"macos", "macos"},
+        {"ios", "ios"},         {"tvos", NULL},         {"freebsd", NULL}, {"netbsd", NULL},
+        {"openbsd", NULL},      {"haiku", NULL},        {"qnx", NULL},     {"unknown", NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(PLATFORMS); i++)
+        if (equals_in_any_case(system, PLATFORMS[i][0]))
+            return PLATFORMS[i][1];
+    return system && *system ? "linux" : NULL;
+}
+
 void import_set_os(Import *import, const char *name, const char *version)
 {
+    import_set_text(import, import->host, "platform", platform_of(name));
     bool has_version = name && *name && version && *version && !equals(version, "unknown");
     import_set_text(import, import->host, "os",
                     has_version ? arena_printf(import->arena, "%s %s", name, version) : name);

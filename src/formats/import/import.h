@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/vector.h"
+#include "formats/section_filter.h"
 #include "registry.h"
 
 // One file on its way to becoming a report with one device.
@@ -11,9 +12,10 @@ typedef struct {
     Arena *arena;
     DraftStore *drafts;
     Draft *report, *source, *host, *device;
-    SourceSet sources; // the device's version and extensions, and every instance extension
-    Names unreadable;  // members whose values made no sense, and so are null
-    Names unknown;     // names that the registry lacks, and so are left out
+    SourceSet sources;           // the device's version and extensions, and every instance extension
+    Names unreadable;            // members whose values made no sense, and so are null
+    Names unknown;               // names that the registry lacks, and so are left out
+    const SectionFilter *filter; // NULL for the whole report; else the notes on those names are left out
 } Import;
 
 // Each fills `import`, or fails with a cause that does not name the file.
@@ -26,13 +28,16 @@ bool import_exported_profile(Import *import, Json *root, Error *error);
 Import import_begin(Arena *arena, const char *format, const char *file, const char *host);
 Json *import_finish(Import *import, bool with_fingerprint);
 
+// Whether the caller has a use for a section that the importer is about to make.
+bool import_wants(const Import *import, SectionOffer offer);
+
 // Adds a note about the device to `problems`.
 void import_note(Import *import, const char *code, const char *message, const char *hint);
 // Keeps a name for the notes that import_finish writes.
 void import_remember(Import *import, Names *names, const char *name);
 // Sets a key to text from the file, or to null if that is NULL or empty.
 void import_set_text(Import *import, Draft *object, const char *key, const char *text);
-// `host.os`, from a name and a version that may be missing.
+// `host.os` and `host.platform`, from the name that Qt gives a system, and a version that may be missing.
 void import_set_os(Import *import, const char *name, const char *version);
 // `source.loses`, made on first use.
 Draft *import_losses(Import *import);

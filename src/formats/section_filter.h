@@ -1,0 +1,18 @@
+// Lets whoever reads thousands of files spare the importers work on the sections that it has no use for.
+#pragma once
+
+#include "base/json.h"
+#include "registry.h"
+
+// What an importer is about to make.
+typedef struct {
+    const char *key;          // a device's "features", "formats" and so on, or the report's "instance.layers"
+    Json *origin;             // the part of the file that it is made from, or NULL if it has several
+    const SourceSet *sources; // the device's version and extensions, if the section depends on them too
+} SectionOffer;
+
+// A section that is not wanted is null. Of `properties`, what the summary is made from stays.
+typedef struct {
+    bool (*wants)(void *context, SectionOffer offer);
+    void *context;
+} SectionFilter;
