@@ -4,8 +4,6 @@
 #include "model/traits.h"
 #include "query/diff.h"
 
-// Beyond those with a trait. Memory sizes and probes are compared as measures, with a tolerance.
-static const char *const OMITTED_KEYS[] = {"fingerprint", "notAsked", "probes", "size", "uuid", "vramBytes"};
 // The sections in which such keys stand.
 static const char *const MIXED_SECTIONS[] = {"summary", "properties", "memory"};
 // Large, and of no bearing on how the rest of a device is read.
@@ -13,7 +11,7 @@ static const char *const LARGE_SECTIONS[] = {"formats", "queries", "queueFamilie
 
 static bool is_omitted(const char *key)
 {
-    return trait_of(key) != TRAIT_CAPABILITY || names_contain(NAMES_OF(OMITTED_KEYS), key);
+    return !key_is_alike_on_equal_gpus(key);
 }
 
 bool variant_omits_path(Arena *arena, const char *path)
