@@ -1,1 +1,50 @@
-# What reads and writes compressed files and archives.
+# zlib, zstd and libarchive's readers of tar and zip, compiled in so that the program needs only the C library.
+# Only the sources that capsdump calls are built, which takes less time than libarchive's own configure step.
+
+# The source that scripts/setup fetched, else its maker's. SOURCE_SUBDIR keeps its CMake project out of this one.
+macro(fetch_source name repository tag)
+  string(TOUPPER FETCHCONTENT_SOURCE_DIR_${name} override)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/.deps/${name} AND NOT ${override})
+    set(${override} ${PROJECT_SOURCE_DIR}/.deps/${name})
+  endif()
+  FetchContent_Declare(${name} GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag} GIT_SHALLOW ON
+                       SOURCE_SUBDIR none)
+  FetchContent_MakeAvailable(${name})
+endmacro()
+fetch_source(zlib madler/zlib v1.3.1)
+fetch_source(zstd facebook/zstd v1.5.7)
+fetch_source(libarchive libarchive/libarchive v3.7.4)
+
+set(zlib_sources adler32 crc32 deflate inffast inflate inftrees trees zutil)
+list(TRANSFORM zlib_sources REPLACE .+ ${zlib_SOURCE_DIR}/\\0.c)
+file(GLOB zstd_sources ${zstd_SOURCE_DIR}/lib/common/*.c ${zstd_SOURCE_DIR}/lib/compress/*.c
+     ${zstd_SOURCE_DIR}/lib/decompress/*.c)
+set(libarchive_sources acl check_magic cryptor entry entry_sparse entry_xattr hmac ppmd8 rb read read_add_passphrase
+    read_support_format_tar read_support_format_zip string string_sprintf util virtual)
+if(WIN32)
+  list(APPEND libarchive_sources windows)
+endif()
+list(TRANSFORM libarchive_sources REPLACE .+ ${libarchive_SOURCE_DIR}/libarchive/archive_\\0.c)
+
+add_library(capsdump_archives OBJECT ${zlib_sources} ${zstd_sources} ${libarchive_sources})
+target_include_directories(capsdump_archives SYSTEM PUBLIC ${zlib_SOURCE_DIR} ${zstd_SOURCE_DIR}/lib
+                           ${libarchive_SOURCE_DIR}/libarchive)
+# zstd keeps only its fast ways to compress, and none of the three exports a name.
+target_compile_definitions(capsdump_archives
+  PUBLIC LIBARCHIVE_STATIC ZLIB_CONST ZSTDLIB_VISIBLE= ZSTDERRORLIB_VISIBLE= _FILE_OFFSET_BITS=64
+  PRIVATE PLATFORM_CONFIG_H="${CMAKE_CURRENT_LIST_DIR}/libarchive_config.h" ZSTD_DISABLE_ASM ZSTD_TRACE=0
+          DYNAMIC_BMI2=0 ZSTD_EXCLUDE_GREEDY_BLOCK_COMPRESSOR ZSTD_EXCLUDE_LAZY_BLOCK_COMPRESSOR
+          ZSTD_EXCLUDE_LAZY2_BLOCK_COMPRESSOR ZSTD_EXCLUDE_BTLAZY2_BLOCK_COMPRESSOR
+          ZSTD_EXCLUDE_BTOPT_BLOCK_COMPRESSOR ZSTD_EXCLUDE_BTULTRA_BLOCK_COMPRESSOR)
+# Their makers check them with sanitizers, under which they take minutes to compile.
+target_compile_options(capsdump_archives PRIVATE -w -O2 -g0 -fdata-sections -fno-sanitize=all)
+
+target_sources(capsdump_core PRIVATE $<TARGET_OBJECTS:capsdump_archives>)
+set_source_files_properties(src/formats/compression.c src/formats/archive_members.c PROPERTIES
+  COMPILE_DEFINITIONS "$<TARGET_PROPERTY:capsdump_archives,INTERFACE_COMPILE_DEFINITIONS>")
+target_include_directories(capsdump_core SYSTEM PRIVATE
+                           $<TARGET_PROPERTY:capsdump_archives,INTERFACE_INCLUDE_DIRECTORIES>)
+
+install(FILES ${zlib_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME zlib)
+install(FILES ${zstd_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME zstd)
+install(FILES ${libarchive_SOURCE_DIR}/COPYING DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME libarchive)

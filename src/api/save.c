@@ -4,6 +4,8 @@
 #include "api/call.h"
 #include "api/result.h"
 #include "base/strings.h"
+#include "formats/compression.h"
+#include "formats/unpack.h"
 #include "os/os.h"
 
 typedef struct {
@@ -21,7 +23,7 @@ static bool is_an_input(const Saving *saving)
         return false;
     FOR_EACH (path, saving->result->input_files) {
         bool exists =
-            equals(*path, "-") ? os_open_file_info(OS_STANDARD_INPUT, &input) : os_file_info(*path, &input);
+            equals(*path, "-") ? os_open_file_info(OS_STANDARD_INPUT, &input) : os_file_info(file_on_disk(saving->scratch, *path), &input);
         if (exists && input.volume == output.volume && input.number == output.number)
             return true;
     }
@@ -35,10 +37,17 @@ static bool write_to_file(void *context, const char *bytes, size_t size)
     return !saving->cause;
 }
 
+static void render_to_sink(void *context, Sink *sink)
+{
+    Saving *saving = context;
+    render_result(saving->scratch, saving->result, sink);
+}
+
 static void render_to_file(void *context)
 {
     Saving *saving = context;
-    render_result(saving->scratch, saving->result, sink_new(saving->scratch, write_to_file, saving));
+    Sink *file = sink_new(saving->scratch, write_to_file, saving);
+    write_compressed(saving->scratch, saving->path, file, render_to_sink, saving);
 }
 
 // A guard of its own lets os_write_whole_file clean up if memory runs out.

@@ -1,14 +1,10 @@
 #include "formats/json_file.h"
 
 #include <ctype.h>
-#include <errno.h>
 
 #include "base/strings.h"
-#include "os/os.h"
 
 enum {
-    MAX_FILE_SIZE = MAX_FILE_MIB << 20,
-    FIRST_PIPE_SIZE = 1 << 20,
     LARGE_FILE_SIZE = 4 << 20, // from here on, depth is measured before any memory is spent on parsing
     HEAD_SIZE = 4096,          // where a file shows what else it is
     EXCERPT_SIZE = 24,
@@ -17,56 +13,9 @@ enum {
 
 #define LENIENT (YYJSON_READ_ALLOW_COMMENTS | YYJSON_READ_ALLOW_TRAILING_COMMAS)
 
-const char *file_label(const char *path)
-{
-    return equals(path, "-") ? "standard input" : path;
-}
-
-static bool too_large(const FileBytes *file, Error *error)
-{
-    return fail(error, "%s: larger than the limit of %d MiB", file_label(file->path), MAX_FILE_MIB);
-}
-
-static bool cannot_read(const FileBytes *file, Error *error)
-{
-    return errno == EISDIR ? fail(error, "%s: is a folder, not a file", file_label(file->path))
-                           : fail(error, "%s: cannot read: %s", file_label(file->path), strerror(errno));
-}
-
-static bool read_to_end(Arena *arena, OsFile descriptor, FileBytes *file, Error *error)
-{
-    OsFileInfo info;
-    bool has_size = os_open_file_info(descriptor, &info) && info.kind == OS_REGULAR_FILE;
-    if (has_size && info.size > MAX_FILE_SIZE)
-        return too_large(file, error);
-    size_t capacity = has_size ? (size_t)info.size + 1 : FIRST_PIPE_SIZE;
-    char *bytes = arena_uninitialised(arena, capacity);
-    for (ptrdiff_t count; (count = os_read(descriptor, bytes + file->size, capacity - file->size));) {
-        if (count < 0)
-            return cannot_read(file, error);
-        file->size += (size_t)count;
-        if (file->size > MAX_FILE_SIZE)
-            return too_large(file, error);
-        if (file->size == capacity) {
-            capacity = capacity < MAX_FILE_SIZE / 4 ? capacity * 4 : MAX_FILE_SIZE + 1;
-            bytes = arena_grow(arena, bytes, file->size, capacity);
-        }
-    }
-    file->bytes = bytes;
-    return true;
-}
-
 bool json_file_read(Arena *arena, const char *path, FileBytes *file, Error *error)
 {
-    *file = (FileBytes){path, "", 0};
-    if (equals(path, "-"))
-        return read_to_end(arena, OS_STANDARD_INPUT, file, error);
-    OsFile descriptor = os_open_to_read(path);
-    if (descriptor == OS_NO_FILE)
-        return cannot_read(file, error);
-    bool is_read = read_to_end(arena, descriptor, file, error);
-    os_close(descriptor);
-    return is_read;
+    return unpack_only_file(arena, path, file, error);
 }
 
 static Json *fail_at(FileBytes file, size_t offset, const char *cause, Error *error)
@@ -127,10 +76,6 @@ static const char *other_format(Arena *arena, FileBytes file)
     static const struct {
         const char *start, *mark, *cause;
     } FORMATS[] = {
-        {"\xff\xfe", "", WIDE_TEXT},
-        {"\xfe\xff", "", WIDE_TEXT},
-        {"\x1f\x8b", "", "this is compressed with gzip; unpack it first"},
-        {"PK\x03\x04", "", "this is a zip archive; unpack it first"},
         {"```", "", "this begins with a Markdown code fence; remove the fences"},
         {"<", "vulkaninfo",
          "this is vulkaninfo's HTML output; give the file that `vulkaninfo --json` writes"},

@@ -2,21 +2,12 @@
 // Every error begins with the file's name, and its line where there is one. Safe with one Arena a thread.
 #pragma once
 
-#include "base/error.h"
 #include "base/json.h"
+#include "formats/unpack.h"
 
-enum { MAX_FILE_MIB = 128, MAX_JSON_DEPTH = 64 };
+enum { MAX_JSON_DEPTH = 64 };
 
-typedef struct {
-    const char *path; // "-" is standard input
-    const char *bytes;
-    size_t size;
-} FileBytes;
-
-// What messages call the file at `path`.
-const char *file_label(const char *path);
-
-// Reads a file or a pipe to its end, unless it is larger than MAX_FILE_MIB.
+// As unpack_only_file.
 bool json_file_read(Arena *arena, const char *path, FileBytes *file, Error *error);
 // Accepts a byte-order mark, CRLF, comments and trailing commas. The result does not point into `file`,
 // its strings are valid UTF-8, and it is at most MAX_JSON_DEPTH deep, so it is safe to recurse over.

@@ -2,8 +2,10 @@
 
 #include "base/files.h"
 #include "base/strings.h"
+#include "formats/compression.h"
 #include "formats/import/import.h"
 #include "formats/json_file.h"
+#include "formats/migration.h"
 #include "formats/shape.h"
 
 // A small value in another tool's file can become a whole struct, so the size limit alone is too loose.
@@ -106,7 +108,7 @@ Json *report_from_json(Arena *arena, Json *root, const char *path, bool with_fin
     FileKind kind = file_kind(root);
     Json *report = NULL;
     if (kind == FILE_CAPSDUMP)
-        report = report_check_shape(arena, root, error) ? with_indexes(arena, root) : NULL;
+        report = report_check_shape(arena, root, error) ? with_indexes(arena, report_migrated(arena, root)) : NULL;
     else if (KINDS[kind].import)
         report = import_report(arena, root, kind, path, with_fingerprint, error);
     else
@@ -116,16 +118,82 @@ Json *report_from_json(Arena *arena, Json *root, const char *path, bool with_fin
     return report;
 }
 
+// Less its folder, its compression and its number among several.
+static const char *plain_name(Arena *arena, const char *path, const char **number)
+{
+    const char *name = base_name(path), *mark = strrchr(name, '#');
+    *number = mark && mark[1] && !mark[1 + strspn(mark + 1, "0123456789")] ? mark : name + strlen(name);
+    name = arena_strndup(arena, name, (size_t)(*number - name));
+    return arena_strndup(arena, name, length_without_compression(name));
+}
+
+// Of a file that cannot be parsed. A crash leaves one empty or full of zeroes, and a failed command leaves its
+// message under the report's name.
+static bool was_meant_as_report(Arena *arena, FileBytes file)
+{
+    static const char *const MARKS[] = {"{", "\xfd" "7zXZ", "BZh", "7z\xbc\xaf"};
+    size_t start = 0;
+    while (start < file.size && strchr(" \t\r\n", file.bytes[start]))
+        start++;
+    for (size_t i = 0; start < file.size && i < COUNT_OF(MARKS); i++)
+        if (starts_with(file.bytes + start, MARKS[i]))
+            return true;
+    const char *number;
+    return start == file.size || ends_with(plain_name(arena, file.path, &number), ".json");
+}
+
+Json *report_read(Arena *arena, FileBytes file, ReadOptions options, ReadFailure *failure)
+{
+    Json *root = json_file_parse(arena, file, &failure->error);
+    FileKind kind = file_kind(root);
+    bool is_blank = yyjson_is_null(root) || (yyjson_is_ctn(root) && !yyjson_get_len(root));
+    failure->is_no_report = root ? !is_blank && (kind == FILE_OTHER || kind == FILE_REQUIREMENTS) : !was_meant_as_report(arena, file);
+    return root ? report_from_json(arena, root, file.path, options.with_fingerprint, &failure->error) : NULL;
+}
+
+// What is plainly no report may lie beside it.
+static Json *read_only_report(Arena *arena, Unpacker *unpacker, const char *path, Error *error)
+{
+    Json *report = NULL;
+    const char *found = NULL;
+    size_t other_count = 0;
+    for (UnpackedFile next; unpacker_next(unpacker, arena, &next);) {
+        ReadFailure failure = {0};
+        Json *read = next.refusal ? NULL : report_read(arena, next.file, (ReadOptions){true}, &failure);
+        if (read && !report) {
+            report = read;
+            found = next.file.path;
+        } else if (read) {
+            fail(error, "%s: holds several reports; name one, such as %s, or give them all to `capsdump fleet`",
+                 file_label(path), found);
+            return NULL;
+        } else if (!failure.is_no_report) {
+            fail(error, "%s", OR_ELSE(next.refusal, failure.error.message));
+            return NULL;
+        } else if (other_count++) {
+            fail(error, "%s: none of the files in it is a report", file_label(path));
+        } else {
+            *error = failure.error;
+        }
+    }
+    return report;
+}
+
+static Json *load_from(Arena *arena, Unpacker *unpacker, const char *path, Error *error)
+{
+    Json *report = read_only_report(arena, unpacker, path, error);
+    unpacker_close(unpacker);
+    return report;
+}
+
 Json *report_from_bytes(Arena *arena, FileBytes file, Error *error)
 {
-    Json *root = json_file_parse(arena, file, error);
-    return root ? report_from_json(arena, root, file.path, true, error) : NULL;
+    return load_from(arena, unpacker_of_bytes(arena, file), file.path, error);
 }
 
 Json *report_load(Arena *arena, const char *path, Error *error)
 {
-    FileBytes file;
-    return json_file_read(arena, path, &file, error) ? report_from_bytes(arena, file, error) : NULL;
+    return load_from(arena, unpacker_of_path(arena, path), path, error);
 }
 
 const char *report_host_name(Arena *arena, Json *report, const char *path)
@@ -135,8 +203,9 @@ const char *report_host_name(Arena *arena, Json *report, const char *path)
         return name;
     if (!path)
         return "this machine";
-    name = base_name(path);
+    const char *number;
+    name = plain_name(arena, path, &number);
     const char *dot = strrchr(name, '.');
-    name = dot && dot != name ? arena_strndup(arena, name, (size_t)(dot - name)) : name;
+    name = arena_printf(arena, "%.*s%s", (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name)), name, number);
     return yyjson_mut_get_str(draft_text(draft_store_new(arena), name));
 }

@@ -18,11 +18,23 @@ FileKind file_kind(Json *root);
 // For "this is …": "a VulkanCapsViewer report".
 const char *file_kind_text(FileKind kind);
 
-// `path` may be "-" for standard input. NULL, with the file, line and cause in `error`, if it is no report.
+// `path` may be "-" for standard input. NULL, with the file, line and cause in `error`, unless it holds one report.
 // In a report, `devices` is an array of objects, and each section has its documented type or is null.
 Json *report_load(Arena *arena, const char *path, Error *error);
 // The same, for a file that has been read. The report does not point into it.
 Json *report_from_bytes(Arena *arena, FileBytes file, Error *error);
+
+typedef struct {
+    bool with_fingerprint; // of an imported device
+} ReadOptions;
+
+typedef struct {
+    Error error;
+    bool is_no_report; // plainly something else, such as a README; not a report that is empty or damaged
+} ReadFailure;
+
+// The same, for one file that an Unpacker gave.
+Json *report_read(Arena *arena, FileBytes file, ReadOptions options, ReadFailure *failure);
 // The same, for what json_file_parse gave. An imported device gets a fingerprint only if that is asked for.
 Json *report_from_json(Arena *arena, Json *root, const char *path, bool with_fingerprint, Error *error);
 

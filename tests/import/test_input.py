@@ -1,6 +1,5 @@
 """Files as people save them, and files that are wrong."""
 
-import gzip
 import json
 
 import pytest
@@ -62,12 +61,10 @@ WRONG_FILES = {
     "no closing quote": ('{\n"a": "b,\n"c": 2}', "bad.json:2: not valid JSON"),
     "a bare NaN": ('{"a": NaN}', "at `NaN}`"),
     "pasted from Markdown": ("```json\n{}\n```\n", "Markdown code fence"),
-    "two documents": ("{}\n{}\n", "bad.json:2: more text follows"),
-    "UTF-16": ('{"a": 1}'.encode("utf-16"), "bad.json:1: this is UTF-16"),
+    "two documents": ("{}\n{}\n", "bad.json#1: this JSON is not a report"),
     "UTF-16 LE, no mark": ('{"a": 1}'.encode("utf-16-le"), "bad.json:1: this is UTF-16"),
     "UTF-16 BE, no mark": ('{"a": 1}'.encode("utf-16-be"), "bad.json:1: this is UTF-16"),
     "Latin-1": ('{\n"a": "caf\u00e9 x"}'.encode("latin-1"), "bad.json:2: this line is not UTF-8"),
-    "gzip": (gzip.compress(b"{}", mtime=0), "compressed with gzip"),
     "vulkaninfo's text": ("==========\nVULKANINFO\n==========\n", "vulkaninfo's text output"),
     "the same after warnings": ("WARNING: x\r\n====\r\nVULKANINFO\r\n====\r\n", "vulkaninfo's text output"),
     "vulkaninfo's page": ("<!doctype html>\n<title>vulkaninfo</title>", "vulkaninfo's HTML output"),
@@ -98,7 +95,7 @@ def test_every_cut_of_a_file_is_called_cut_off(machine):
 
 
 def test_the_deepest_allowed_file_is_read(machine):
-    text = '{"schemaVersion": 1, "devices": [], "a": ' + "[" * 63 + "]" * 63 + "}"
+    text = '{"schemaVersion": 2, "devices": [], "a": ' + "[" * 63 + "]" * 63 + "}"
     assert machine.report("--from", "-", input=text, status=4) == json.loads(text)
 
 

@@ -1,0 +1,24 @@
+// Cuts a stream of text into its reports, and holds each to the limit of size.
+#pragma once
+
+#include "formats/byte_stream.h"
+
+enum {
+    MAX_FILE_MIB = 128,
+    MAX_OWN_FILE_MIB = 512, // for what capsdump wrote, at over 2 MB for a large device
+    FILE_PADDING = 4,       // the zeroes that yyjson needs to parse in place
+};
+
+// Ready for use with `stream` and `arena` alone.
+typedef struct {
+    ByteStream *stream;
+    Arena *arena; // holds what has been read ahead
+    bool keeps_whole;
+    char *bytes;
+    size_t start, end, capacity;
+    bool is_done;
+} Splitter;
+
+// The next report, in `into`, with FILE_PADDING after it. NULL if the stream has a fault, as one that is too
+// large gets.
+char *splitter_next(Splitter *splitter, Arena *into, size_t *size);
