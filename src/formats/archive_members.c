@@ -34,7 +34,8 @@ static la_ssize_t give_input(struct archive *archive MAYBE_UNUSED, void *context
 ArchiveReader *archive_members_open(Arena *arena, ByteStream *source)
 {
     for (size_t i = 0; i < COUNT_OF(ARCHIVES); i++) {
-        if (!stream_head_has(source, ARCHIVES[i].offset, ARCHIVES[i].mark) || !memchr(source->head, 0, source->head_size))
+        if (!stream_head_has(source, ARCHIVES[i].offset, ARCHIVES[i].mark) ||
+            !memchr(source->head, 0, source->head_size))
             continue;
         ArchiveReader *reader = ARENA_NEW(arena, ArchiveReader);
         reader->source = source;
@@ -50,7 +51,8 @@ ArchiveReader *archive_members_open(Arena *arena, ByteStream *source)
 static const char *describe_damage(ArchiveReader *reader)
 {
     const char *detail = OR_ELSE(archive_error_string(reader->archive), "it is cut off");
-    snprintf(reader->damage, sizeof reader->damage, "cannot be unpacked: %.*s", (int)strcspn(detail, "\n"), detail);
+    snprintf(reader->damage, sizeof reader->damage, "cannot be unpacked: %.*s", (int)strcspn(detail, "\n"),
+             detail);
     return OR_ELSE(reader->source->fault, reader->damage);
 }
 
@@ -78,7 +80,8 @@ const char *archive_members_next(ArchiveReader *reader, ByteStream *member)
     struct archive_entry *entry;
     while (reader->status == ARCHIVE_OK || reader->status == ARCHIVE_WARN) {
         reader->status = archive_read_next_header(reader->archive, &entry);
-        const char *name = reader->status == ARCHIVE_OK || reader->status == ARCHIVE_WARN ? visible_name(entry) : NULL;
+        const char *name =
+            reader->status == ARCHIVE_OK || reader->status == ARCHIVE_WARN ? visible_name(entry) : NULL;
         if (!name || (archive_entry_filetype(entry) != AE_IFREG && !archive_entry_hardlink(entry)))
             continue;
         *member = (ByteStream){read_member, NULL, reader, (uint64_t)archive_entry_size(entry)};

@@ -69,5 +69,6 @@ size_t find_boundary(BoundarySearch *search, const char *bytes, size_t size)
         search->searched++;
     if (!search->first && search->searched < size)
         search->first = OR_ELSE(bytes[search->searched], '?');
-    return search->first == '{' ? find_second_json(search, bytes, size) : find_second_banner(search, bytes, size);
+    return search->first == '{' ? find_second_json(search, bytes, size)
+                                : find_second_banner(search, bytes, size);
 }

@@ -11,7 +11,8 @@ typedef struct {
 
 static const char *file_fault(Arena *arena)
 {
-    return errno == EISDIR ? "is a folder, not a file" : arena_printf(arena, "cannot read: %s", strerror(errno));
+    return errno == EISDIR ? "is a folder, not a file"
+                           : arena_printf(arena, "cannot read: %s", strerror(errno));
 }
 
 static ptrdiff_t read_file(ByteStream *stream, char *buffer, size_t size)
@@ -60,8 +61,8 @@ static ptrdiff_t read_memory(ByteStream *stream, char *buffer, size_t size)
 
 ByteStream stream_of_memory(Arena *arena, const char *bytes, size_t size)
 {
-    return (ByteStream){read_memory, NULL, arena_copy(arena, &(UnreadBytes){bytes, size}, sizeof(UnreadBytes)),
-                        size};
+    return (ByteStream){read_memory, NULL,
+                        arena_copy(arena, &(UnreadBytes){bytes, size}, sizeof(UnreadBytes)), size};
 }
 
 static ptrdiff_t read_past_head(ByteStream *stream, char *buffer, size_t size)
@@ -84,7 +85,8 @@ void stream_peek(ByteStream *stream)
 
 bool stream_head_has(const ByteStream *stream, size_t offset, const char *mark)
 {
-    return offset + strlen(mark) <= stream->head_size && memcmp(stream->head + offset, mark, strlen(mark)) == 0;
+    return offset + strlen(mark) <= stream->head_size &&
+           memcmp(stream->head + offset, mark, strlen(mark)) == 0;
 }
 
 ptrdiff_t stream_read(ByteStream *stream, char *buffer, size_t size)

@@ -39,7 +39,8 @@ static void leave_to_arena(void *arena MAYBE_UNUSED, void *memory MAYBE_UNUSED)
 
 static z_stream *zlib_new(Arena *arena)
 {
-    return arena_copy(arena, &(z_stream){.zalloc = allocate_for_zlib, .zfree = leave_to_arena, .opaque = arena},
+    return arena_copy(arena,
+                      &(z_stream){.zalloc = allocate_for_zlib, .zfree = leave_to_arena, .opaque = arena},
                       sizeof(z_stream));
 }
 
@@ -52,7 +53,9 @@ static CodecStatus zlib_step(z_stream *zlib, Transfer *transfer, int (*call)(z_s
     int status = call(zlib, flush);
     transfer->in.pos = transfer->in.size - zlib->avail_in;
     transfer->out.pos = transfer->out.size - zlib->avail_out;
-    return status == Z_STREAM_END ? CODEC_ENDED : status == Z_OK || status == Z_BUF_ERROR ? CODEC_GOES_ON : CODEC_FAILED;
+    return status == Z_STREAM_END                    ? CODEC_ENDED
+           : status == Z_OK || status == Z_BUF_ERROR ? CODEC_GOES_ON
+                                                     : CODEC_FAILED;
 }
 
 static void *gzip_decoder(Arena *arena)
@@ -73,7 +76,8 @@ static CodecStatus gzip_decode(void *zlib, Transfer *transfer)
 static void *gzip_encoder(Arena *arena)
 {
     z_stream *zlib = zlib_new(arena);
-    deflateInit2(zlib, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS, GZIP_MEMORY_LEVEL, Z_DEFAULT_STRATEGY);
+    deflateInit2(zlib, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS, GZIP_MEMORY_LEVEL,
+                 Z_DEFAULT_STRATEGY);
     return zlib;
 }
 

@@ -60,7 +60,7 @@ static const char *base_name(const char *path)
     return file_name(file_label(path));
 }
 
-static Json *import_report(Arena *arena, Json *root, FileKind kind, const char *path, bool with_fingerprint,
+static Json *import_report(Arena *arena, Json *root, FileKind kind, const char *path, ReadOptions options,
                            Error *error)
 {
     if (unsafe_yyjson_get_next(root) - root > MAX_IMPORTED_VALUES) {
@@ -71,8 +71,9 @@ static Json *import_report(Arena *arena, Json *root, FileKind kind, const char *
     bool has_name = !equals(path, "-");
     Import import = import_begin(arena, KINDS[kind].format, has_name ? base_name(path) : NULL,
                                  has_name ? report_host_name(arena, NULL, path) : NULL);
+    import.filter = options.filter;
     if (KINDS[kind].import(&import, root, error))
-        return import_finish(&import, with_fingerprint);
+        return import_finish(&import, options.with_fingerprint);
     fail(error, "%s, but damaged: %s", file_kind_text(kind), error->message);
     return NULL;
 }
@@ -103,19 +104,25 @@ static const char *why_not_a_report(Json *root, FileKind kind)
     return "this JSON is not a report from capsdump, vulkaninfo, gpuinfo.org or VulkanCapsViewer";
 }
 
-Json *report_from_json(Arena *arena, Json *root, const char *path, bool with_fingerprint, Error *error)
+static Json *read_json(Arena *arena, Json *root, const char *path, ReadOptions options, Error *error)
 {
     FileKind kind = file_kind(root);
     Json *report = NULL;
     if (kind == FILE_CAPSDUMP)
-        report = report_check_shape(arena, root, error) ? with_indexes(arena, report_migrated(arena, root)) : NULL;
+        report =
+            report_check_shape(arena, root, error) ? with_indexes(arena, report_migrated(arena, root)) : NULL;
     else if (KINDS[kind].import)
-        report = import_report(arena, root, kind, path, with_fingerprint, error);
+        report = import_report(arena, root, kind, path, options, error);
     else
         fail(error, "%s", why_not_a_report(root, kind));
     if (!report)
         fail(error, "%s: %s", file_label(path), error->message);
     return report;
+}
+
+Json *report_from_json(Arena *arena, Json *root, const char *path, bool with_fingerprint, Error *error)
+{
+    return read_json(arena, root, path, (ReadOptions){with_fingerprint}, error);
 }
 
 // Less its folder, its compression and its number among several.
@@ -127,11 +134,14 @@ static const char *plain_name(Arena *arena, const char *path, const char **numbe
     return arena_strndup(arena, name, length_without_compression(name));
 }
 
-// Of a file that cannot be parsed. A crash leaves one empty or full of zeroes, and a failed command leaves its
-// message under the report's name.
+// Of a file that cannot be parsed. A crash leaves one empty or full of zeroes, and a failed command leaves
+// its message under the report's name.
 static bool was_meant_as_report(Arena *arena, FileBytes file)
 {
-    static const char *const MARKS[] = {"{", "\xfd" "7zXZ", "BZh", "7z\xbc\xaf"};
+    static const char *const MARKS[] = {"{",
+                                        "\xfd"
+                                        "7zXZ",
+                                        "BZh", "7z\xbc\xaf"};
     size_t start = 0;
     while (start < file.size && strchr(" \t\r\n", file.bytes[start]))
         start++;
@@ -147,8 +157,9 @@ Json *report_read(Arena *arena, FileBytes file, ReadOptions options, ReadFailure
     Json *root = json_file_parse(arena, file, &failure->error);
     FileKind kind = file_kind(root);
     bool is_blank = yyjson_is_null(root) || (yyjson_is_ctn(root) && !yyjson_get_len(root));
-    failure->is_no_report = root ? !is_blank && (kind == FILE_OTHER || kind == FILE_REQUIREMENTS) : !was_meant_as_report(arena, file);
-    return root ? report_from_json(arena, root, file.path, options.with_fingerprint, &failure->error) : NULL;
+    failure->is_no_report = root ? !is_blank && (kind == FILE_OTHER || kind == FILE_REQUIREMENTS)
+                                 : !was_meant_as_report(arena, file);
+    return root ? read_json(arena, root, file.path, options, &failure->error) : NULL;
 }
 
 // What is plainly no report may lie beside it.
@@ -164,7 +175,8 @@ static Json *read_only_report(Arena *arena, Unpacker *unpacker, const char *path
             report = read;
             found = next.file.path;
         } else if (read) {
-            fail(error, "%s: holds several reports; name one, such as %s, or give them all to `capsdump fleet`",
+            fail(error,
+                 "%s: holds several reports; name one, such as %s, or give them all to `capsdump fleet`",
                  file_label(path), found);
             return NULL;
         } else if (!failure.is_no_report) {
@@ -206,6 +218,7 @@ const char *report_host_name(Arena *arena, Json *report, const char *path)
     const char *number;
     name = plain_name(arena, path, &number);
     const char *dot = strrchr(name, '.');
-    name = arena_printf(arena, "%.*s%s", (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name)), name, number);
+    name = arena_printf(arena, "%.*s%s", (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name)),
+                        name, number);
     return yyjson_mut_get_str(draft_text(draft_store_new(arena), name));
 }

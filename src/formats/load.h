@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/json_file.h"
+#include "formats/section_filter.h"
 
 typedef enum {
     FILE_OTHER,
@@ -18,14 +19,15 @@ FileKind file_kind(Json *root);
 // For "this is …": "a VulkanCapsViewer report".
 const char *file_kind_text(FileKind kind);
 
-// `path` may be "-" for standard input. NULL, with the file, line and cause in `error`, unless it holds one report.
-// In a report, `devices` is an array of objects, and each section has its documented type or is null.
+// `path` may be "-" for standard input. NULL, with the file, line and cause in `error`, unless it holds one
+// report. In a report, `devices` is an array of objects, and each section has its documented type or is null.
 Json *report_load(Arena *arena, const char *path, Error *error);
 // The same, for a file that has been read. The report does not point into it.
 Json *report_from_bytes(Arena *arena, FileBytes file, Error *error);
 
 typedef struct {
-    bool with_fingerprint; // of an imported device
+    bool with_fingerprint;       // of an imported device
+    const SectionFilter *filter; // NULL for the whole report
 } ReadOptions;
 
 typedef struct {

@@ -9,7 +9,8 @@ enum { FIRST_CAPACITY = 48 << 10, LARGEST_READ = 1 << 20, OWN_MARK_REACH = 1024 
 static bool is_own_file(const char *bytes, size_t size)
 {
     size = size < OWN_MARK_REACH ? size : OWN_MARK_REACH;
-    return find_in_bytes(bytes, size, "\"schemaVersion\"") || find_in_bytes(bytes, size, " - capsdump</title>");
+    return find_in_bytes(bytes, size, "\"schemaVersion\"") ||
+           find_in_bytes(bytes, size, " - capsdump</title>");
 }
 
 static bool is_within_limit(Splitter *splitter, size_t size)
@@ -33,13 +34,14 @@ static void make_room(Splitter *splitter, Arena *owner)
         return;
     // One byte more than is expected lets the read that finds the end go into the same room.
     uint64_t expected = splitter->stream->expected_size;
-    size_t capacity = held                                           ? held + (held < 16 * LARGEST_READ ? held : 16 * LARGEST_READ)
+    size_t capacity = held ? held + (held < 16 * LARGEST_READ ? held : 16 * LARGEST_READ)
                       : expected && expected < 16 * LARGEST_READ ? (size_t)expected + 1
-                                                                     : FIRST_CAPACITY;
+                                                                 : FIRST_CAPACITY;
     if (capacity <= splitter->capacity)
         return;
-    splitter->bytes = arena_grow(owner, splitter->bytes, splitter->bytes ? splitter->capacity + FILE_PADDING : 0,
-                                 capacity + FILE_PADDING);
+    splitter->bytes =
+        arena_grow(owner, splitter->bytes, splitter->bytes ? splitter->capacity + FILE_PADDING : 0,
+                   capacity + FILE_PADDING);
     splitter->capacity = capacity;
 }
 
@@ -48,7 +50,9 @@ static ptrdiff_t read_report(Splitter *splitter, Arena *owner)
 {
     for (BoundarySearch search = {0};;) {
         size_t held = splitter->end - splitter->start;
-        size_t size = held && !splitter->keeps_whole ? find_boundary(&search, splitter->bytes + splitter->start, held) : 0;
+        size_t size = held && !splitter->keeps_whole
+                          ? find_boundary(&search, splitter->bytes + splitter->start, held)
+                          : 0;
         if (!is_within_limit(splitter, OR_ELSE(size, held)))
             return -1;
         if (size)
@@ -56,7 +60,8 @@ static ptrdiff_t read_report(Splitter *splitter, Arena *owner)
         if (splitter->end == splitter->capacity)
             make_room(splitter, owner);
         size_t room = splitter->capacity - splitter->end;
-        ptrdiff_t count = stream_read(splitter->stream, splitter->bytes + splitter->end, room < LARGEST_READ ? room : LARGEST_READ);
+        ptrdiff_t count = stream_read(splitter->stream, splitter->bytes + splitter->end,
+                                      room < LARGEST_READ ? room : LARGEST_READ);
         if (count <= 0)
             return count < 0 ? -1 : (ptrdiff_t)held;
         splitter->end += (size_t)count;
@@ -78,7 +83,8 @@ char *splitter_next(Splitter *splitter, Arena *into, size_t *size)
         report = memcpy(arena_uninitialised(into, *size + FILE_PADDING), report, *size);
     } else if (!splitter->is_done) {
         splitter->capacity = splitter->end = splitter->end - *size;
-        splitter->bytes = memcpy(arena_uninitialised(splitter->arena, splitter->end + FILE_PADDING), report + *size, splitter->end);
+        splitter->bytes = memcpy(arena_uninitialised(splitter->arena, splitter->end + FILE_PADDING),
+                                 report + *size, splitter->end);
         splitter->start = 0;
     }
     memset(report + *size, 0, FILE_PADDING);

@@ -87,7 +87,8 @@ static void begin(Unpacker *unpacker)
 {
     FileBytes origin = unpacker->origin;
     Arena *arena = next_arena(unpacker);
-    ByteStream stream = origin.bytes ? stream_of_memory(arena, origin.bytes, origin.size) : stream_of_path(arena, origin.path);
+    ByteStream stream = origin.bytes ? stream_of_memory(arena, origin.bytes, origin.size)
+                                     : stream_of_path(arena, origin.path);
     const char *path = stream.fault ? file_on_disk(arena, origin.path) : origin.path;
     push(unpacker, arena, path == origin.path ? stream : stream_of_path(arena, path), path);
     unpacker->has_begun = true;
@@ -103,8 +104,9 @@ static bool stream_from_utf16(Arena *arena, ByteStream *wide, ByteStream *plain)
     const char *bytes = splitter_next(&(Splitter){wide, arena, .keeps_whole = true}, arena, &size);
     char *text = arena_uninitialised(arena, size / 2 * 3);
     ptrdiff_t length = bytes ? os_utf16_to_utf8(bytes, size / 2 * 2, is_big_endian, text) : -1;
-    *plain = length >= 0 ? stream_of_memory(arena, text, (size_t)length)
-                         : (ByteStream){.fault = OR_ELSE(wide->fault, "it is marked as UTF-16, but is not that")};
+    *plain = length >= 0
+                 ? stream_of_memory(arena, text, (size_t)length)
+                 : (ByteStream){.fault = OR_ELSE(wide->fault, "it is marked as UTF-16, but is not that")};
     return true;
 }
 
@@ -119,7 +121,8 @@ static void identify(Unpacker *unpacker, Wrapping *wrapping)
         stream->fault = "packed into too many archives and compressions";
         return;
     }
-    if (stream_decompress(wrapping->arena, stream, &inner) || stream_from_utf16(wrapping->arena, stream, &inner))
+    if (stream_decompress(wrapping->arena, stream, &inner) ||
+        stream_from_utf16(wrapping->arena, stream, &inner))
         push(unpacker, next_arena(unpacker), inner, wrapping->path);
     else if (stream_head_has(stream, 0, BYTE_ORDER_MARK))
         stream->head_taken = strlen(BYTE_ORDER_MARK);
@@ -129,7 +132,8 @@ static void identify(Unpacker *unpacker, Wrapping *wrapping)
 
 static UnpackedFile refuse(Arena *into, const char *path, const char *cause)
 {
-    return (UnpackedFile){{arena_strdup(into, path), "", 0}, arena_printf(into, "%s: %s", file_label(path), cause)};
+    return (UnpackedFile){{arena_strdup(into, path), "", 0},
+                          arena_printf(into, "%s: %s", file_label(path), cause)};
 }
 
 // These two give a file without a path if they have none to give yet.
@@ -184,9 +188,10 @@ static void take_turn(void *context)
             turn->file = (wrapping->archive ? enter_member : take_report)(unpacker, wrapping, turn->into);
     }
     if (!turn->file.file.path && !unpacker->has_given)
-        turn->file = refuse(turn->into, unpacker->origin.path,
-                            unpacker->wrappings[0].path == unpacker->origin.path ? "the archive holds no files"
-                                                                                 : "cannot read: No such member");
+        turn->file =
+            refuse(turn->into, unpacker->origin.path,
+                   unpacker->wrappings[0].path == unpacker->origin.path ? "the archive holds no files"
+                                                                        : "cannot read: No such member");
     unpacker->has_given = true;
 }
 
@@ -245,5 +250,6 @@ bool unpack_only_file(Arena *arena, const char *path, FileBytes *file, Error *er
     *file = first.file;
     if (first.refusal || second.refusal)
         return fail(error, "%s", OR_ELSE(first.refusal, second.refusal));
-    return !has_second || fail(error, "%s: holds several files; name one, such as %s", file_label(path), file->path);
+    return !has_second ||
+           fail(error, "%s: holds several files; name one, such as %s", file_label(path), file->path);
 }

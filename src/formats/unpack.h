@@ -1,5 +1,5 @@
-// The files that lie in a file, one at a time and never on disk: the file itself, what gzip or zstd holds, the
-// members of a tar or a zip, and each of several reports that follow one another. These may nest.
+// The files that lie in a file, one at a time and never on disk: the file itself, what gzip or zstd holds,
+// the members of a tar or a zip, and each of several reports that follow one another. These may nest.
 #pragma once
 
 #include "base/error.h"
@@ -24,14 +24,14 @@ typedef struct {
     const char *refusal; // or else why it cannot be read, with its path
 } UnpackedFile;
 
-// `path` may be "-", or that of a member or a folder in an archive. Nothing is opened yet, and the path is not
-// copied. Nothing else may use `arena` while a thread is in unpacker_next.
+// `path` may be "-", or that of a member or a folder in an archive. Nothing is opened yet, and the path is
+// not copied. Nothing else may use `arena` while a thread is in unpacker_next.
 Unpacker *unpacker_of_path(Arena *arena, const char *path);
 Unpacker *unpacker_of_bytes(Arena *arena, FileBytes file);
 
-// Puts the next file into `into`, or returns false after the last. There is always a first, if only a refusal.
-// Threads may share an Unpacker, each with its own `into`: they take turns here, and parse side by side.
-// Folders, symbolic links and hidden members are passed over.
+// Puts the next file into `into`, or returns false after the last. There is always a first, if only a
+// refusal. Threads may share an Unpacker, each with its own `into`: they take turns here, and parse side by
+// side. Folders, symbolic links and hidden members are passed over.
 bool unpacker_next(Unpacker *unpacker, Arena *into, UnpackedFile *next);
 // False once it is sure that nothing follows, as after a plain file of one report.
 bool unpacker_may_have_more(Unpacker *unpacker);

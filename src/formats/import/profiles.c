@@ -76,6 +76,23 @@ static void import_queue_families(Import *import, Json *given)
     }
 }
 
+// NULL if several blocks have a part of it.
+static Json *only_part(Json *blocks, const char *key)
+{
+    Json *part = NULL;
+    JSON_EACH_KEY (name, block, blocks) {
+        if (part && JSON_AT(block, key))
+            return NULL;
+        part = OR_ELSE(part, JSON_AT(block, key));
+    }
+    return part;
+}
+
+static bool wants(const Import *import, const char *section, Json *origin)
+{
+    return import_wants(import, (SectionOffer){section, origin, &import->sources});
+}
+
 bool import_profile_device(Import *import, Json *root, WasAsked *was_asked, Error *error)
 {
     Json *blocks = JSON_AT(root, "capabilities"), *main_block = NULL, *core = NULL;
@@ -88,11 +105,15 @@ bool import_profile_device(Import *import, Json *root, WasAsked *was_asked, Erro
         return fail(error, "no block of `capabilities` has VkPhysicalDeviceProperties");
     import_date(import, first_profile(root));
     import_device_extensions(import, all_extensions(import, blocks), JSON_AT(core, "apiVersion"));
-    import_section(import, blocks, "features", "VkPhysicalDeviceFeatures2");
+    if (wants(import, "features", only_part(blocks, "features")))
+        import_section(import, blocks, "features", "VkPhysicalDeviceFeatures2");
     import_section(import, blocks, "properties", "VkPhysicalDeviceProperties2");
-    import_formats(import, blocks, was_asked);
-    import_queue_families(import, JSON_AT(main_block, "queueFamiliesProperties"));
-    import_video_profiles(import, JSON_AT(main_block, "videoProfiles"));
+    if (wants(import, "formats", only_part(blocks, "formats")))
+        import_formats(import, blocks, was_asked);
+    if (wants(import, "queueFamilies", JSON_AT(main_block, "queueFamiliesProperties")))
+        import_queue_families(import, JSON_AT(main_block, "queueFamiliesProperties"));
+    if (wants(import, "queries", JSON_AT(main_block, "videoProfiles")))
+        import_video_profiles(import, JSON_AT(main_block, "videoProfiles"));
     return true;
 }
 
