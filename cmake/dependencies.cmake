@@ -1,28 +1,56 @@
+# What capsdump is built on. All of it is compiled in, so the program needs only the C library.
 find_package(Threads REQUIRED)
-
-# Headers alone: the loader is opened at run time, and xxHash and uthash are compiled in.
-foreach(header vulkan/vulkan_core.h xxhash.h uthash.h)
-  string(MAKE_C_IDENTIFIER "FOLDER_OF_${header}" folder)
-  find_path(${folder} ${header} NO_CMAKE_FIND_ROOT_PATH)
-  if(NOT ${folder})
-    message(FATAL_ERROR "${header} is missing; scripts/setup installs it")
-  endif()
-  include_directories(SYSTEM ${${folder}})
-endforeach()
-
-# The system's yyjson if it has one, else the source that scripts/setup fetched, else its maker's.
 include(FetchContent)
-find_package(yyjson 0.10 QUIET)
-if(NOT yyjson_FOUND)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/.deps/yyjson AND NOT FETCHCONTENT_SOURCE_DIR_YYJSON)
-    set(FETCHCONTENT_SOURCE_DIR_YYJSON ${PROJECT_SOURCE_DIR}/.deps/yyjson)
+set(deps ${PROJECT_SOURCE_DIR}/.deps)
+
+# Sets NAME_SOURCE_DIR to a library's source: Debian's, which scripts/setup fetches without root, or else its makers'.
+function(fetch_source name repository tag)
+  string(TOUPPER ${name} upper)
+  if(NOT FETCHCONTENT_SOURCE_DIR_${upper} AND NOT EXISTS ${deps}/${name} AND EXISTS /etc/debian_version)
+    execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/setup sources)
   endif()
-  # SOURCE_SUBDIR keeps its CMake project, and so its install rules, out of this one.
-  FetchContent_Declare(yyjson GIT_REPOSITORY https://github.com/ibireme/yyjson.git GIT_TAG 0.10.0
-                       GIT_SHALLOW ON SOURCE_SUBDIR src)
-  FetchContent_MakeAvailable(yyjson)
-  add_library(yyjson STATIC ${yyjson_SOURCE_DIR}/src/yyjson.c)
-  target_include_directories(yyjson SYSTEM PUBLIC ${yyjson_SOURCE_DIR}/src)
-  target_compile_options(yyjson PRIVATE -ffunction-sections)
-  add_library(yyjson::yyjson ALIAS yyjson)
-endif()
+  if(NOT FETCHCONTENT_SOURCE_DIR_${upper} AND EXISTS ${deps}/${name})
+    set(FETCHCONTENT_SOURCE_DIR_${upper} ${deps}/${name})
+  endif()
+  # A SOURCE_SUBDIR that does not exist keeps its CMake project, and so its install rules, out of this one.
+  FetchContent_Declare(${name} GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW ON SOURCE_SUBDIR none)
+  FetchContent_MakeAvailable(${name})
+  set(${name}_SOURCE_DIR ${${name}_SOURCE_DIR} PARENT_SCOPE)
+endfunction()
+
+function(carry_licence name file)
+  set_property(GLOBAL APPEND PROPERTY compiled_in_licences ${name} ${file})
+endfunction()
+
+# Headers alone: the system's, or else from the library's source. They are linked into a folder of their own,
+# because a cross compiler must not see the rest of /usr/include.
+set(headers ${PROJECT_BINARY_DIR}/headers)
+file(MAKE_DIRECTORY ${headers})
+include_directories(SYSTEM ${headers})
+function(use_headers entries name repository tag)
+  list(GET entries 0 first)
+  find_path(HEADERS_OF_${name} ${first} PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH)
+  if(NOT HEADERS_OF_${name})
+    fetch_source(${name} ${repository} ${tag})
+    find_path(HEADERS_OF_${name} ${first} PATHS ${${name}_SOURCE_DIR} PATH_SUFFIXES include src REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+  endif()
+  if(${name}_SOURCE_DIR)
+    carry_licence(${name} ${${name}_SOURCE_DIR}/LICENSE)
+  endif()
+  foreach(entry ${entries})
+    file(CREATE_LINK ${HEADERS_OF_${name}}/${entry} ${headers}/${entry} SYMBOLIC)
+  endforeach()
+endfunction()
+use_headers("vulkan;vk_video" vulkan-headers https://github.com/KhronosGroup/Vulkan-Headers.git v1.3.239)
+use_headers(xxhash.h xxhash https://github.com/Cyan4973/xxHash.git v0.8.3)
+use_headers(uthash.h uthash https://github.com/troydhanson/uthash.git v2.3.0)
+carry_licence(xxhash /usr/share/doc/libxxhash-dev/copyright)
+carry_licence(uthash /usr/share/doc/uthash-dev/copyright)
+
+fetch_source(yyjson https://github.com/ibireme/yyjson.git 0.10.0)
+add_library(yyjson STATIC ${yyjson_SOURCE_DIR}/src/yyjson.c)
+target_include_directories(yyjson SYSTEM PUBLIC ${yyjson_SOURCE_DIR}/src)
+target_compile_options(yyjson PRIVATE -ffunction-sections)
+target_compile_definitions(yyjson PUBLIC yyjson_api=)
+add_library(yyjson::yyjson ALIAS yyjson)
+carry_licence(yyjson ${yyjson_SOURCE_DIR}/LICENSE)

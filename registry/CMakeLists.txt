@@ -26,8 +26,8 @@ set(layout_script ${PROJECT_SOURCE_DIR}/cmake/layout_check.cmake)
 set(layout_check ${CMAKE_CURRENT_BINARY_DIR}/layout_check.c)
 add_custom_command(
   OUTPUT ${layout_check} VERBATIM
-  DEPENDS ${generated}/vulkan_types.h ${FOLDER_OF_vulkan_vulkan_core_h}/vulkan/vulkan_core.h ${layout_script}
-  COMMAND ${CMAKE_COMMAND} -DOURS=${generated}/vulkan_types.h -DTHEIRS=${FOLDER_OF_vulkan_vulkan_core_h}
+  DEPENDS ${generated}/vulkan_types.h ${headers}/vulkan/vulkan_core.h ${layout_script}
+  COMMAND ${CMAKE_COMMAND} -DOURS=${generated}/vulkan_types.h -DTHEIRS=${headers}
           -DOUTPUT=${layout_check} -P ${layout_script})
 
 add_library(capsdump_registry STATIC registry.c ${generated_files} ${layout_check})

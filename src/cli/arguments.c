@@ -1,4 +1,5 @@
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/cli.h"
@@ -48,7 +49,7 @@ enum { OPTION_COUNT = sizeof OPTIONS / sizeof *OPTIONS, LONGEST_TITLE = 32 };
 
 typedef struct {
     Invocation *invocation;
-    bool is_given[OPTION_COUNT];
+    bool is_given[OPTION_COUNT], is_out_of_memory;
 } ArgumentParser;
 
 static bool set_option(const Invocation *invocation, const char *name, const char *value)
@@ -57,12 +58,28 @@ static bool set_option(const Invocation *invocation, const char *name, const cha
            complain("%s", capsdump_error());
 }
 
-static void take_word(Invocation *invocation, const char *word)
+static void add_argument(void *context, const char *text)
 {
+    ArgumentParser *parser = context;
+    Invocation *invocation = parser->invocation;
+    const char **arguments = realloc((void *)invocation->arguments, (invocation->argument_count + 1) * sizeof(char *));
+    char *copy = arguments ? malloc(strlen(text) + 1) : NULL;
+    invocation->arguments = arguments ? arguments : invocation->arguments;
+    if (copy)
+        arguments[invocation->argument_count++] = memcpy(copy, text, strlen(text) + 1);
+    parser->is_out_of_memory |= !copy;
+}
+
+static bool take_word(ArgumentParser *parser, const char *word)
+{
+    Invocation *invocation = parser->invocation;
     if (!invocation->command->name && !invocation->argument_count && command_named(word)->name)
         invocation->command = command_named(word);
+    else if (invocation->command == command_named("get")) // its arguments are no files
+        add_argument(parser, word);
     else
-        invocation->arguments[invocation->argument_count++] = word;
+        os_expand_wildcards(word, add_argument, parser);
+    return !parser->is_out_of_memory || complain("out of memory");
 }
 
 static bool take_argument(void *context, OsArgument argument)
@@ -71,10 +88,8 @@ static bool take_argument(void *context, OsArgument argument)
     Invocation *invocation = parser->invocation;
     if (argument.is_unknown)
         return complain("unknown option %s; see capsdump --help", argument.value);
-    if (!argument.option) {
-        take_word(invocation, argument.value);
-        return true;
-    }
+    if (!argument.option)
+        return take_word(parser, argument.value);
     size_t number = (size_t)(argument.option - OPTIONS);
     bool is_repeated = parser->is_given[number];
     parser->is_given[number] = true;
@@ -133,7 +148,9 @@ static bool check_options(const ArgumentParser *parser, const char *title)
 
 bool parse_arguments(int argc, char **argv, Invocation *invocation)
 {
-    invocation->command = command_named(NULL);
+    *invocation = (Invocation){command_named(NULL), .options = capsdump_options_new()};
+    if (!invocation->options)
+        return complain("out of memory");
     ArgumentParser parser = {invocation};
     if (!os_each_argument(argc, argv, OPTIONS, OPTION_COUNT, take_argument, &parser))
         return false;
@@ -148,4 +165,12 @@ bool parse_arguments(int argc, char **argv, Invocation *invocation)
     const char *implied_format = parser.is_given[OPTION_FORMAT] ? NULL : capsdump_format_of(output);
     return check_arguments(invocation, title) && check_options(&parser, title) &&
            (!implied_format || set_option(invocation, "format", implied_format));
+}
+
+void free_invocation(Invocation *invocation)
+{
+    while (invocation->argument_count)
+        free((void *)invocation->arguments[--invocation->argument_count]);
+    free((void *)invocation->arguments);
+    capsdump_options_free(invocation->options);
 }

@@ -27,8 +27,9 @@ struct Invocation {
 // For NULL or a word that names none, the report itself.
 const CliCommand *command_named(const char *name);
 
-// `arguments` must have room for `argc` of them. On failure it has told the user.
+// On failure it has told the user. Either way, free_invocation frees what it made.
 bool parse_arguments(int argc, char **argv, Invocation *invocation);
+void free_invocation(Invocation *invocation);
 
 // One line on standard error. Returns false, for `return complain(...)`.
 bool complain(const char *format, ...) PRINTF_LIKE(1, 2);

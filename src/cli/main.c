@@ -1,6 +1,5 @@
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/cli.h"
@@ -39,10 +38,8 @@ static bool print_result(const capsdump_result *result, const char *output)
     return status == CAPSDUMP_OK || (cause ? cannot_write(NULL, cause) : complain("%s", capsdump_error()));
 }
 
-static capsdump_status run(int argc, char **argv, Invocation *invocation)
+static capsdump_status run(const Invocation *invocation)
 {
-    if (!parse_arguments(argc, argv, invocation))
-        return CAPSDUMP_ERROR;
     // Before any work, which may be long.
     if (invocation->output && !os_can_write_file(invocation->output)) {
         cannot_write(invocation->output, errno);
@@ -63,14 +60,8 @@ int main(int argc, char **argv)
 {
     capsdump_serve_as_worker(argc, argv);
     os_start_program(&argc, &argv);
-    Invocation invocation = {.arguments = calloc((size_t)argc + 1, sizeof(char *)),
-                             .options = capsdump_options_new()};
-    capsdump_status status = CAPSDUMP_ERROR;
-    if (invocation.arguments && invocation.options)
-        status = run(argc, argv, &invocation);
-    else
-        complain("out of memory");
-    capsdump_options_free(invocation.options);
-    free((void *)invocation.arguments);
+    Invocation invocation;
+    capsdump_status status = parse_arguments(argc, argv, &invocation) ? run(&invocation) : CAPSDUMP_ERROR;
+    free_invocation(&invocation);
     return (int)status;
 }

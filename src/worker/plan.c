@@ -1,7 +1,5 @@
 #include "worker/plan.h"
 
-#include <fnmatch.h>
-
 #include "base/strings.h"
 #include "worker/inputs.h"
 
@@ -191,7 +189,7 @@ bool chain_rules_allow(const Session *session, const StructInfo *base, const Str
 const StructInfo *operation_struct(const char *operation_name)
 {
     for (size_t i = 0; operation_name && i < COUNT_OF(OPERATIONS); i++)
-        if (fnmatch(OPERATIONS[i].name_pattern, operation_name, 0) == 0)
+        if (matches_glob(operation_name, OPERATIONS[i].name_pattern))
             return registry_struct(OPERATIONS[i].structure);
     return NULL;
 }

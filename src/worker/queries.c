@@ -14,19 +14,19 @@
 typedef struct {
     Draft *formats;
     UT_hash_handle hh;
-} Group;
+} SharedRow;
 
-static bool join_group(Session *session, Group **groups, Draft *row)
+static bool join_earlier_row(Session *session, SharedRow **groups, Draft *row)
 {
     Draft *input = DRAFT_AT(row, "input");
     const char *format = DRAFT_STRING(input, "format");
     set_named(session, input, "format", NULL, true);
     const char *key = draft_compact(&session->scratch, row);
-    Group *group;
+    SharedRow *group;
     HASH_FIND_STR(*groups, key, group);
     bool existed = group;
     if (!existed) {
-        group = ARENA_NEW(session->arena, Group);
+        group = ARENA_NEW(session->arena, SharedRow);
         group->formats = DRAFT_AT(input, "format");
         key = arena_strdup(session->arena, key);
         HASH_ADD_KEYPTR(hh, *groups, key, strlen(key), group);
@@ -39,7 +39,7 @@ static Draft *ask_each_input(Session *session, const QueryInfo *query, const Pla
 {
     DraftStore *drafts = session->drafts;
     Draft *rows = yyjson_mut_arr(drafts), *inputs = inputs_of(session, plan);
-    Group *groups = NULL;
+    SharedRow *groups = NULL;
     unsigned number = 0;
     for (Draft *input; (input = yyjson_mut_arr_remove_first(inputs));) {
         Names chain = plan->chain ? plan->chain(session, input) : (Names){0};
@@ -51,7 +51,7 @@ static Draft *ask_each_input(Session *session, const QueryInfo *query, const Pla
         Draft *row = yyjson_mut_obj(drafts);
         yyjson_mut_obj_add_val(drafts, row, "input", input);
         yyjson_mut_obj_add_val(drafts, row, "output", output);
-        if (!plan->groups_formats || !join_group(session, &groups, row))
+        if (!plan->groups_formats || !join_earlier_row(session, &groups, row))
             draft_append(rows, row);
     }
     HASH_CLEAR(hh, groups);

@@ -5,13 +5,13 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "os/posix/child_setup.h"
 
 #ifdef __linux__
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #else
 #include <sys/event.h>
 

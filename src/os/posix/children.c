@@ -8,7 +8,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -35,6 +34,8 @@ struct OsChild {
 };
 
 #ifdef __linux__
+#include <sys/syscall.h>
+
 static bool open_pipe(int ends[2], size_t size)
 {
     if (pipe2(ends, O_CLOEXEC) != 0)

@@ -23,6 +23,11 @@ void os_start_program(MAYBE_UNUSED int *argc, MAYBE_UNUSED char ***argv)
             open("/dev/null", stream == OS_STANDARD_INPUT ? O_WRONLY : O_RDONLY);
 }
 
+void os_expand_wildcards(const char *argument, void (*take)(void *context, const char *path), void *context)
+{
+    take(context, argument);
+}
+
 bool os_own_program(OsPath *path)
 {
 #ifdef __APPLE__

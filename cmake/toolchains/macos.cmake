@@ -1,0 +1,6 @@
+# macOS on Apple's processors.
+set(CMAKE_SYSTEM_NAME Darwin)
+set(CMAKE_SYSTEM_PROCESSOR arm64)
+set(CMAKE_INSTALL_NAME_TOOL true)
+set(zig_target aarch64-macos)
+include(${CMAKE_CURRENT_LIST_DIR}/zig.cmake)

@@ -1,0 +1,43 @@
+// A child process, from its own side.
+#include <signal.h>
+#include <stdlib.h>
+
+#include "os/windows/child_setup.h"
+
+static SharedPage *page;
+
+// Left alone, a crash would start Windows Error Reporting or a debugger.
+static LONG WINAPI end_with_exception(EXCEPTION_POINTERS *exception)
+{
+    os_end_child((int)exception->ExceptionRecord->ExceptionCode);
+}
+
+static void note_abort(int number)
+{
+    page->has_aborted = true;
+    os_end_child(number);
+}
+
+bool os_become_child(OsParent *parent, bool allows_core_file)
+{
+    ChildHandles handles;
+    if (os_read(OS_STANDARD_INPUT, &handles, sizeof handles) != sizeof handles ||
+        !(page = MapViewOfFile(handles.shared, FILE_MAP_WRITE, 0, 0, sizeof *page)))
+        return false;
+    SetHandleInformation(handles.to_parent, HANDLE_FLAG_INHERIT, 0);
+    SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOOPENFILEERRORBOX | (allows_core_file ? 0 : SEM_NOGPFAULTERRORBOX));
+    if (!allows_core_file)
+        SetUnhandledExceptionFilter(end_with_exception);
+    _set_error_mode(_OUT_TO_STDERR);
+    signal(SIGABRT, note_abort);
+    // This takes the current folder out of the search for DLLs.
+    SetDllDirectoryW(L"");
+    *parent = (OsParent){file_of(handles.to_parent), page->bytes};
+    return true;
+}
+
+void os_end_child(int status)
+{
+    for (;;)
+        TerminateProcess(GetCurrentProcess(), (UINT)status);
+}
