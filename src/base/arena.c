@@ -12,9 +12,10 @@
 // Blocks grow to the size of a huge page, which the system can hand out in one step.
 enum { FIRST_BLOCK = 64 << 10, LARGEST_SMALL_BLOCK = 256 << 10, HUGE_PAGE = 2 << 20 };
 
-struct ChildArena {
-    Arena arena;
-    struct ChildArena *older;
+struct ArenaCleanup {
+    void (*run)(void *context);
+    void *context;
+    struct ArenaCleanup *older;
 };
 
 static _Thread_local jmp_buf *innermost_guard;
@@ -166,23 +167,33 @@ static void free_blocks(struct ArenaBlock *block)
     }
 }
 
-Arena *arena_child(Arena *parent)
+void arena_on_release(Arena *arena, void (*clean_up)(void *context), void *context)
 {
-    struct ChildArena *child = ARENA_NEW(parent, struct ChildArena);
-    child->older = parent->children;
-    parent->children = child;
-    return &child->arena;
+    struct ArenaCleanup cleanup = {clean_up, context, arena->cleanups};
+    arena->cleanups = arena_copy(arena, &cleanup, sizeof cleanup);
 }
 
-static void release_children(Arena *arena)
+static void release_child(void *child)
 {
-    for (; arena->children; arena->children = arena->children->older)
-        arena_release(&arena->children->arena);
+    arena_release(child);
+}
+
+Arena *arena_child(Arena *parent)
+{
+    Arena *child = ARENA_NEW(parent, Arena);
+    arena_on_release(parent, release_child, child);
+    return child;
+}
+
+static void run_cleanups(Arena *arena)
+{
+    for (; arena->cleanups; arena->cleanups = arena->cleanups->older)
+        arena->cleanups->run(arena->cleanups->context);
 }
 
 void arena_reset(Arena *arena)
 {
-    release_children(arena);
+    run_cleanups(arena);
     if (!arena->newest)
         return;
     // The next round is likely to need as much, and in one block it finds the pages already there.
@@ -199,7 +210,7 @@ void arena_reset(Arena *arena)
 
 void arena_release(Arena *arena)
 {
-    release_children(arena);
+    run_cleanups(arena);
     free_blocks(arena->newest);
     *arena = (Arena){0};
 }

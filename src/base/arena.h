@@ -18,7 +18,7 @@
 typedef struct {
     struct ArenaBlock *newest;
     size_t used; // bytes taken from the newest block
-    struct ChildArena *children;
+    struct ArenaCleanup *cleanups;
 } Arena;
 
 void *arena_zeroed(Arena *arena, size_t size) NEVER_NULL;
@@ -31,6 +31,9 @@ char *arena_strndup(Arena *arena, const char *text, size_t limit) NEVER_NULL;
 char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3) NEVER_NULL;
 char *arena_vprintf(Arena *arena, const char *format, va_list values) PRINTF_LIKE(2, 0);
 
+// Has the next release or reset call `clean_up` first, the newest first. What is not memory, such as an open
+// file, then cannot leak either.
+void arena_on_release(Arena *arena, void (*clean_up)(void *context), void *context);
 // An arena for another thread, or for scratch work. It is released with `parent`, if not before.
 Arena *arena_child(Arena *parent) NEVER_NULL;
 
