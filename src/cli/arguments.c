@@ -62,7 +62,8 @@ static void add_argument(void *context, const char *text)
 {
     ArgumentParser *parser = context;
     Invocation *invocation = parser->invocation;
-    const char **arguments = realloc((void *)invocation->arguments, (invocation->argument_count + 1) * sizeof(char *));
+    const char **arguments =
+        realloc((void *)invocation->arguments, (invocation->argument_count + 1) * sizeof(char *));
     char *copy = arguments ? malloc(strlen(text) + 1) : NULL;
     invocation->arguments = arguments ? arguments : invocation->arguments;
     if (copy)

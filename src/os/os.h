@@ -165,7 +165,8 @@ typedef struct {
 bool os_each_argument(int argc, char **argv, const OsOption *options, size_t option_count,
                       bool (*take)(void *context, OsArgument argument), void *context);
 
-// Gives the files that an argument such as *.json stands for, where no shell has done so, or else the argument.
+// Gives the files that an argument such as *.json stands for, where no shell has done so, or else the
+// argument.
 void os_expand_wildcards(const char *argument, void (*take)(void *context, const char *path), void *context);
 
 // A path that starts this program again.

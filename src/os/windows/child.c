@@ -25,7 +25,8 @@ bool os_become_child(OsParent *parent, bool allows_core_file)
         !(page = MapViewOfFile(handles.shared, FILE_MAP_WRITE, 0, 0, sizeof *page)))
         return false;
     SetHandleInformation(handles.to_parent, HANDLE_FLAG_INHERIT, 0);
-    SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOOPENFILEERRORBOX | (allows_core_file ? 0 : SEM_NOGPFAULTERRORBOX));
+    SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOOPENFILEERRORBOX |
+                 (allows_core_file ? 0 : SEM_NOGPFAULTERRORBOX));
     if (!allows_core_file)
         SetUnhandledExceptionFilter(end_with_exception);
     _set_error_mode(_OUT_TO_STDERR);

@@ -41,13 +41,18 @@ static HANDLE open_inflow(Inflow *inflow)
 {
     static atomic_uint count;
     char name[OS_NAME_SIZE];
-    snprintf(name, sizeof name, "\\\\.\\pipe\\capsdump-%lu-%u-%.0f", GetCurrentProcessId(), count++, os_seconds() * 1e7);
-    HANDLE pipe = CreateNamedPipeA(name, PIPE_ACCESS_INBOUND | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE, PIPE_REJECT_REMOTE_CLIENTS, 1, 0, PIPE_SIZE, 0, NULL);
+    snprintf(name, sizeof name, "\\\\.\\pipe\\capsdump-%lu-%u-%.0f", GetCurrentProcessId(), count++,
+             os_seconds() * 1e7);
+    HANDLE pipe =
+        CreateNamedPipeA(name, PIPE_ACCESS_INBOUND | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE,
+                         PIPE_REJECT_REMOTE_CLIENTS, 1, 0, PIPE_SIZE, 0, NULL);
     if (pipe == INVALID_HANDLE_VALUE)
         return NULL;
     inflow->pipe = pipe;
     inflow->read.hEvent = CreateEventW(NULL, TRUE, TRUE, NULL);
-    HANDLE end = inflow->read.hEvent ? CreateFileA(name, GENERIC_WRITE | FILE_READ_ATTRIBUTES, 0, &inheritable, OPEN_EXISTING, 0, NULL) : NULL;
+    HANDLE end = inflow->read.hEvent ? CreateFileA(name, GENERIC_WRITE | FILE_READ_ATTRIBUTES, 0,
+                                                   &inheritable, OPEN_EXISTING, 0, NULL)
+                                     : NULL;
     return end == INVALID_HANDLE_VALUE ? NULL : end;
 }
 
@@ -66,7 +71,8 @@ static size_t read_inflow(Inflow *inflow, char *buffer, size_t size)
 {
     while (inflow->pipe && inflow->taken == inflow->size) {
         if (!inflow->is_reading)
-            inflow->is_reading = ReadFile(inflow->pipe, inflow->bytes, READ_SIZE, NULL, &inflow->read) || GetLastError() == ERROR_IO_PENDING;
+            inflow->is_reading = ReadFile(inflow->pipe, inflow->bytes, READ_SIZE, NULL, &inflow->read) ||
+                                 GetLastError() == ERROR_IO_PENDING;
         DWORD count;
         if (inflow->is_reading && GetOverlappedResult(inflow->pipe, &inflow->read, &count, FALSE))
             inflow->size = count, inflow->taken = 0, inflow->is_reading = false;
@@ -87,7 +93,8 @@ static HANDLE open_input(ChildHandles handles, const char *input)
     HANDLE for_child, for_parent;
     if (!CreatePipe(&for_child, &for_parent, NULL, (DWORD)(2 * (sizeof handles + strlen(input)) + READ_SIZE)))
         return NULL;
-    bool is_written = os_write(file_of(for_parent), &handles, sizeof handles) && os_write(file_of(for_parent), input, strlen(input)) &&
+    bool is_written = os_write(file_of(for_parent), &handles, sizeof handles) &&
+                      os_write(file_of(for_parent), input, strlen(input)) &&
                       SetHandleInformation(for_child, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
     CloseHandle(for_parent);
     if (!is_written)
@@ -97,8 +104,9 @@ static HANDLE open_input(ChildHandles handles, const char *input)
 
 static HANDLE open_job(void)
 {
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {
-        .BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION};
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
+                                                       JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE |
+                                                       JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION};
     HANDLE job = CreateJobObjectW(NULL, NULL);
     SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
     return job;
@@ -111,8 +119,11 @@ static bool spawn(OsChild *child, const char *program, const char *argument, HAN
 {
     SIZE_T size = 0;
     InitializeProcThreadAttributeList(NULL, 1, 0, &size);
-    STARTUPINFOEXW start = {{.cb = sizeof start, .dwFlags = STARTF_USESTDHANDLES | STARTF_FORCEOFFFEEDBACK, .hStdInput = given[GIVEN_INPUT],
-                             .hStdOutput = given[GIVEN_PRINTING], .hStdError = given[GIVEN_PRINTING]},
+    STARTUPINFOEXW start = {{.cb = sizeof start,
+                             .dwFlags = STARTF_USESTDHANDLES | STARTF_FORCEOFFFEEDBACK,
+                             .hStdInput = given[GIVEN_INPUT],
+                             .hStdOutput = given[GIVEN_PRINTING],
+                             .hStdError = given[GIVEN_PRINTING]},
                             malloc(size)};
     if (!start.lpAttributeList || !InitializeProcThreadAttributeList(start.lpAttributeList, 1, 0, &size)) {
         free(start.lpAttributeList);
@@ -121,9 +132,13 @@ static bool spawn(OsChild *child, const char *program, const char *argument, HAN
     char line[OS_NAME_SIZE];
     snprintf(line, sizeof line, "capsdump %s", argument);
     PROCESS_INFORMATION made = {0};
-    bool has_started = UpdateProcThreadAttribute(start.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, given, GIVEN_COUNT * sizeof *given, NULL, NULL) &&
-        CreateProcessW(WIDE(program), (wchar_t *)WIDE(line), NULL, NULL, TRUE, EXTENDED_STARTUPINFO_PRESENT | CREATE_SUSPENDED | DETACHED_PROCESS, NULL, NULL, &start.StartupInfo, &made) &&
-        AssignProcessToJobObject(child->job, made.hProcess) && ResumeThread(made.hThread) != (DWORD)-1;
+    bool has_started = UpdateProcThreadAttribute(start.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
+                                                 given, GIVEN_COUNT * sizeof *given, NULL, NULL) &&
+                       CreateProcessW(WIDE(program), (wchar_t *)WIDE(line), NULL, NULL, TRUE,
+                                      EXTENDED_STARTUPINFO_PRESENT | CREATE_SUSPENDED | DETACHED_PROCESS,
+                                      NULL, NULL, &start.StartupInfo, &made) &&
+                       AssignProcessToJobObject(child->job, made.hProcess) &&
+                       ResumeThread(made.hThread) != (DWORD)-1;
     DWORD cause = GetLastError();
     child->process = made.hProcess;
     if (!has_started && made.hProcess)
@@ -142,10 +157,14 @@ OsChild *os_child_start(const char *program, const char *argument, const char *i
         return NULL;
     HANDLE given[GIVEN_COUNT] = {0};
     bool has_started = checked(
-        (child->job = open_job()) && (given[GIVEN_PRINTING] = open_inflow(&child->printing)) && (given[GIVEN_TO_PARENT] = open_inflow(&child->sent)) &&
-        (given[GIVEN_SHARED] = CreateFileMappingW(INVALID_HANDLE_VALUE, &inheritable, PAGE_READWRITE, 0, sizeof(SharedPage), NULL)) &&
+        (child->job = open_job()) && (given[GIVEN_PRINTING] = open_inflow(&child->printing)) &&
+        (given[GIVEN_TO_PARENT] = open_inflow(&child->sent)) &&
+        (given[GIVEN_SHARED] = CreateFileMappingW(INVALID_HANDLE_VALUE, &inheritable, PAGE_READWRITE, 0,
+                                                  sizeof(SharedPage), NULL)) &&
         (child->page = MapViewOfFile(given[GIVEN_SHARED], FILE_MAP_WRITE, 0, 0, sizeof(SharedPage))) &&
-        (given[GIVEN_INPUT] = open_input((ChildHandles){given[GIVEN_TO_PARENT], given[GIVEN_SHARED]}, input)) && spawn(child, program, argument, given));
+        (given[GIVEN_INPUT] =
+             open_input((ChildHandles){given[GIVEN_TO_PARENT], given[GIVEN_SHARED]}, input)) &&
+        spawn(child, program, argument, given));
     for (size_t i = 0; i < GIVEN_COUNT; i++)
         close_if_open(given[i]);
     if (has_started)
@@ -180,7 +199,8 @@ static void gather_printed(OsChild *child)
     char dropped[READ_SIZE];
     for (size_t count = 1, total = 0; count && total < PIPE_SIZE; total += count) {
         size_t room = MOST_PRINTED - child->printed_size;
-        count = read_inflow(&child->printing, room ? child->printed + child->printed_size : dropped, room ? room : sizeof dropped);
+        count = read_inflow(&child->printing, room ? child->printed + child->printed_size : dropped,
+                            room ? room : sizeof dropped);
         child->printed_size += room ? count : 0;
     }
 }
@@ -197,17 +217,24 @@ const char *os_child_ending(OsChild *child)
         DWORD code;
         const char *name;
     } EXCEPTIONS[] = {
-        {STATUS_ACCESS_VIOLATION, "access violation"},       {STATUS_STACK_OVERFLOW, "stack overflow"},
-        {STATUS_ILLEGAL_INSTRUCTION, "illegal instruction"}, {STATUS_INTEGER_DIVIDE_BY_ZERO, "division by zero"},
-        {STATUS_BREAKPOINT, "breakpoint"},                   {STATUS_STACK_BUFFER_OVERRUN, "abort"},
+        {STATUS_ACCESS_VIOLATION, "access violation"},
+        {STATUS_STACK_OVERFLOW, "stack overflow"},
+        {STATUS_ILLEGAL_INSTRUCTION, "illegal instruction"},
+        {STATUS_INTEGER_DIVIDE_BY_ZERO, "division by zero"},
+        {STATUS_BREAKPOINT, "breakpoint"},
+        {STATUS_STACK_BUFFER_OVERRUN, "abort"},
     };
     const DWORD first_exception = 0x80000000;
     DWORD status;
-    if (WaitForSingleObject(child->process, 0) != WAIT_OBJECT_0 || !GetExitCodeProcess(child->process, &status))
+    if (WaitForSingleObject(child->process, 0) != WAIT_OBJECT_0 ||
+        !GetExitCodeProcess(child->process, &status))
         return NULL;
     if (child->page->has_aborted)
         return "crashed (abort)";
-    snprintf(child->ending, sizeof child->ending, status >= first_exception ? "crashed (exception 0x%08lX)" : "ended the process (exit status %lu)", status);
+    snprintf(child->ending, sizeof child->ending,
+             status >= first_exception ? "crashed (exception 0x%08lX)"
+                                       : "ended the process (exit status %lu)",
+             status);
     for (size_t i = 0; i < ARRAYSIZE(EXCEPTIONS); i++)
         if (EXCEPTIONS[i].code == status)
             snprintf(child->ending, sizeof child->ending, "crashed (%s)", EXCEPTIONS[i].name);

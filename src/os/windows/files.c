@@ -17,7 +17,8 @@ bool os_is_absolute(const char *path)
 // The flag lets folders be opened too.
 static OsFile open_existing(const char *path, DWORD access)
 {
-    return file_of(CreateFileW(WIDE_PATH(path), access, SHARE_ALL, NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL));
+    return file_of(CreateFileW(WIDE_PATH(path), access, SHARE_ALL, NULL, OPEN_EXISTING,
+                               FILE_FLAG_BACKUP_SEMANTICS, NULL));
 }
 
 bool os_open_file_info(OsFile file, OsFileInfo *info)
@@ -47,7 +48,8 @@ bool os_file_info(const char *path, OsFileInfo *info)
 
 bool os_can_access(const char *path, unsigned wanted)
 {
-    OsFile file = open_existing(path, (wanted & OS_READABLE ? GENERIC_READ : 0) | (wanted & OS_WRITABLE ? GENERIC_WRITE : 0));
+    OsFile file = open_existing(path, (wanted & OS_READABLE ? GENERIC_READ : 0) |
+                                          (wanted & OS_WRITABLE ? GENERIC_WRITE : 0));
     return file != OS_NO_FILE && os_close(file);
 }
 
@@ -56,7 +58,8 @@ bool os_each_in_folder(const char *path, void (*visit)(void *context, const char
     OsPath pattern;
     snprintf(pattern.text, sizeof pattern.text, "%s\\*", path);
     WIN32_FIND_DATAW entry;
-    HANDLE search = FindFirstFileExW(WIDE_PATH(pattern.text), FindExInfoBasic, &entry, FindExSearchNameMatch, NULL, FIND_FIRST_EX_LARGE_FETCH);
+    HANDLE search = FindFirstFileExW(WIDE_PATH(pattern.text), FindExInfoBasic, &entry, FindExSearchNameMatch,
+                                     NULL, FIND_FIRST_EX_LARGE_FETCH);
     if (!checked(search != INVALID_HANDLE_VALUE))
         return false;
     do {
@@ -83,7 +86,8 @@ bool os_read_link(const char *path, OsPath *target)
 {
     DWORD attributes = GetFileAttributesW(WIDE_PATH(path));
     errno = EINVAL;
-    return attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_REPARSE_POINT && os_real_path(path, target);
+    return attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_REPARSE_POINT &&
+           os_real_path(path, target);
 }
 
 OsFile os_open_to_read(const char *path)
@@ -94,7 +98,9 @@ OsFile os_open_to_read(const char *path)
 ptrdiff_t os_read(OsFile file, void *buffer, size_t size)
 {
     DWORD count = 0;
-    if (checked(ReadFile(handle_of(file), buffer, size < MOST_AT_ONCE ? (DWORD)size : MOST_AT_ONCE, &count, NULL)) || errno == EPIPE)
+    if (checked(ReadFile(handle_of(file), buffer, size < MOST_AT_ONCE ? (DWORD)size : MOST_AT_ONCE, &count,
+                         NULL)) ||
+        errno == EPIPE)
         return count;
     OsFileInfo info;
     if (os_open_file_info(file, &info) && info.kind == OS_FOLDER)
@@ -104,7 +110,8 @@ ptrdiff_t os_read(OsFile file, void *buffer, size_t size)
 
 static bool is_console(OsFile file)
 {
-    return (file == OS_STANDARD_OUTPUT || file == OS_STANDARD_ERROR) && GetConsoleMode(handle_of(file), &(DWORD){0});
+    return (file == OS_STANDARD_OUTPUT || file == OS_STANDARD_ERROR) &&
+           GetConsoleMode(handle_of(file), &(DWORD){0});
 }
 
 static bool continues_character(char byte)
@@ -120,7 +127,8 @@ static bool write_console(OsFile file, const char *bytes, size_t size)
         size_t size;
     } pending;
     while (size) {
-        size_t taken = size < sizeof pending.bytes - pending.size ? size : sizeof pending.bytes - pending.size;
+        size_t taken =
+            size < sizeof pending.bytes - pending.size ? size : sizeof pending.bytes - pending.size;
         memcpy(pending.bytes + pending.size, bytes, taken);
         bytes += taken, size -= taken, pending.size += taken;
         size_t last = pending.size - 1;
@@ -144,7 +152,8 @@ bool os_write(OsFile file, const void *bytes, size_t size)
         return write_console(file, bytes, size);
     DWORD count = 0;
     for (const char *at = bytes, *end = at + size; at < end; at += count)
-        if (!checked(WriteFile(handle_of(file), at, end - at < MOST_AT_ONCE ? (DWORD)(end - at) : MOST_AT_ONCE, &count, NULL)))
+        if (!checked(WriteFile(handle_of(file), at,
+                               end - at < MOST_AT_ONCE ? (DWORD)(end - at) : MOST_AT_ONCE, &count, NULL)))
             return false;
     return true;
 }
@@ -164,5 +173,7 @@ bool os_is_terminal(OsFile file)
 unsigned os_terminal_width(OsFile file)
 {
     CONSOLE_SCREEN_BUFFER_INFO screen;
-    return GetConsoleScreenBufferInfo(handle_of(file), &screen) ? (unsigned)(screen.srWindow.Right - screen.srWindow.Left + 1) : 0;
+    return GetConsoleScreenBufferInfo(handle_of(file), &screen)
+               ? (unsigned)(screen.srWindow.Right - screen.srWindow.Left + 1)
+               : 0;
 }

@@ -40,7 +40,8 @@ const char *os_library_error(void)
 {
     static _Thread_local char message[OS_NAME_SIZE];
     wchar_t wide[OS_NAME_SIZE / 3] = L"";
-    FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS | FORMAT_MESSAGE_MAX_WIDTH_MASK, NULL, last_failure, 0, wide, ARRAYSIZE(wide), NULL);
+    FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS | FORMAT_MESSAGE_MAX_WIDTH_MASK,
+                   NULL, last_failure, 0, wide, ARRAYSIZE(wide), NULL);
     size_t length = strlen(to_utf8(wide, message, sizeof message));
     while (length && strchr(" .", message[length - 1]))
         length--;

@@ -32,7 +32,8 @@ typedef struct {
     size_t count;
 } Paths;
 
-static void add_path(Paths *paths, const char *folder, size_t folder_length, const char *name, const char *rest)
+static void add_path(Paths *paths, const char *folder, size_t folder_length, const char *name,
+                     const char *rest)
 {
     size_t size = folder_length + strlen(name) + strlen(rest) + 1;
     char *path = malloc(size), **items = realloc(paths->items, (paths->count + 1) * sizeof *items);
@@ -71,7 +72,8 @@ static size_t expand(const char *pattern, void (*take)(void *context, const char
     Paths found = {0};
     do
         if (entry.cFileName[0] != L'.')
-            add_path(&found, pattern, start, to_utf8(entry.cFileName, part.text, sizeof part.text), pattern + end);
+            add_path(&found, pattern, start, to_utf8(entry.cFileName, part.text, sizeof part.text),
+                     pattern + end);
     while (FindNextFileW(search, &entry));
     FindClose(search);
 
@@ -95,7 +97,8 @@ void os_expand_wildcards(const char *argument, void (*take)(void *context, const
 static bool module_path(HMODULE module, OsPath *path)
 {
     WideText wide;
-    return checked(GetModuleFileNameW(module, wide.text, OS_PATH_SIZE)) && *to_utf8(wide.text, path->text, sizeof path->text);
+    return checked(GetModuleFileNameW(module, wide.text, OS_PATH_SIZE)) &&
+           *to_utf8(wide.text, path->text, sizeof path->text);
 }
 
 bool os_own_program(OsPath *path)
@@ -106,7 +109,8 @@ bool os_own_program(OsPath *path)
 bool os_own_module(OsPath *path)
 {
     HMODULE module;
-    return checked(GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+    return checked(GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
+                                          GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
                                       (const void *)os_program_suffix, &module)) &&
            module_path(module, path);
 }

@@ -24,13 +24,16 @@ void os_identify(OsIdentity *identity)
                  version.dwBuildNumber >= FIRST_BUILD_OF_WINDOWS_11 ? 11 : version.dwMajorVersion);
     else
         snprintf(identity->system, sizeof identity->system, "Windows Server");
-    snprintf(identity->kernel, sizeof identity->kernel, "%lu.%lu.%lu", version.dwMajorVersion, version.dwMinorVersion, version.dwBuildNumber);
+    snprintf(identity->kernel, sizeof identity->kernel, "%lu.%lu.%lu", version.dwMajorVersion,
+             version.dwMinorVersion, version.dwBuildNumber);
     USHORT emulated, native = IMAGE_FILE_MACHINE_AMD64;
-    BOOL(WINAPI * ask_machine)(HANDLE, USHORT *, USHORT *) =
+    BOOL(WINAPI * ask_machine)
+    (HANDLE, USHORT *, USHORT *) =
         (TYPE_OF(ask_machine))os_function(os_loaded_library("kernel32.dll"), "IsWow64Process2");
     if (ask_machine)
         ask_machine(GetCurrentProcess(), &emulated, &native);
-    snprintf(identity->processor, sizeof identity->processor, native == IMAGE_FILE_MACHINE_ARM64 ? "aarch64" : "x86_64");
+    snprintf(identity->processor, sizeof identity->processor,
+             native == IMAGE_FILE_MACHINE_ARM64 ? "aarch64" : "x86_64");
 }
 
 bool os_account(OsAccount *account)
@@ -125,7 +128,8 @@ ptrdiff_t os_utf16_to_utf8(const void *bytes, size_t size, bool is_big_endian, c
         _swab((char *)bytes, (char *)units, (int)size);
     else
         memcpy(units, bytes, size);
-    int count = WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, units, (int)(size / 2), out, (int)(size / 2 * 3), NULL, NULL);
+    int count = WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, units, (int)(size / 2), out,
+                                    (int)(size / 2 * 3), NULL, NULL);
     free(units);
     return count || !size ? count : -1;
 }

@@ -32,7 +32,8 @@ const wchar_t *to_wide_path(const char *path, WideText *wide)
     WideText full;
     DWORD length = GetFullPathNameW(to_wide(path, wide), OS_PATH_SIZE, full.text, NULL);
     bool is_shared = wcsncmp(full.text, L"\\\\", 2) == 0;
-    if (length < MAX_PATH || length >= OS_PATH_SIZE - sizeof "\\\\?\\UNC" || wcsncmp(full.text, L"\\\\?\\", 4) == 0)
+    if (length < MAX_PATH || length >= OS_PATH_SIZE - sizeof "\\\\?\\UNC" ||
+        wcsncmp(full.text, L"\\\\?\\", 4) == 0)
         return wide->text;
     wcscpy(wide->text, is_shared ? L"\\\\?\\UNC" : L"\\\\?\\");
     return wcscat(wide->text, full.text + is_shared);
@@ -44,16 +45,16 @@ bool checked(bool succeeded)
         DWORD code;
         int number;
     } CAUSES[] = {
-        {ERROR_FILE_NOT_FOUND, ENOENT},   {ERROR_PATH_NOT_FOUND, ENOENT},
-        {ERROR_INVALID_NAME, ENOENT},     {ERROR_INVALID_DRIVE, ENOENT},
-        {ERROR_BAD_NETPATH, ENOENT},      {ERROR_DIRECTORY, ENOTDIR},
-        {ERROR_ACCESS_DENIED, EACCES},    {ERROR_SHARING_VIOLATION, EBUSY},
-        {ERROR_LOCK_VIOLATION, EBUSY},    {ERROR_WRITE_PROTECT, EROFS},
-        {ERROR_DISK_FULL, ENOSPC},        {ERROR_HANDLE_DISK_FULL, ENOSPC},
-        {ERROR_BROKEN_PIPE, EPIPE},       {ERROR_NO_DATA, EPIPE},
+        {ERROR_FILE_NOT_FOUND, ENOENT},    {ERROR_PATH_NOT_FOUND, ENOENT},
+        {ERROR_INVALID_NAME, ENOENT},      {ERROR_INVALID_DRIVE, ENOENT},
+        {ERROR_BAD_NETPATH, ENOENT},       {ERROR_DIRECTORY, ENOTDIR},
+        {ERROR_ACCESS_DENIED, EACCES},     {ERROR_SHARING_VIOLATION, EBUSY},
+        {ERROR_LOCK_VIOLATION, EBUSY},     {ERROR_WRITE_PROTECT, EROFS},
+        {ERROR_DISK_FULL, ENOSPC},         {ERROR_HANDLE_DISK_FULL, ENOSPC},
+        {ERROR_BROKEN_PIPE, EPIPE},        {ERROR_NO_DATA, EPIPE},
         {ERROR_NOT_ENOUGH_MEMORY, ENOMEM}, {ERROR_COMMITMENT_LIMIT, ENOMEM},
-        {ERROR_FILE_EXISTS, EEXIST},      {ERROR_FILENAME_EXCED_RANGE, ENAMETOOLONG},
-        {ERROR_INVALID_HANDLE, EBADF},    {ERROR_BAD_EXE_FORMAT, ENOEXEC},
+        {ERROR_FILE_EXISTS, EEXIST},       {ERROR_FILENAME_EXCED_RANGE, ENAMETOOLONG},
+        {ERROR_INVALID_HANDLE, EBADF},     {ERROR_BAD_EXE_FORMAT, ENOEXEC},
     };
     if (succeeded)
         return true;
@@ -67,7 +68,8 @@ bool checked(bool succeeded)
 HANDLE handle_of(OsFile file)
 {
     static const DWORD STREAMS[] = {STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE};
-    return file >= OS_STANDARD_INPUT && file <= OS_STANDARD_ERROR ? GetStdHandle(STREAMS[file]) : LongToHandle(file);
+    return file >= OS_STANDARD_INPUT && file <= OS_STANDARD_ERROR ? GetStdHandle(STREAMS[file])
+                                                                  : LongToHandle(file);
 }
 
 OsFile file_of(HANDLE handle)
