@@ -7,7 +7,7 @@
 // What an importer is about to make.
 typedef struct {
     const char *key;          // a device's "features", "formats" and so on, or the report's "instance.layers"
-    Json *origin;             // the part of the file that it is made from, or NULL if it has several
+    Json *origin;             // the part of the file that it is made from, in a file of one device; else NULL
     const SourceSet *sources; // the device's version and extensions, if the section depends on them too
 } SectionOffer;
 

@@ -19,16 +19,28 @@ Import import_begin(Arena *arena, const char *format, const char *file, const ch
     return import;
 }
 
+void import_next_device(Import *import)
+{
+    import->device = draft_append(DRAFT_AT(import->report, "devices"), report_draft_device(import->drafts));
+    import->sources = (SourceSet){0};
+}
+
+static size_t device_count(const Import *import)
+{
+    return yyjson_mut_arr_size(DRAFT_AT(import->report, "devices"));
+}
+
 static void note_names(Import *import, Names names, const char *code, const char *lead, const char *hint)
 {
     if (!names.count || import->filter)
         return;
     bool has_more = names.count > MAX_NAMES_IN_NOTE;
     names.count -= has_more;
-    import_note(import, code,
-                arena_printf(import->arena, "%s: %s%s.", lead, join(import->arena, names, ", "),
-                             has_more ? " and more" : ""),
-                hint);
+    (device_count(import) == 1 ? import_note : import_note_file)(
+        import, code,
+        arena_printf(import->arena, "%s: %s%s.", lead, join(import->arena, names, ", "),
+                     has_more ? " and more" : ""),
+        hint);
 }
 
 Json *import_finish(Import *import, bool with_fingerprint)
@@ -53,11 +65,22 @@ bool import_wants(const Import *import, SectionOffer offer)
     return !import->filter || import->filter->wants(import->filter->context, offer);
 }
 
+static Draft *add_note(Import *import, const char *code, const char *message, const char *hint)
+{
+    return draft_append(
+        DRAFT_AT(import->report, "problems"),
+        report_draft_problem(import->drafts, (Problem){"note", code, "import", message, hint}));
+}
+
 void import_note(Import *import, const char *code, const char *message, const char *hint)
 {
-    Draft *problem = report_draft_problem(import->drafts, (Problem){"note", code, "import", message, hint});
-    yyjson_mut_obj_add_uint(import->drafts, problem, "device", 0);
-    draft_append(DRAFT_AT(import->report, "problems"), problem);
+    yyjson_mut_obj_add_uint(import->drafts, add_note(import, code, message, hint), "device",
+                            device_count(import) - 1);
+}
+
+void import_note_file(Import *import, const char *code, const char *message, const char *hint)
+{
+    add_note(import, code, message, hint);
 }
 
 void import_remember(Import *import, Names *names, const char *name)

@@ -7,7 +7,7 @@
 #include "formats/section_filter.h"
 #include "registry.h"
 
-// One file on its way to becoming a report with one device.
+// One file on its way to becoming a report. `device` is the one in hand.
 typedef struct {
     Arena *arena;
     DraftStore *drafts;
@@ -26,6 +26,8 @@ bool import_exported_profile(Import *import, Json *root, Error *error);
 
 // `file` is the file's name, and `host` the machine's; either may be NULL.
 Import import_begin(Arena *arena, const char *format, const char *file, const char *host);
+// For a file of several devices: adds another, and takes it in hand.
+void import_next_device(Import *import);
 Json *import_finish(Import *import, bool with_fingerprint);
 
 // Whether the caller has a use for a section that the importer is about to make.
@@ -33,6 +35,8 @@ bool import_wants(const Import *import, SectionOffer offer);
 
 // Adds a note about the device to `problems`.
 void import_note(Import *import, const char *code, const char *message, const char *hint);
+// The same, about the whole file.
+void import_note_file(Import *import, const char *code, const char *message, const char *hint);
 // Keeps a name for the notes that import_finish writes.
 void import_remember(Import *import, Names *names, const char *name);
 // Sets a key to text from the file, or to null if that is NULL or empty.
