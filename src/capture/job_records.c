@@ -56,6 +56,10 @@ static void take_record(Supervisor *supervisor, Job *job, Record record)
     } else if (equals(record.key, RECORD_START_FAILED)) {
         job->failed_command = record.subkey;
         job->failed_result = yyjson_get_int(record.value);
+    } else if (equals(record.key, RECORD_PROGRESS)) {
+        tell_progress(supervisor->request->progress, record.subkey,
+                      yyjson_get_uint(yyjson_arr_get(record.value, 0)),
+                      yyjson_get_uint(yyjson_arr_get(record.value, 1)));
     } else if (equals(record.key, RECORD_DEVICE_COUNT)) {
         while (job->devices.count < yyjson_get_uint(record.value))
             PUSH(arena, job->devices, report_draft_device(supervisor->drafts));

@@ -1,6 +1,7 @@
 #include "model/gpus.h"
 
 #include "base/strings.h"
+#include "model/summary.h"
 
 bool is_translated_device(const DeviceIdentity *device)
 {
@@ -14,7 +15,7 @@ static bool differ(const char *first, const char *second)
 
 static bool is_software(const DeviceIdentity *device)
 {
-    return equals(device->type, "cpu");
+    return is_software_type(device->type);
 }
 
 static bool have_different_drivers(const DeviceIdentity *first, const DeviceIdentity *second)

@@ -28,6 +28,7 @@ enum { NO_DEVICE = -1, STEP_TEXT_SIZE = 128 };
 #define RECORD_UNLISTED "unlisted"        // a driver that the loader found and capsdump did not
 #define RECORD_NO_LOADER "noLoader"       // what dlopen said
 #define RECORD_START_FAILED "startFailed" // subkey: the command; value: its VkResult
+#define RECORD_PROGRESS "progress"        // subkey: the activity; value: [done, total]
 #define RECORD_DEVICE_COUNT "deviceCount"
 #define RECORD_DEVICE_DONE "deviceDone"
 #define RECORD_DONE "done"
@@ -81,6 +82,7 @@ typedef struct {
     VECTOR(int) finished; // the devices that need nothing more
     VECTOR(Fault) faults; // earlier workers' ends, to be stepped round
     bool keeps_display;   // DISPLAY and WAYLAND_DISPLAY stay set
+    bool probes_in_full;  // the probes go further, as --full asks
 } Assignment;
 
 bool is_finished(const Assignment *assignment, int device);

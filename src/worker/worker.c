@@ -163,32 +163,15 @@ static void capture_all(Worker *worker)
         }
 }
 
-static Session *probing_session; // for announce, which has no context
-
-static void announce(const char *stage)
-{
-    Step step = probing_session->current->step;
-    begin_step(probing_session, STEP_PROBE, step.name, 0, NULL, stage);
-}
-
 static void run_probes(Worker *worker)
 {
-    Session *session = probing_session = &worker->session;
+    Session *session = &worker->session;
     const Assignment *assignment = session->assignment;
     if (assignment->probed_device >= worker->device_count)
         return;
     uint32_t version = open_device(session, assignment->probed_device, &worker->enabled, &worker->offered);
-    ProbeTarget target = {session->get_command, session->instance, session->physical_device, version,
-                          &session->sources,    announce};
-    for (size_t i = 0; version && i < assignment->probes.count; i++) {
-        const char *name = assignment->probes.items[i];
-        begin_step(session, STEP_PROBE, name, 0, NULL, "its start");
-        Draft *result = probe_run(session->arena, session->drafts, &target, name);
-        send_record(session, "probes", name, result);
-        // A lost device may stay lost to this process, so the rest get a fresh worker.
-        if (equals(DRAFT_STRING(result, "status"), "failed"))
-            return;
-    }
+    if (version)
+        probes_run(session, version);
 }
 
 static void carry_out(const Assignment *assignment, OsParent parent)
