@@ -15,3 +15,10 @@ add_library(fuzz_targets OBJECT ${fuzz_targets})
 target_link_libraries(fuzz_targets PRIVATE capsdump_core)
 
 add_subdirectory(driver)
+
+add_executable(busy_host library/busy_host.c)
+target_link_libraries(busy_host PRIVATE capsdump_shared Threads::Threads)
+
+# It compiles only against an installed copy in a test. Here it is kept in the linter's sight.
+add_library(example OBJECT ../examples/choose_gpu.c)
+target_link_libraries(example PRIVATE capsdump_shared)
