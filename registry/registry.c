@@ -64,10 +64,45 @@ const QueryInfo *registry_query(const char *name)
     LOOK_UP(name, NAME_QUERY, registry_queries);
 }
 
+// Likewise for the members of the larger structs, by their struct and name.
+enum { MOST_MEMBERS_SEARCHED = 8, MEMBER_SLOT_COUNT = 1 << 12 };
+static const MemberInfo *member_slots[MEMBER_SLOT_COUNT];
+
+static const MemberInfo **member_slot_of(const StructInfo *structure, const char *name)
+{
+    size_t at = (XXH3_64bits(name, strlen(name)) + structure->size) % MEMBER_SLOT_COUNT;
+    for (const MemberInfo *member; (member = member_slots[at]); at = (at + 1) % MEMBER_SLOT_COUNT)
+        if ((uintptr_t)member - (uintptr_t)structure->members < structure->member_count * sizeof *member &&
+            strcmp(member->name, name) == 0)
+            break;
+    return &member_slots[at];
+}
+
+static void fill_member_slots(void)
+{
+    size_t count = 0;
+    for (const StructInfo *each = registry_structs; each < registry_structs + registry_struct_count; each++)
+        for (size_t i = 0; each->member_count > MOST_MEMBERS_SEARCHED && i < each->member_count; i++) {
+            if (++count >= MEMBER_SLOT_COUNT)
+                abort();
+            *member_slot_of(each, each->members[i].name) = &each->members[i];
+        }
+}
+
 const MemberInfo *struct_member(const StructInfo *structure, const char *name)
 {
-    for (size_t i = 0; structure && i < structure->member_count; i++)
-        if (equals(structure->members[i].name, name))
+    static OsOnce once;
+    if (!structure || !name)
+        return NULL;
+    // A query's inputs are a struct outside the table.
+    bool is_in_table =
+        (uintptr_t)structure - (uintptr_t)registry_structs < registry_struct_count * sizeof *structure;
+    if (is_in_table && structure->member_count > MOST_MEMBERS_SEARCHED) {
+        os_once(&once, fill_member_slots);
+        return *member_slot_of(structure, name);
+    }
+    for (size_t i = 0; i < structure->member_count; i++)
+        if (strcmp(structure->members[i].name, name) == 0)
             return &structure->members[i];
     return NULL;
 }

@@ -100,6 +100,9 @@ Draft *draft_float(DraftStore *drafts, float value)
 {
     if (!isfinite(value))
         return yyjson_mut_str(drafts, isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity");
+    // Most are whole numbers or sixteenths, which need no search for their digits.
+    if (value > -1e5F && value < 1e5F && value * 16 == (float)(int32_t)(value * 16))
+        return yyjson_mut_real(drafts, value);
     // A float of few digits, such as 2047.9375, is kept exact.
     char text[32];
     snprintf(text, sizeof text, "%.*g", FLT_DECIMAL_DIG, value);

@@ -42,7 +42,9 @@ static void show_progress(MAYBE_UNUSED void *context, const char *activity, size
     char line[OS_NAME_SIZE] = "\r\033[K";
     if (done == total ? !is_shown : now < next_time)
         return;
-    if (done < total)
+    if (total == SIZE_MAX)
+        snprintf(line, sizeof line, "\r\033[K%s: %zu", activity, done);
+    else if (done < total)
         snprintf(line, sizeof line, "\r\033[K%s: %zu of %zu", activity, done, total);
     os_write(OS_STANDARD_ERROR, line, strlen(line));
     is_shown = done < total;

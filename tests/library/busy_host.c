@@ -52,7 +52,8 @@ static void *work(void *nothing)
     while (rounds_left-- > 0) {
         capsdump_report *report;
         capsdump_result *result;
-        captures += capsdump_capture(options, &report) == CAPSDUMP_INCOMPLETE && capsdump_device_count(report) == 1;
+        captures +=
+            capsdump_capture(options, &report) == CAPSDUMP_INCOMPLETE && capsdump_device_count(report) == 1;
         capsdump_show(report, options, &result);
         capsdump_report_free(report);
         crashes_named += result_has(result, "crashed (SIGSEGV)");
@@ -118,9 +119,11 @@ static void print_state(const char *name)
     size_t environment_size = 0;
     for (char **variable = environ; *variable; variable++)
         environment_size += strlen(*variable);
-    printf("\"%s\": {\"kilobytes\": %ld, \"files\": %d, \"children\": %d, \"handlersKept\": %d, \"half\": \"%.1f\", \"environment\": %zu, \"vulkanLibraries\": %d},\n",
-           name, kilobytes, count_entries("/proc/self/fd"), has_children, on_child_now.sa_handler == on_child && on_pipe.sa_handler == SIG_DFL, 0.5,
-           environment_size, count_lines_with("/proc/self/maps", "libvulkan", NULL));
+    printf("\"%s\": {\"kilobytes\": %ld, \"files\": %d, \"children\": %d, \"handlersKept\": %d, \"half\": "
+           "\"%.1f\", \"environment\": %zu, \"vulkanLibraries\": %d},\n",
+           name, kilobytes, count_entries("/proc/self/fd"), has_children,
+           on_child_now.sa_handler == on_child && on_pipe.sa_handler == SIG_DFL, 0.5, environment_size,
+           count_lines_with("/proc/self/maps", "libvulkan", NULL));
 }
 
 int main(int argc, char **argv)
@@ -137,14 +140,16 @@ int main(int argc, char **argv)
     options = capsdump_options_new();
     capsdump_options_on_message(options, count_message, NULL);
     if (capsdump_options_set(options, "format", "json") || capsdump_options_set(options, "timeout", "60.5") ||
-        capsdump_options_set(options, "require", "lineWidthGranularity=0.5") || capsdump_capture(options, &first_report) == CAPSDUMP_ERROR)
+        capsdump_options_set(options, "require", "lineWidthGranularity=0.5") ||
+        capsdump_capture(options, &first_report) == CAPSDUMP_ERROR)
         return EXIT_FAILURE;
     run_rounds(early_rounds);
     print_state("early");
     reaps_children = false;
     run_rounds(rounds - early_rounds);
     print_state("after");
-    printf("\"captures\": %d, \"crashesNamed\": %d, \"audits\": %d, \"passes\": %d, \"messages\": %d}\n", captures, crashes_named, audits, passes, messages);
+    printf("\"captures\": %d, \"crashesNamed\": %d, \"audits\": %d, \"passes\": %d, \"messages\": %d}\n",
+           captures, crashes_named, audits, passes, messages);
     capsdump_report_free(first_report);
     capsdump_options_free(options);
     return EXIT_SUCCESS;

@@ -18,19 +18,29 @@ def test_a_busy_host_captures_and_audits_beside_a_crashing_driver(machine, tmp_p
     fleet.mkdir()
     report = machine.report()
     for name in ("a", "b", "c"):
-        (fleet / f"{name}.json").write_text(json.dumps(report | {"host": report["host"] | {"name": name, "id": name}}))
+        (fleet / f"{name}.json").write_text(
+            json.dumps(report | {"host": report["host"] | {"name": name, "id": name}})
+        )
     Driver(machine, Device("sick", version="1.0"), faults=[Fault("vkCreateInstance", "segv")])
     output("localedef", "-i", "de_DE", "-f", "ISO-8859-1", tmp_path / "de_DE")
     environment = machine.environment({"LOCPATH": tmp_path, "LC_ALL": "de_DE"})
     environment["ASAN_OPTIONS"] += ":quarantine_size_mb=1"
     environment["TSAN_OPTIONS"] = "handle_segv=0"
 
-    host = subprocess.run([BUILD / "tests/busy_host", str(rounds), fleet], env=environment, capture_output=True, text=True)
+    host = subprocess.run(
+        [BUILD / "tests/busy_host", str(rounds), fleet], env=environment, capture_output=True, text=True
+    )
 
     assert (host.returncode, host.stderr) == (0, "")
     found = json.loads(host.stdout)
     before, early, after = found.pop("before"), found.pop("early"), found.pop("after")
-    assert found == {"captures": rounds, "crashesNamed": rounds, "audits": rounds, "passes": rounds, "messages": 0}
+    assert found == {
+        "captures": rounds,
+        "crashesNamed": rounds,
+        "audits": rounds,
+        "passes": rounds,
+        "messages": 0,
+    }
     assert after.pop("kilobytes") - early.pop("kilobytes") < MOST_GROWTH_KILOBYTES
     del before["kilobytes"]
     assert before == early == after

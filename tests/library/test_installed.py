@@ -12,7 +12,9 @@ from support.driver import Device, Driver
 from support.paths import ROOT
 
 EXAMPLE = ROOT / "examples/choose_gpu.c"
-DECLARED = set(re.findall(r"CAPSDUMP_API [^(;]*\b(capsdump_\w+)\(", (ROOT / "include/capsdump.h").read_text()))
+DECLARED = set(
+    re.findall(r"CAPSDUMP_API [^(;]*\b(capsdump_\w+)\(", (ROOT / "include/capsdump.h").read_text())
+)
 
 
 def pkg_config(prefix, *options):
@@ -28,7 +30,18 @@ def run(machine, prefix, program, **variables):
 @pytest.fixture(scope="module")
 def example(prefix, tmp_path_factory):
     program = tmp_path_factory.mktemp("example") / "choose_gpu"
-    output("cc", "-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror", EXAMPLE, "-o", program, *pkg_config(prefix))
+    output(
+        "cc",
+        "-std=c99",
+        "-Wall",
+        "-Wextra",
+        "-pedantic",
+        "-Werror",
+        EXAMPLE,
+        "-o",
+        program,
+        *pkg_config(prefix),
+    )
     return program
 
 
@@ -50,7 +63,9 @@ def test_the_example_says_why_no_gpu_will_do(machine, prefix, example):
 
 def test_cmake_finds_the_package(machine, prefix, tmp_path):
     add_gpus(machine, True)
-    output("cmake", "-S", prefix / "share/doc/capsdump/examples", "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+    output(
+        "cmake", "-S", prefix / "share/doc/capsdump/examples", "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}"
+    )
     output("cmake", "--build", tmp_path)
     assert run(machine, prefix, tmp_path / "choose_gpu").stdout.startswith("Using GPU 0")
 
@@ -102,19 +117,33 @@ int main(int argc, char **argv)
 
 
 def test_a_static_cplusplus_host_is_its_own_worker(machine, prefix, tmp_path):
-    Driver(machine, Device(extensions=["VK_EXT_memory_budget"], maxPushConstantsSize=192, lineWidthGranularity=0.25))
+    Driver(
+        machine,
+        Device(extensions=["VK_EXT_memory_budget"], maxPushConstantsSize=192, lineWidthGranularity=0.25),
+    )
     (tmp_path / "host.cpp").write_text(STATIC_HOST)
     flags = [flag.replace("-lcapsdump", "-l:libcapsdump.a") for flag in pkg_config(prefix, "--static")]
     output("c++", "-std=c++17", "-Wall", "-Werror", "host.cpp", "-o", "host", *flags, cwd=tmp_path)
     assert output(tmp_path / "host", env=machine.environment()).splitlines() == [
-        "0 192", "0 0.25", "0 1", "1 0", "2 `name` is not true or false", "2 there is no device 1 among the report's 1", "2",
+        "0 192",
+        "0 0.25",
+        "0 1",
+        "1 0",
+        "2 `name` is not true or false",
+        "2 there is no device 1 among the report's 1",
+        "2",
     ]
 
 
-@pytest.mark.parametrize(("name", "option"), [("libcapsdump.so", "--dynamic"), ("libcapsdump.a", "--extern-only")])
+@pytest.mark.parametrize(
+    ("name", "option"), [("libcapsdump.so", "--dynamic"), ("libcapsdump.a", "--extern-only")]
+)
 def test_a_library_shows_only_the_names_of_its_header(prefix, name, option):
     assert len(DECLARED) > 20
-    assert set(output("nm", option, "--defined-only", "--format=just-symbols", prefix / "lib" / name).split()) == DECLARED
+    assert (
+        set(output("nm", option, "--defined-only", "--format=just-symbols", prefix / "lib" / name).split())
+        == DECLARED
+    )
 
 
 def test_the_shared_library_has_a_soname_and_needs_only_libc(prefix):

@@ -40,7 +40,11 @@ def here(machine, monkeypatch):
 
 
 def test_a_capture_survives_a_crash_and_prints_nothing(package, machine, here, capfd):
-    Driver(machine, Device("plain", shaderFloat16=False), Device("halves", shaderFloat16=True, maxPushConstantsSize=192))
+    Driver(
+        machine,
+        Device("plain", shaderFloat16=False),
+        Device("halves", shaderFloat16=True, maxPushConstantsSize=192),
+    )
     Driver(machine, Device(), faults=[Fault("load", "print"), Fault("vkCreateInstance", "segv")])
     here()
     report = package.capture(timeout=30)
@@ -65,7 +69,11 @@ def test_values_tell_unsupported_from_unknown(package):
     document["devices"][0]["summary"]["uuid"] = None
     device = package.loads(json.dumps(document)).devices[0]
     names = ["shaderFloat64", "VK_KHR_ray_query", "uuid"]
-    assert [(device.get(name), device.state(name)) for name in names] == [(True, "present"), (None, "unsupported"), (None, "unknown")]
+    assert [(device.get(name), device.state(name)) for name in names] == [
+        (True, "present"),
+        (None, "unsupported"),
+        (None, "unknown"),
+    ]
     with pytest.raises(package.Error, match="did you mean shaderFloat64"):
         device.get("shaderFlaot64")
 
@@ -73,7 +81,11 @@ def test_values_tell_unsupported_from_unknown(package):
 def test_verdicts(package):
     report = package.load(H200)
     checks = [report.check(text) for text in ("vramBytes>=16GiB", "vramBytes>=1TiB", "probes.compute")]
-    assert [(check.verdict, bool(check)) for check in checks] == [("pass", True), ("fail", False), ("unknown", False)]
+    assert [(check.verdict, bool(check)) for check in checks] == [
+        ("pass", True),
+        ("fail", False),
+        ("unknown", False),
+    ]
     assert [check.to_dict()["verdict"] for check in checks] == ["pass", "fail", "unknown"]
     assert report.check("fp16", require=["vramBytes>=1TiB"]).verdict == "fail"
 
@@ -85,10 +97,18 @@ def test_a_report_renders_as_the_command_does(package, capsdump, format):
 
 def test_diff_audit_and_survey_answer_as_the_command_does(package, capsdump):
     other = ROOT / "tests/fleet/reports/radv-navi21.json"
-    assert package.load(H200).diff(package.load(other)).to_dict() == capsdump("diff", H200, other, "--json").json
+    assert (
+        package.load(H200).diff(package.load(other)).to_dict() == capsdump("diff", H200, other, "--json").json
+    )
     assert package.load(H200).diff(package.load(H200))
-    assert package.audit([H200, other], format="csv").text == capsdump("fleet", H200, other, "--format", "csv").stdout
-    assert package.survey(other.parent, show=["fp16", "fp64"]).to_dict() == capsdump("survey", other.parent, "--show", "fp16", "--show", "fp64", "--json").json
+    assert (
+        package.audit([H200, other], format="csv").text
+        == capsdump("fleet", H200, other, "--format", "csv").stdout
+    )
+    assert (
+        package.survey(other.parent, show=["fp16", "fp64"]).to_dict()
+        == capsdump("survey", other.parent, "--show", "fp16", "--show", "fp64", "--json").json
+    )
 
 
 def test_saving_follows_the_name_and_spares_the_input(package, tmp_path):

@@ -15,11 +15,27 @@ MAY_INCLUDE = {
     "src/model/": FOUNDATION,
     "src/formats/": [*FOUNDATION, "src/model/"],
     "src/worker/": [*FOUNDATION, "src/model/"],
-    "src/capture/": [*FOUNDATION, "src/model/", "src/formats/", "src/worker/protocol.h", "src/worker/worker.h"],
+    "src/capture/": [
+        *FOUNDATION,
+        "src/model/",
+        "src/formats/",
+        "src/worker/protocol.h",
+        "src/worker/worker.h",
+    ],
     "src/query/": [*FOUNDATION, "src/model/", "src/formats/"],
     "src/fleet/": [*FOUNDATION, "src/model/", "src/formats/", "src/query/"],
     "output/": [*FOUNDATION, "src/model/"],
-    "src/api/": [*FOUNDATION, "src/model/", "src/formats/", "src/query/", "src/fleet/", "src/capture/", "src/worker/worker.h", "output/", "include/"],
+    "src/api/": [
+        *FOUNDATION,
+        "src/model/",
+        "src/formats/",
+        "src/query/",
+        "src/fleet/",
+        "src/capture/",
+        "src/worker/worker.h",
+        "output/",
+        "include/",
+    ],
     "src/cli/": ["src/os/os.h", "include/"],
 }
 ISO_HEADERS = "assert ctype errno float inttypes limits math setjmp stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib string time"
@@ -36,9 +52,15 @@ PORTABLE = [name for name in SOURCES if not name.startswith("src/os/")]
 
 def includes(name):
     """The project's headers that a file includes, as paths from the root."""
-    folders = [(ROOT / name).parent, *(ROOT / folder for folder in ("src", "output", "registry", "registry/generated", "include"))]
+    folders = [
+        (ROOT / name).parent,
+        *(ROOT / folder for folder in ("src", "output", "registry", "registry/generated", "include")),
+    ]
     return [
-        next(folder / header for folder in folders if (folder / header).exists()).resolve().relative_to(ROOT).as_posix()
+        next(folder / header for folder in folders if (folder / header).exists())
+        .resolve()
+        .relative_to(ROOT)
+        .as_posix()
         for header in re.findall(r'#include "(.*)"', (ROOT / name).read_text())
     ]
 
@@ -47,7 +69,11 @@ def test_no_include_goes_the_wrong_way():
     wrong = []
     for name in SOURCES:
         (folder,) = (folder for folder in MAY_INCLUDE if name.startswith(folder))
-        wrong += [(name, header) for header in includes(name) if not header.startswith((folder, *MAY_INCLUDE[folder]))]
+        wrong += [
+            (name, header)
+            for header in includes(name)
+            if not header.startswith((folder, *MAY_INCLUDE[folder]))
+        ]
     assert wrong == []
 
 
@@ -60,13 +86,22 @@ def test_no_files_of_capture_need_each_other_in_a_circle():
 
 def test_only_the_os_folder_includes_the_systems_headers():
     allowed = f"{ISO_HEADERS} {LIBRARY_HEADERS}".split()
-    found = [(name, header) for name in PORTABLE for header in re.findall(r"#include <(.*)\.h>", (ROOT / name).read_text())]
+    found = [
+        (name, header)
+        for name in PORTABLE
+        for header in re.findall(r"#include <(.*)\.h>", (ROOT / name).read_text())
+    ]
     assert [(name, header) for name, header in found if header not in allowed] == []
 
 
 @pytest.mark.parametrize(
     "pattern",
-    [r"\blong double\b", r"\b__(attribute__|builtin_|typeof__)", r"#\s*if.*(_WIN32|__linux__|__APPLE__)", r"\b(fopen|getenv|exit|system|setlocale|signal|strtok|gmtime|localtime)\("],
+    [
+        r"\blong double\b",
+        r"\b__(attribute__|builtin_|typeof__)",
+        r"#\s*if.*(_WIN32|__linux__|__APPLE__)",
+        r"\b(fopen|getenv|exit|system|setlocale|signal|strtok|gmtime|localtime)\(",
+    ],
 )
 def test_only_the_os_folder_has(pattern):
     assert [name for name in PORTABLE if re.search(pattern, (ROOT / name).read_text())] == []
