@@ -61,3 +61,18 @@ uint64_t draft_hash(Draft *value, HashScope scope)
     static const Layout LINKED = {first_in_draft, next_in_draft};
     return hash_value((Json *)value, &LINKED, scope);
 }
+
+const JsonAtom *json_atoms(Arena *arena, Json *root)
+{
+    size_t count = json_span(root);
+    JsonAtom *atoms = arena_uninitialised(arena, count * sizeof *atoms);
+    for (size_t i = 0; i < count; i++) {
+        Json *value = &root[i];
+        uint64_t contents = unsafe_yyjson_is_str(value)
+                                ? hash_bytes(value->uni.str, unsafe_yyjson_get_len(value))
+                            : unsafe_yyjson_is_num(value) ? value->uni.u64
+                                                          : json_span(value);
+        atoms[i] = (JsonAtom){value->tag, contents};
+    }
+    return atoms;
+}

@@ -42,3 +42,24 @@ typedef struct {
 // A finished value and its draft have the same hash.
 uint64_t json_hash(Json *value, HashScope scope);
 uint64_t draft_hash(Draft *value, HashScope scope);
+
+// A value of a finished document, with a hash in place of a string's address.
+typedef struct {
+    uint64_t type, contents;
+} JsonAtom;
+
+// How many values this one is, with all its keys and contents. They lie in one array.
+static inline size_t json_span(Json *value)
+{
+    return (size_t)(unsafe_yyjson_get_next(value) - value);
+}
+
+// One for each of those.
+const JsonAtom *json_atoms(Arena *arena, Json *root);
+
+// Several times quicker than json_hash, for memory alone: the order of keys counts, and so does how a string
+// was escaped. `atoms` begin at the value's own.
+static inline Hash128 json_exact_hash(Hash128 before, Json *value, const JsonAtom *atoms)
+{
+    return hash128_bytes(before, atoms, json_span(value) * sizeof *atoms);
+}
