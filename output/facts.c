@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/strings.h"
+#include "model/gpus.h"
 #include "model/headlines.h"
 #include "views.h"
 
@@ -41,6 +42,8 @@ static void say_driver(FactList *list)
     const char *driver = JSON_STRING(list->device, "summary", "driver");
     say(list, "Driver", STYLE_PLAIN, "%s %s", driver ? driver : "version",
         summary_text(list, "driverVersion"));
+    if (JSON_STRING(list->device, "summary", "driverRelease"))
+        say(list, "Driver", STYLE_PLAIN, "release %s", summary_text(list, "driverRelease"));
     say(list, "Driver", STYLE_PLAIN, "Vulkan %s", summary_text(list, "apiVersion"));
     Json *extensions = JSON_AT(list->device, "extensions");
     if (yyjson_is_obj(extensions))
@@ -50,11 +53,11 @@ static void say_driver(FactList *list)
 
 static void say_memory(FactList *list)
 {
-    Json *bytes = JSON_AT(list->device, "summary", "vramBytes");
-    const char *type = summary_text(list, "type");
+    Json *bytes = JSON_AT(list->device, "summary", "memoryBytes"),
+         *own = JSON_AT(list->device, "summary", "vramBytes");
     if (yyjson_is_uint(bytes))
         say(list, "Memory", STYLE_PLAIN, "%s %s", bytes_text(list->arena, yyjson_get_uint(bytes)),
-            equals(type, "integrated") || equals(type, "cpu") ? "shared with the system" : "device-local");
+            yyjson_is_uint(own) && !yyjson_get_uint(own) ? "shared with the system" : "device-local");
     else
         say(list, "Memory", STYLE_WARNING, "unknown");
 }
@@ -158,9 +161,26 @@ static void say_tosa(FactList *list)
         say(list, "TOSA", STYLE_WARNING, view.rows.count ? "the rest unknown" : "unknown");
 }
 
+static PlacedDevice place_of(Arena *arena, Json *report, Json *device)
+{
+    GpuInventory inventory = gpu_inventory(arena, report);
+    const PlacedDevice *place = placed_device(&inventory, device);
+    return place ? *place : (PlacedDevice){device, device};
+}
+
+static void say_standing(FactList *list)
+{
+    PlacedDevice place = place_of(list->arena, list->view->report, list->device);
+    if (place.preferred != place.device)
+        say(list, "Hardware", STYLE_PLAIN, "the same as GPU %" PRIu64, JSON_UINT(place.preferred, "index"));
+    if (place.hidden_by)
+        say(list, "Hidden", STYLE_WARNING, "from programs, by %s", place.hidden_by);
+}
+
 Facts device_facts(Arena *arena, const DeviceView *device)
 {
     FactList list = {arena, device, device->device};
+    say_standing(&list);
     say_driver(&list);
     say_memory(&list);
     say_compute(&list);
@@ -173,19 +193,17 @@ Facts device_facts(Arena *arena, const DeviceView *device)
     return list.facts;
 }
 
-static Json *card_of(Json *report, Json *device)
+const char *free_memory_text(Arena *arena, Json *device)
 {
-    JSON_EACH (card, JSON_AT(report, "host", "pciGpus"))
-        JSON_EACH (index, JSON_AT(card, "devices"))
-            if (yyjson_equals(index, JSON_AT(device, "index")))
-                return card;
-    return NULL;
+    Json *bytes = JSON_AT(device, "summary", "freeBytes");
+    return yyjson_is_uint(bytes) ? arena_printf(arena, "%s free", bytes_text(arena, yyjson_get_uint(bytes)))
+                                 : NULL;
 }
 
 Names device_location(Arena *arena, Json *report, Json *device)
 {
     Names parts = {0};
-    Json *card = card_of(report, device);
+    Json *card = place_of(arena, report, device).card;
     const char *address = card ? JSON_STRING(card, "address") : JSON_STRING(device, "summary", "pciAddress");
     uint64_t width = JSON_UINT(card, "link", "width"), most = JSON_UINT(card, "link", "maxWidth");
     double speed = yyjson_get_num(JSON_AT(card, "link", "maxSpeed"));

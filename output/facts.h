@@ -19,6 +19,8 @@ typedef VECTOR(Fact) Facts;
 
 // Driver, memory, headline capabilities, and the vendors' structs that it has. Nothing of identity.
 Facts device_facts(Arena *arena, const DeviceView *device);
+// Such as "79.1 GiB free", or NULL.
+const char *free_memory_text(Arena *arena, Json *device);
 // Where the card sits: address, PCIe link and NUMA node, as far as they are known.
 Names device_location(Arena *arena, Json *report, Json *device);
 // System, kernel, architecture and loader, as far as they are known.

@@ -1,16 +1,18 @@
-
 #include <inttypes.h>
 
 #include "base/dates.h"
 #include "base/strings.h"
+#include "model/gpus.h"
 #include "model/headlines.h"
+#include "model/probes.h"
 #include "report_renderers.h"
 
 // One gauge. Its samples are written together, and its heading before the first of them.
 typedef struct {
     Printer *printer;
     const char *name, *help;
-    Names written; // label sets, since a repeated one would cost the whole file
+    const char *key; // of the value, where one function serves several metrics
+    Names written;   // label sets, since a repeated one would cost the whole file
 } Metric;
 
 #define LABELS(...) ((const char *[]){__VA_ARGS__, NULL})
@@ -79,10 +81,13 @@ static void capture_time(Metric *metric, Json *report)
 
 static void gpu_count(Metric *metric, Json *report)
 {
-    size_t gpus = 0;
-    JSON_EACH (device, JSON_AT(report, "devices"))
-        gpus += !is_software_renderer(view_device(metric->printer->arena, report, device));
-    sample(metric, NULL, count(metric, gpus));
+    sample(metric, NULL, count(metric, gpu_inventory(metric->printer->arena, report).working.count));
+}
+
+static void broken_gpu_count(Metric *metric, Json *report)
+{
+    if (yyjson_is_arr(JSON_AT(report, "host", "pciGpus")))
+        sample(metric, NULL, count(metric, gpu_inventory(metric->printer->arena, report).broken_count));
 }
 
 static void problem_counts(Metric *metric, Json *report)
@@ -104,21 +109,11 @@ static void problem_codes(Metric *metric, Json *report)
                "1");
 }
 
-static void link_samples(Metric *metric, Json *report, const char *key)
+static void link_lanes(Metric *metric, Json *report)
 {
     JSON_EACH (card, JSON_AT(report, "host", "pciGpus"))
         sample(metric, LABELS("pci_address", JSON_STRING(card, "address")),
-               number(metric, JSON_AT(card, "link", key)));
-}
-
-static void link_widths(Metric *metric, Json *report)
-{
-    link_samples(metric, report, "width");
-}
-
-static void link_max_widths(Metric *metric, Json *report)
-{
-    link_samples(metric, report, "maxWidth");
+               number(metric, JSON_AT(card, "link", metric->key)));
 }
 
 static void device_info(Metric *metric, const DeviceView *view, const char *index)
@@ -128,15 +123,16 @@ static void device_info(Metric *metric, const DeviceView *view, const char *inde
            LABELS("device", index, "name", JSON_STRING(summary, "name"), "vendor",
                   JSON_STRING(summary, "vendor"), "type", JSON_STRING(summary, "type"), "api_version",
                   JSON_STRING(summary, "apiVersion"), "driver", JSON_STRING(summary, "driver"),
-                  "driver_version", JSON_STRING(summary, "driverVersion"), "pci_address",
-                  JSON_STRING(summary, "pciAddress"), "uuid", JSON_STRING(summary, "uuid"), "fingerprint",
+                  "driver_version", JSON_STRING(summary, "driverVersion"), "driver_release",
+                  JSON_STRING(summary, "driverRelease"), "pci_address", JSON_STRING(summary, "pciAddress"),
+                  "uuid", JSON_STRING(summary, "uuid"), "fingerprint",
                   JSON_STRING(view->device, "fingerprint")),
            "1");
 }
 
 static void device_memory(Metric *metric, const DeviceView *view, const char *index)
 {
-    sample(metric, LABELS("device", index), number(metric, JSON_AT(view->device, "summary", "vramBytes")));
+    sample(metric, LABELS("device", index), number(metric, JSON_AT(view->device, "summary", metric->key)));
 }
 
 static void device_compute_units(Metric *metric, const DeviceView *view, const char *index)
@@ -158,55 +154,90 @@ static void device_capabilities(Metric *metric, const DeviceView *view, const ch
 
 static void probe_results(Metric *metric, const DeviceView *view, const char *index)
 {
-    JSON_EACH_KEY (name, probe, JSON_AT(view->device, "probes")) {
-        const char *status = JSON_STRING(probe, "status");
+    static const char *const VALUES[PROBE_STATUS_UNKNOWN + 1] = {[PROBE_PASSED] = "1", [PROBE_FAILED] = "0"};
+    JSON_EACH_KEY (name, probe, JSON_AT(view->device, "probes"))
         sample(metric, LABELS("device", index, "probe", name),
-               equals(status, "passed")   ? "1"
-               : equals(status, "failed") ? "0"
-                                          : NULL);
-    }
+               VALUES[probe_status_named(JSON_STRING(probe, "status"))]);
 }
 
-static void probe_bandwidths(Metric *metric, const DeviceView *view, const char *index)
+static void skipped_probes(Metric *metric, const DeviceView *view, const char *index)
 {
-    static const char *const COPIES[][2] = {{"upload", "uploadBytesPerSecond"},
-                                            {"download", "downloadBytesPerSecond"},
-                                            {"device", "deviceBytesPerSecond"}};
-    for (size_t at = 0; at < COUNT_OF(COPIES); at++)
-        sample(metric, LABELS("device", index, "copy", COPIES[at][0]),
-               number(metric, JSON_AT(view->device, "probes", "memory", COPIES[at][1])));
+    JSON_EACH_KEY (name, probe, JSON_AT(view->device, "probes"))
+        if (probe_status_named(JSON_STRING(probe, "status")) == PROBE_SKIPPED)
+            sample(metric, LABELS("device", index, "probe", name), "1");
+}
+
+static void busy_probes(Metric *metric, const DeviceView *view, const char *index)
+{
+    JSON_EACH_KEY (name, probe, JSON_AT(view->device, "probes"))
+        if (yyjson_is_bool(JSON_AT(probe, PROBE_BUSY_KEY)))
+            sample(metric, LABELS("device", index, "probe", name),
+                   yyjson_is_true(JSON_AT(probe, PROBE_BUSY_KEY)) ? "1" : "0");
+}
+
+static void probe_methods(Metric *metric, const DeviceView *view, const char *index)
+{
+    JSON_EACH_KEY (name, probe, JSON_AT(view->device, "probes"))
+        if (JSON_STRING(probe, PROBE_METHOD_KEY))
+            sample(metric,
+                   LABELS("device", index, "probe", name, "method", JSON_STRING(probe, PROBE_METHOD_KEY)),
+                   "1");
+}
+
+// The metric's key is the name of its label: a copy is measured in bytes, and a type in operations.
+static void measured_speeds(Metric *metric, const DeviceView *view, const char *index)
+{
+    for (const ProbeSpeed *speed = probe_speeds; speed < probe_speeds + SPEED_COUNT; speed++)
+        if (speed->is_bytes == equals(metric->key, "copy"))
+            sample(metric, LABELS("device", index, metric->key, speed->label),
+                   number(metric, JSON_AT(view->device, "probes", probe_name(speed->probe), speed->key)));
 }
 
 static const struct {
     const char *name, *help;
     void (*of_report)(Metric *metric, Json *report);
     void (*of_device)(Metric *metric, const DeviceView *view, const char *index);
+    const char *key;
 } METRICS[] = {
     {"info", "The version of capsdump that made the report.", tool_info},
     {"capture_timestamp_seconds", "When the report was made.", capture_time},
-    {"gpus", "Vulkan devices, without software renderers.", gpu_count},
+    {"gpus", "GPUs that programs can use, each counted once.", gpu_count},
+    {"broken_gpus", "Cards that should have a Vulkan device and have none.", broken_gpu_count},
     {"problems", "Problems in the report.", problem_counts},
     {"problem_info", "Each kind of problem in the report.", problem_codes},
-    {"pci_link_lanes", "The width of a card's PCIe link.", link_widths},
-    {"pci_link_max_lanes", "The widest PCIe link that a card can have.", link_max_widths},
+    {"pci_link_lanes", "The width of a card's PCIe link.", link_lanes, .key = "width"},
+    {"pci_link_max_lanes", "The widest PCIe link that a card can have.", link_lanes, .key = "maxWidth"},
     {"device_info", "A Vulkan device and its driver.", .of_device = device_info},
-    {"device_vram_bytes", "Device-local memory.", .of_device = device_memory},
+    {"device_vram_bytes", "Memory on the card itself.", .of_device = device_memory, "vramBytes"},
+    {"device_memory_bytes", "Device-local memory, on the card or shared with the system.",
+     .of_device = device_memory, "memoryBytes"},
+    {"device_free_bytes", "Device-local memory that a program could still have.", .of_device = device_memory,
+     "freeBytes"},
     {"device_compute_units", "AMD's active compute units, or NVIDIA's SMs.",
      .of_device = device_compute_units},
     {"device_capability", "Whether a device has a capability.", .of_device = device_capabilities},
     {"probe_success", "Whether a probe that the device supports passed.", .of_device = probe_results},
-    {"probe_bandwidth_bytes_per_second", "What the memory probe measured.", .of_device = probe_bandwidths},
+    {"probe_bandwidth_bytes_per_second", "What the memory probe measured.", .of_device = measured_speeds,
+     "copy"},
+    {"probe_operations_per_second", "Floating-point speed, as a probe measured it.",
+     .of_device = measured_speeds, "type"},
+    {"probe_skipped", "A probe that could not be tried, as on a full card.", .of_device = skipped_probes},
+    {"probe_busy", "Whether a probe measured beside other work.", .of_device = busy_probes},
+    {"probe_method_info", "How a probe measured. Compare speeds of one method only.",
+     .of_device = probe_methods},
 };
 
 void render_prometheus(Printer *printer, Json *report)
 {
+    VECTOR(const DeviceView *) views = {0};
+    JSON_EACH (device, JSON_AT(report, "devices"))
+        PUSH(printer->arena, views, view_device(printer->arena, report, device));
     for (size_t index = 0; index < COUNT_OF(METRICS); index++) {
-        Metric metric = {printer, METRICS[index].name, METRICS[index].help};
+        Metric metric = {printer, METRICS[index].name, METRICS[index].help, METRICS[index].key};
         if (METRICS[index].of_report)
             METRICS[index].of_report(&metric, report);
         else
-            JSON_EACH (device, JSON_AT(report, "devices"))
-                METRICS[index].of_device(&metric, view_device(printer->arena, report, device),
-                                         number(&metric, JSON_AT(device, "index")));
+            FOR_EACH (view, views)
+                METRICS[index].of_device(&metric, *view, number(&metric, JSON_AT((*view)->device, "index")));
     }
 }

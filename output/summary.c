@@ -8,13 +8,13 @@
 
 enum { MARGIN = 2, LABEL_WIDTH = 13 };
 
-typedef VECTOR(Json *) Devices;
+typedef VECTOR(Json *) AlikeDevices;
 
 typedef struct {
     const char *likeness; // the same for devices that share an entry
     Facts facts;
-    Devices devices;
-} Group;
+    AlikeDevices devices;
+} SummaryEntry;
 
 static Paragraph begin_fact(Printer *printer, const char *label)
 {
@@ -31,7 +31,7 @@ static void print_fact(Printer *printer, const Fact *fact)
 }
 
 // Such as "GPU 0" or "GPUs 0-3, 6".
-static const char *device_numbers(Arena *arena, Devices devices)
+static const char *device_numbers(Arena *arena, AlikeDevices devices)
 {
     Names runs = {0};
     for (size_t at = 0; at < devices.count; at++) {
@@ -47,16 +47,16 @@ static const char *device_numbers(Arena *arena, Devices devices)
 
 typedef struct {
     const char *name, *status, *detail;
-    Devices devices;
-} ProbeResult;
+    AlikeDevices devices;
+} ProbeLine;
 
-typedef VECTOR(ProbeResult) ProbeResults;
+typedef VECTOR(ProbeLine) ProbeLines;
 
 // Passes share a line even if their details, which hold measurements, differ.
-static void add_probe_result(Arena *arena, ProbeResults *results, const char *name, Json *probe, Json *device)
+static void add_probe_result(Arena *arena, ProbeLines *results, const char *name, Json *probe, Json *device)
 {
-    ProbeResult added = {name, value_text(arena, JSON_AT(probe, "status")),
-                         OR_ELSE(JSON_STRING(probe, "detail"), "")};
+    ProbeLine added = {name, value_text(arena, JSON_AT(probe, "status")),
+                       OR_ELSE(JSON_STRING(probe, "detail"), "")};
     FOR_EACH (result, *results)
         if (equals(result->name, name) && equals(result->status, added.status) &&
             (equals(added.status, "passed") || equals(result->detail, added.detail))) {
@@ -68,9 +68,9 @@ static void add_probe_result(Arena *arena, ProbeResults *results, const char *na
     PUSH(arena, *results, added);
 }
 
-static void print_probes(Printer *printer, Devices devices)
+static void print_probes(Printer *printer, AlikeDevices devices)
 {
-    ProbeResults results = {0};
+    ProbeLines results = {0};
     FOR_EACH (device, devices)
         JSON_EACH_KEY (name, probe, JSON_AT(*device, "probes"))
             add_probe_result(printer->arena, &results, name, probe, *device);
@@ -90,28 +90,38 @@ static void print_probes(Printer *printer, Devices devices)
     }
 }
 
-static void print_group(Printer *printer, Json *report, const Group *group)
+static void print_entry(Printer *printer, Json *report, const SummaryEntry *entry)
 {
     Arena *arena = printer->arena;
-    Json *summary = JSON_AT(group->devices.items[0], "summary");
-    bool is_alone = group->devices.count == 1;
+    Json *summary = JSON_AT(entry->devices.items[0], "summary");
+    bool is_alone = entry->devices.count == 1;
     print_newline(printer);
-    print(printer, STYLE_HEADING, "%s  %s%s", device_numbers(arena, group->devices),
-          is_alone ? "" : arena_printf(arena, "%zu x ", group->devices.count),
+    print(printer, STYLE_HEADING, "%s  %s%s", device_numbers(arena, entry->devices),
+          is_alone ? "" : arena_printf(arena, "%zu x ", entry->devices.count),
           value_text(arena, JSON_AT(summary, "name")));
     if (JSON_STRING(summary, "type"))
         print(printer, STYLE_DIM, "  %s", JSON_STRING(summary, "type"));
     print_newline(printer);
-    FOR_EACH (fact, group->facts)
+    // Free memory differs between equal cards, so each of several has it on its own line.
+    const char *free_alone = is_alone ? free_memory_text(arena, entry->devices.items[0]) : NULL;
+    FOR_EACH (fact, entry->facts) {
+        if (free_alone && equals(fact->label, "Memory"))
+            PUSH(arena, fact->phrases, (Phrase){free_alone, STYLE_PLAIN});
         print_fact(printer, fact);
-    FOR_EACH (device, group->devices) {
+    }
+    FOR_EACH (device, entry->devices) {
         Names location = device_location(arena, report, *device);
+        const char *free_memory = is_alone ? NULL : free_memory_text(arena, *device);
+        if (free_memory)
+            PUSH(arena, location, free_memory);
         if (!location.count)
             continue;
-        begin_fact(printer, is_alone ? "PCI" : device_numbers(arena, (Devices){device, 1}));
-        print_line(printer, STYLE_PLAIN, "%s", join(arena, location, ", "));
+        Fact line = {is_alone ? "PCI" : device_numbers(arena, (AlikeDevices){device, 1})};
+        FOR_EACH (part, location)
+            PUSH(arena, line.phrases, (Phrase){*part, STYLE_PLAIN});
+        print_fact(printer, &line);
     }
-    print_probes(printer, group->devices);
+    print_probes(printer, entry->devices);
 }
 
 static const char *likeness_of(Arena *arena, Json *device, Facts facts)
@@ -129,20 +139,20 @@ static const char *likeness_of(Arena *arena, Json *device, Facts facts)
 
 void print_device_summaries(Printer *printer, Json *report)
 {
-    VECTOR(Group) groups = {0};
+    VECTOR(SummaryEntry) entries = {0};
     JSON_EACH (device, JSON_AT(report, "devices")) {
         Facts facts = device_facts(printer->arena, view_device(printer->arena, report, device));
         const char *likeness = likeness_of(printer->arena, device, facts);
         size_t at = 0;
-        while (at < groups.count && !equals(groups.items[at].likeness, likeness))
+        while (at < entries.count && !equals(entries.items[at].likeness, likeness))
             at++;
-        if (at == groups.count)
-            PUSH(printer->arena, groups, (Group){likeness, facts});
-        PUSH(printer->arena, groups.items[at].devices, device);
+        if (at == entries.count)
+            PUSH(printer->arena, entries, (SummaryEntry){likeness, facts});
+        PUSH(printer->arena, entries.items[at].devices, device);
     }
-    FOR_EACH (group, groups)
-        print_group(printer, report, group);
-    if (!groups.count) {
+    FOR_EACH (entry, entries)
+        print_entry(printer, report, entry);
+    if (!entries.count) {
         print_newline(printer);
         print_line(printer, STYLE_BAD, "No Vulkan device.");
     }

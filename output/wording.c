@@ -45,6 +45,8 @@ Names byte_members(Arena *arena)
 {
     Names names = {0};
     PUSH(arena, names, "vramBytes");
+    PUSH(arena, names, "memoryBytes");
+    PUSH(arena, names, "freeBytes");
     for (const StructInfo *info = registry_structs; info < registry_structs + registry_struct_count; info++)
         for (size_t index = 0; index < info->member_count; index++)
             if (counts_bytes(&info->members[index]))

@@ -5,7 +5,16 @@
 #include "base/strings.h"
 #include "capture/capture.h"
 #include "formats/load.h"
+#include "model/anonymise.h"
 #include "model/report.h"
+
+// An error may quote a problem of the report.
+static Json *anonymous_failure(Arena *arena, bool is_anonymous, Error *error)
+{
+    if (is_anonymous)
+        fail(error, "%s", anonymous_sentence(&(Pseudonyms){arena}, error->message));
+    return NULL;
+}
 
 static Json *narrow(Arena *arena, Json *report, const char *selector, bool is_anonymous, Error *error)
 {
@@ -14,9 +23,9 @@ static Json *narrow(Arena *arena, Json *report, const char *selector, bool is_an
     DraftStore *drafts = draft_store_new(arena);
     Draft *edited = yyjson_val_mut_copy(drafts, report);
     if (selector && !report_select_devices(arena, edited, selector, error))
-        return NULL;
+        return anonymous_failure(arena, is_anonymous, error);
     if (is_anonymous)
-        report_anonymise(arena, drafts, edited);
+        report_anonymise(arena, edited);
     return json_from_draft(arena, edited);
 }
 
@@ -25,9 +34,19 @@ Json *narrow_as_asked(Arena *arena, const Options *options, Json *report, Error 
     return narrow(arena, report, options->device, options->anonymous, error);
 }
 
-static void pass_on_driver_output(Arena *arena, const void *options, const char *line)
+typedef struct {
+    const Options *options;
+    size_t *withheld_lines;
+} OutputListener;
+
+// Loaders, layers and drivers may print anything, so none of it is safe for --anonymous.
+static void pass_on_driver_output(Arena *arena, const void *context, const char *line)
 {
-    tell_user(arena, options, arena_printf(arena, "from Vulkan: %s", line));
+    const OutputListener *listener = context;
+    if (!listener->options->anonymous)
+        tell_user(arena, listener->options, arena_printf(arena, "from Vulkan: %s", line));
+    else if (!(*listener->withheld_lines)++)
+        tell_user(arena, listener->options, "Vulkan printed messages, which --anonymous leaves out");
 }
 
 Json *capture_as_asked(Arena *arena, const Options *options, bool is_basic, Error *error)
@@ -42,9 +61,11 @@ Json *capture_as_asked(Arena *arena, const Options *options, bool is_basic, Erro
         .probes = options->probes,
         .progress = options->progress,
         .on_driver_output = pass_on_driver_output,
-        .listener = options,
+        .listener = &(OutputListener){options, &(size_t){0}},
     };
-    return narrow(arena, capture_report(arena, &request, error), NULL, options->anonymous, error);
+    Json *report = capture_report(arena, &request, error);
+    return report ? narrow(arena, report, NULL, options->anonymous, error)
+                  : anonymous_failure(arena, options->anonymous, error);
 }
 
 Json *load_as_asked(Arena *arena, const Options *options, const char *path, Error *error)

@@ -1,6 +1,7 @@
 // The report itself, in each format.
 #include "api/command.h"
 #include "api/report.h"
+#include "formats/load.h"
 #include "formats/profile_export.h"
 #include "query/table.h"
 #include "report_renderers.h"
@@ -16,6 +17,11 @@ static Json *export_profile(Run *run, Json *report)
     return device_profile(run->arena, view);
 }
 
+static const char *host_for_rows(const Run *run, Json *report)
+{
+    return run->options->anonymous ? NULL : report_host_name(run->arena, report, report_path(run));
+}
+
 static bool run_show(Run *run)
 {
     const Options *options = run->options;
@@ -25,8 +31,8 @@ static bool run_show(Run *run)
     if (!report)
         return false;
     run->status = report_status(report);
-    run->document = wants_rows(options)
-                        ? report_rows(run->arena, report, report_path(run), options->columns, run->error)
+    run->document = wants_rows(options) ? report_rows(run->arena, report, host_for_rows(run, report),
+                                                      options->columns, run->error)
                     : options->format == FORMAT_PROFILE ? export_profile(run, report)
                                                         : report;
     return run->document;

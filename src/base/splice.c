@@ -1,12 +1,9 @@
 #include "base/splice.h"
 
+#include "base/hash.h"
+
 // This relies on the layout that yyjson documents for finished values: a container is followed by its
 // contents, and its `ofs` is the size of all that in bytes.
-
-static size_t span_of(Json *value)
-{
-    return (size_t)(unsafe_yyjson_get_next(value) - value);
-}
 
 static int compare_places(const void *left, const void *right)
 {
@@ -29,14 +26,14 @@ static Json *copy_value(Json *out, Json *value, Splices *rest)
         head->uni.ofs = (size_t)(out - head) * sizeof *out;
         return out;
     }
-    return (Json *)memcpy(out, value, span_of(value) * sizeof *out) + span_of(value);
+    return (Json *)memcpy(out, value, json_span(value) * sizeof *out) + json_span(value);
 }
 
 Json *json_spliced(Arena *arena, Json *root, Splices splices)
 {
-    size_t span = span_of(root);
+    size_t span = json_span(root);
     FOR_EACH (splice, splices)
-        span += span_of(splice->new);
+        span += json_span(splice->new);
     SORT(splices, compare_places);
     Json *copy = arena_uninitialised(arena, span * sizeof *copy);
     copy_value(copy, root, &splices);

@@ -1,6 +1,8 @@
 #include "formats/migration.h"
 
 #include "base/splice.h"
+#include "base/strings.h"
+#include "formats/rounding.h"
 #include "model/promotion.h"
 #include "model/report.h"
 #include "model/summary.h"
@@ -19,12 +21,14 @@ static bool came_from_heaps(uint64_t bytes, Json *heaps)
     return bytes && bytes == sum;
 }
 
-static Draft *summary_of_version_2(DraftStore *drafts, Json *device)
+static Draft *summary_of_version_2(DraftStore *drafts, Json *device, Draft *notes)
 {
     Draft *summary = draft_copy(drafts, JSON_AT(device, "summary"));
     uint64_t stored = DRAFT_UINT(summary, "vramBytes");
-    LocalMemory memory = summary_local_memory(summary, draft_copy(drafts, JSON_AT(device, "memory")));
-    if (!came_from_heaps(stored, JSON_AT(device, "memory", "memoryHeaps")))
+    LocalMemory memory = local_memory_of(draft_copy(drafts, JSON_AT(device, "memory")), summary);
+    if (memory.is_impossible)
+        note_impossible_heap(drafts, notes, JSON_UINT(device, "index"));
+    else if (!came_from_heaps(stored, JSON_AT(device, "memory", "memoryHeaps")))
         memory.total = stored;
     Field own = field_named("VkPhysicalDeviceDriverProperties", "driverInfo"), twin = promotion_twin(own);
     Json *properties = JSON_AT(device, "properties");
@@ -34,22 +38,37 @@ static Draft *summary_of_version_2(DraftStore *drafts, Json *device)
     return summary;
 }
 
-Json *report_migrated(Arena *arena, Json *report)
+static void add_splice(Arena *arena, Splices *splices, Json *old, Draft *new)
 {
-    Json *version = JSON_AT(report, "schemaVersion");
-    if (yyjson_get_uint(version) == REPORT_SCHEMA_VERSION)
-        return report;
+    PUSH(arena, *splices, {old, json_from_draft(arena, new)});
+}
+
+static Json *report_of_version_2(Arena *arena, Json *report)
+{
     DraftStore *drafts = draft_store_new(arena);
     Splices splices = {0};
-    PUSH(arena, splices, {version, json_from_draft(arena, yyjson_mut_uint(drafts, REPORT_SCHEMA_VERSION))});
+    add_splice(arena, &splices, JSON_AT(report, "schemaVersion"), yyjson_mut_uint(drafts, 2));
     if (yyjson_is_obj(JSON_AT(report, "host"))) {
         Draft *host = draft_copy(drafts, JSON_AT(report, "host"));
         report_complete_host(drafts, host);
-        PUSH(arena, splices, {JSON_AT(report, "host"), json_from_draft(arena, host)});
+        // Version 1 was captured on Linux alone.
+        if (equals(JSON_STRING(report, "source", "format"), "capsdump") && DRAFT_STRING(host, "kernel"))
+            draft_set(drafts, host, "platform", yyjson_mut_str(drafts, "linux"));
+        add_splice(arena, &splices, JSON_AT(report, "host"), host);
     }
+    Json *old_problems = JSON_AT(report, "problems");
+    Draft *problems = draft_copy(drafts, old_problems);
     JSON_EACH (device, JSON_AT(report, "devices"))
         if (yyjson_is_obj(JSON_AT(device, "summary")))
-            PUSH(arena, splices,
-                 {JSON_AT(device, "summary"), json_from_draft(arena, summary_of_version_2(drafts, device))});
+            add_splice(arena, &splices, JSON_AT(device, "summary"),
+                       summary_of_version_2(drafts, device, problems));
+    if (yyjson_mut_arr_size(problems) > yyjson_arr_size(old_problems))
+        add_splice(arena, &splices, old_problems, problems);
     return json_spliced(arena, report, splices);
+}
+
+Json *report_migrated(Arena *arena, Json *report)
+{
+    report = with_rounding_recorded(arena, report);
+    return JSON_UINT(report, "schemaVersion") == 1 ? report_of_version_2(arena, report) : report;
 }

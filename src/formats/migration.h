@@ -1,4 +1,4 @@
-// Brings a report of an earlier schemaVersion up to today's.
+// Brings a report of an earlier schemaVersion up to today's, and records any rounding of its numbers.
 #pragma once
 
 #include "base/json.h"

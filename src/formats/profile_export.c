@@ -2,65 +2,11 @@
 
 #include <ctype.h>
 
+#include "base/splice.h"
 #include "base/strings.h"
-#include "model/limit.h"
+#include "formats/profile_block.h"
+#include "model/gpus.h"
 #include "model/summary.h"
-
-static Draft *schema_value(DraftStore *drafts, Rule rule, Json *value);
-
-static Draft *byte_list(DraftStore *drafts, const char *hex)
-{
-    Draft *bytes = yyjson_mut_arr(drafts);
-    for (; hex && *hex; hex++)
-        if (isxdigit((unsigned char)hex[0]) && isxdigit((unsigned char)hex[1])) {
-            yyjson_mut_arr_add_uint(drafts, bytes, strtoul((char[]){hex[0], hex[1], 0}, NULL, 16));
-            hex++;
-        }
-    return bytes;
-}
-
-static Draft *schema_members(DraftStore *drafts, Rule rule, Json *members)
-{
-    Draft *object = yyjson_mut_obj(drafts);
-    JSON_EACH_KEY (key, value, members) {
-        Rule inner = rule_of_key(rule, key);
-        Draft *converted = schema_value(drafts, inner, value);
-        if (converted && inner.member && inner.member->counted_by)
-            draft_set(drafts, object, rule.structure->members[inner.member->counted_by - 1].name,
-                      yyjson_mut_uint(drafts, yyjson_mut_arr_size(converted)));
-        yyjson_mut_obj_add_val(drafts, object, key, converted);
-    }
-    return object;
-}
-
-// NULL for what the schema cannot spell: an enumerant or a bit without a name, NaN and infinities.
-static Draft *schema_value(DraftStore *drafts, Rule rule, Json *value)
-{
-    MemberKind kind = rule.member ? (MemberKind)rule.member->kind : MEMBER_STRUCT;
-    if (yyjson_is_obj(value))
-        return schema_members(drafts, rule, value);
-    if (kind == MEMBER_BYTES)
-        return byte_list(drafts, yyjson_get_str(value));
-    if (!yyjson_is_arr(value)) {
-        bool is_nameless =
-            (kind == MEMBER_ENUM || kind == MEMBER_FLAGS) && !registry_enumerant(yyjson_get_str(value));
-        return is_nameless || (kind == MEMBER_FLOAT && !yyjson_is_num(value))
-                   ? NULL
-                   : yyjson_val_mut_copy(drafts, value);
-    }
-    bool may_lose_items = rule_is_set(rule) && (kind != MEMBER_FLAGS || rule.limit & LIMIT_BITMASK);
-    Draft *list = yyjson_mut_arr(drafts);
-    JSON_EACH (item, value) {
-        Draft *converted = schema_value(drafts, rule, item);
-        if (!converted && !may_lose_items)
-            return NULL;
-        if (rule.member && !rule_is_set(rule))
-            draft_append(list, converted);
-        else
-            draft_append_once(list, converted);
-    }
-    return list;
-}
 
 // The schema allows letters, digits and underscores.
 static const char *profile_name(Arena *arena, const char *prefix, const char *label)
@@ -82,13 +28,24 @@ static Draft *empty_document(DraftStore *drafts)
     return document;
 }
 
-static Json *one_profile(Arena *arena, const char *prefix, const char *label, const char *description,
-                         Capabilities capabilities)
+static Draft *block_of(DraftStore *drafts, Json *block, unsigned shares)
 {
-    DraftStore *drafts = draft_store_new(arena);
+    Draft *spelled = yyjson_mut_obj(drafts);
+    JSON_EACH_KEY (name, section, block)
+        yyjson_mut_obj_add_val(drafts, spelled, name, profile_section(drafts, name, section, shares));
+    return spelled;
+}
+
+// `shares` are the values of the profile's own block.
+static Draft *one_profile(DraftStore *drafts, const char *prefix, const char *label, const char *description,
+                          Capabilities capabilities, unsigned shares)
+{
+    Arena *arena = drafts->alc.ctx;
     Draft *document = empty_document(drafts);
     draft_set(drafts, DRAFT_AT(document, "capabilities"), "device",
-              schema_value(drafts, (Rule){0}, capabilities.block));
+              block_of(drafts, capabilities.block, shares));
+    draft_set(drafts, yyjson_mut_obj_add_obj(drafts, document, "capsdump"), "requires",
+              block_of(drafts, capabilities.block, (SHARE_CAPACITY | SHARE_CORRECTED) & ~shares));
     Draft *profile =
         yyjson_mut_obj_add_obj(drafts, DRAFT_AT(document, "profiles"), profile_name(arena, prefix, label));
     yyjson_mut_obj_add_uint(drafts, profile, "version", 1);
@@ -97,24 +54,35 @@ static Json *one_profile(Arena *arena, const char *prefix, const char *label, co
     draft_set(drafts, profile, "label", draft_text(drafts, label));
     draft_set(drafts, profile, "description", draft_text(drafts, description));
     yyjson_mut_arr_add_str(drafts, yyjson_mut_obj_add_arr(drafts, profile, "capabilities"), "device");
-    return json_from_draft(arena, document);
+    return document;
 }
 
 // Only a single device's profile is VP_CAPSDUMP_…, which --from takes for a report.
+// People read a fleet's for how much they may use, so its block has the capacities too.
 Json *fleet_profile(Arena *arena, const char *label, const char *description, Capabilities capabilities)
 {
-    return one_profile(arena, "VP_FLEET_", label, description, capabilities);
+    return json_from_draft(arena, one_profile(draft_store_new(arena), "VP_FLEET_", label, description,
+                                              capabilities, SHARE_PORTABLE | SHARE_CAPACITY));
 }
 
 const DeviceView *first_gpu(Arena *arena, Json *report)
 {
-    const DeviceView *chosen = NULL;
-    JSON_EACH (device, JSON_AT(report, "devices")) {
-        const DeviceView *view = view_device(arena, report, device);
-        if (!chosen || (is_software_renderer(chosen) && !is_software_renderer(view)))
-            chosen = view;
-    }
-    return chosen;
+    GpuInventory inventory = gpu_inventory(arena, report);
+    Json *device = inventory.working.count ? inventory.working.items[0]
+                                           : yyjson_arr_get_first(JSON_AT(report, "devices"));
+    return device ? view_device(arena, report, device) : NULL;
+}
+
+// The profile's own block has all that there is to say of formats.
+static void describe_device(DraftStore *drafts, Draft *own, const DeviceView *view, Json *block)
+{
+    Draft *sections = yyjson_mut_obj_add_obj(drafts, own, "describes");
+    JSON_EACH_KEY (name, section, block)
+        if (!equals(name, "formats"))
+            yyjson_mut_obj_add_val(drafts, sections, name, profile_section(drafts, name, section, SHARE_ALL));
+    draft_set(drafts, sections, "extensions", draft_copy(drafts, JSON_AT(view->device, "extensions")));
+    yyjson_mut_obj_add_val(drafts, own, "loses",
+                           yyjson_val_mut_copy(drafts, JSON_AT(view->report, "source", "loses")));
 }
 
 Json *device_profile(Arena *arena, const DeviceView *view)
@@ -124,5 +92,24 @@ Json *device_profile(Arena *arena, const DeviceView *view)
     const char *name = OR_ELSE(JSON_STRING(view->device, "summary", "name"), "device");
     const char *version = JSON_STRING(view->device, "summary", "driverVersion");
     const char *label = version ? arena_printf(arena, "%s driver %s", name, version) : name;
-    return one_profile(arena, "VP_CAPSDUMP_", label, "Exported by capsdump", capabilities_of(arena, view));
+    DraftStore *drafts = draft_store_new(arena);
+    Capabilities capabilities = capabilities_of(arena, view);
+    Draft *document =
+        one_profile(drafts, "VP_CAPSDUMP_", label, "Exported by capsdump", capabilities, SHARE_PORTABLE);
+    describe_device(drafts, DRAFT_AT(document, "capsdump"), view, capabilities.block);
+    return json_from_draft(arena, document);
+}
+
+Json *profile_as_described(Arena *arena, Json *document)
+{
+    Json *block = JSON_AT(document, "capabilities", "device");
+    if (!yyjson_is_obj(block))
+        return document;
+    DraftStore *drafts = draft_store_new(arena);
+    Draft *described = draft_copy(drafts, block);
+    JSON_EACH_KEY (name, section, JSON_AT(document, "capsdump", "describes"))
+        draft_set(drafts, described, name, draft_copy(drafts, section));
+    Splices splices = {0};
+    PUSH(arena, splices, {block, json_from_draft(arena, described)});
+    return json_spliced(arena, document, splices);
 }

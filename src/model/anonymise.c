@@ -1,129 +1,107 @@
-// --anonymous.
-#include <ctype.h>
+#include "model/anonymise.h"
 
 #include "base/strings.h"
-#include "model/report.h"
-#include "os/os.h"
+#include "model/traits.h"
+#include "registry.h"
 
 typedef struct {
-    const char *secret, *stand_in;
-} Replacement;
+    Pseudonyms names;
+    DraftList sentences; // they come last, as they quote the other fields
+} Anonymiser;
 
-typedef struct {
-    Arena *arena;
-    VECTOR(Replacement) replacements;
-} Scrubber;
+// Variables that hold a driver's own options. Any other may hold names and paths.
+static const char *const OPTION_VARIABLES[] = {
+    "AMD_VULKAN_ICD",          "DISABLE_*", "DRI_PRIME", "MESA_VK_*",
+    "NODEVICE_SELECT",         "NVIDIA_*",  "RADV_*",    "VK_LOADER_*_ID_FILTER",
+    "VK_LOADER_DEVICE_SELECT", "__NV_*",    "__VK_*"};
 
-// These hold only capsdump's own words, which a user called "driver" must not change.
-static const char *const OWN_WORDS[] = {"severity", "code", "hint", "status"};
-
-static bool is_unique_id(const char *key)
+static bool holds_options(const char *variable)
 {
-    return ends_with(key, "UUID") || equals(key, "uuid") || equals(key, "deviceLUID");
+    for (size_t i = 0; i < COUNT_OF(OPTION_VARIABLES); i++)
+        if (matches_glob(variable, OPTION_VARIABLES[i]))
+            return true;
+    return false;
 }
 
-static bool is_word_character(char character)
+static const char *anonymous_list(Pseudonyms *names, const char *list)
 {
-    return isalnum((unsigned char)character);
-}
-
-// Whole words only.
-static const char *replace(Arena *arena, const char *text, Replacement replacement)
-{
-    size_t length = replacement.secret ? strlen(replacement.secret) : 0;
-    for (const char *found = text; length && (found = strstr(found, replacement.secret)); found++) {
-        bool starts_word = found == text || !is_word_character(found[-1]) || !is_word_character(*found);
-        if (starts_word && !is_word_character(found[length]))
-            return arena_printf(arena, "%.*s%s%s", (int)(found - text), text, replacement.stand_in,
-                                replace(arena, found + length, replacement));
+    Names pieces = {0};
+    while (*list) {
+        size_t length = strcspn(list, ":;,");
+        if (matches_glob(list, "[A-Z]:\\*"))
+            length += 1 + strcspn(list + length + 1, ";,");
+        const char *piece = arena_strndup(names->arena, list, OR_ELSE(length, 1));
+        PUSH(names->arena, pieces, length ? anonymous_path(names, piece) : piece);
+        list += strlen(piece);
     }
-    return text;
+    return join(names->arena, pieces, "");
 }
 
-// Such as NVIDIA_VISIBLE_DEVICES=GPU-5392debe-374f-451f-3bb3-24491bd55b82.
-static void learn_uuids(Scrubber *scrubber, const char *text)
+// An X display is HOST:NUMBER, where the host may be left out.
+static const char *anonymous_display(Arena *arena, const char *display)
 {
-    static const char SHAPE[] = "00000000-0000-0000-0000-000000000000";
-    for (; *text; text++) {
-        size_t length = 0;
-        while (SHAPE[length] &&
-               (SHAPE[length] == '-' ? text[length] == '-' : isxdigit((unsigned char)text[length])))
-            length++;
-        if (!SHAPE[length])
-            PUSH(scrubber->arena, scrubber->replacements,
-                 {arena_strndup(scrubber->arena, text, length), "UUID"});
-    }
+    const char *number = strrchr(display, ':');
+    if (!number || number[strspn(number, ":0123456789.")])
+        return *display ? "HOST" : "";
+    return number == display ? number : arena_printf(arena, "HOST%s", number);
 }
 
-// A saved report may come from another user, whose name shows only in paths.
-static void learn_users(Scrubber *scrubber, const char *text)
+static void anonymise_environment(Anonymiser *anonymiser, Draft *environment)
 {
-    for (const char *found = text; (found = strstr(found, "/home/")); found++) {
-        const char *name = found + strlen("/home/");
-        const char *user = arena_strndup(scrubber->arena, name, strcspn(name, "/:, "));
-        PUSH(scrubber->arena, scrubber->replacements, {arena_printf(scrubber->arena, "/home/%s", user), "~"});
-        PUSH(scrubber->arena, scrubber->replacements, {user, "USER"});
-    }
-}
-
-static void scrub(Scrubber *scrubber, Draft *value, bool is_local_text)
-{
-    if (is_local_text && yyjson_mut_is_str(value)) {
+    Pseudonyms *names = &anonymiser->names;
+    DRAFT_EACH_KEY (variable, value, environment) {
         const char *text = yyjson_mut_get_str(value);
-        FOR_EACH (replacement, scrubber->replacements)
-            text = replace(scrubber->arena, text, *replacement);
-        yyjson_mut_set_str(value, text);
+        if (!text)
+            yyjson_mut_set_null(value);
+        else if (holds_options(variable))
+            PUSH(names->arena, anonymiser->sentences, value);
+        else
+            yyjson_mut_set_str(value, equals(variable, "DISPLAY") ? anonymous_display(names->arena, text)
+                                                                  : anonymous_list(names, text));
     }
+}
+
+static void anonymise_text(Anonymiser *anonymiser, Draft *value, unsigned traits)
+{
+    const char *text = yyjson_mut_get_str(value);
+    if (traits & TRAIT_PATH)
+        yyjson_mut_set_str(value, anonymous_path(&anonymiser->names, text));
+    else if (traits & TRAIT_LAYER_NAME)
+        yyjson_mut_set_str(value, anonymous_layer(&anonymiser->names, text));
+    else if (traits & TRAIT_SENTENCE)
+        PUSH(anonymiser->names.arena, anonymiser->sentences, value);
+    else if (traits & TRAIT_FREE_TEXT && !(traits & TRAIT_PUBLIC) && !registry_enumerant(text))
+        yyjson_mut_set_null(value);
+}
+
+// A driver's answers are public but for the keys that the table names. Around them it is the other way
+// round, so that a key from a later release or another tool gives nothing away.
+static void anonymise(Anonymiser *anonymiser, Draft *value, unsigned traits)
+{
+    if (yyjson_mut_is_str(value))
+        anonymise_text(anonymiser, value, traits);
     DRAFT_EACH (item, value)
-        scrub(scrubber, item, is_local_text);
+        anonymise(anonymiser, item, traits);
     DRAFT_EACH_KEY (key, member, value) {
-        if (is_unique_id(key))
+        unsigned own = traits_of(key);
+        if (own & TRAIT_PRIVATE || ends_with(key, "UUID"))
             yyjson_mut_set_null(member);
-        else if (!names_contain(NAMES_OF(OWN_WORDS), key))
-            scrub(scrubber, member, is_local_text || equals(key, "driverManifest"));
+        else if (equals(key, "environment"))
+            anonymise_environment(anonymiser, member);
+        else if (!equals(key, "formats"))
+            anonymise(anonymiser, member,
+                      equals(key, "devices") ? 0 : own | (traits & (TRAIT_FREE_TEXT | TRAIT_PUBLIC)));
     }
 }
 
-static void survey(Scrubber *scrubber, Draft *value)
+void report_anonymise(Arena *arena, Draft *report)
 {
-    if (yyjson_mut_is_str(value)) {
-        learn_uuids(scrubber, yyjson_mut_get_str(value));
-        learn_users(scrubber, yyjson_mut_get_str(value));
-    }
-    DRAFT_EACH (item, value)
-        survey(scrubber, item);
-    DRAFT_EACH_KEY (key, member, value)
-        survey(scrubber, member);
-}
-
-void report_anonymise(Arena *arena, DraftStore *drafts, Draft *report)
-{
-    // Paths and names stand only here. Elsewhere a host called "nvidia" must not change a driver's name.
-    Draft *local_texts[] = {DRAFT_AT(report, "host", "environment"), DRAFT_AT(report, "drivers"),
-                            DRAFT_AT(report, "problems"), DRAFT_AT(report, "source", "file")};
-    Scrubber scrubber = {.arena = arena};
-    OsAccount *account = ARENA_NEW(arena, OsAccount);
-    os_account(account);
-    const char *homes[] = {os_variable("HOME"), account->home.text};
-    for (size_t i = 0; i < COUNT_OF(homes); i++)
-        if (!equals(homes[i], "/"))
-            PUSH(arena, scrubber.replacements, {homes[i], "~"});
-    for (size_t i = 0; i < COUNT_OF(local_texts); i++)
-        survey(&scrubber, local_texts[i]);
-    const char *display = OR_ELSE(DRAFT_STRING(local_texts[0], "DISPLAY"), "");
-    PUSH(arena, scrubber.replacements, {arena_strndup(arena, display, strcspn(display, ":/")), "HOST"});
+    Anonymiser anonymiser = {{arena}};
+    // A saved report's messages may quote its host. A name that could be an ordinary word is left to be one.
     const char *host = DRAFT_STRING(report, "host", "name");
-    PUSH(arena, scrubber.replacements, {host, "HOST"});
-    PUSH(arena, scrubber.replacements,
-         {host ? arena_strndup(arena, host, strcspn(host, ".")) : NULL, "HOST"});
-    PUSH(arena, scrubber.replacements, {account->name, "USER"});
-    static const char *const USER_VARIABLES[] = {"USER", "LOGNAME", "SUDO_USER"};
-    for (size_t i = 0; i < COUNT_OF(USER_VARIABLES); i++)
-        PUSH(arena, scrubber.replacements, {os_variable(USER_VARIABLES[i]), "USER"});
-
-    for (size_t i = 0; i < COUNT_OF(local_texts); i++)
-        scrub(&scrubber, local_texts[i], true);
-    scrub(&scrubber, DRAFT_AT(report, "devices"), false);
-    draft_set(drafts, DRAFT_AT(report, "host"), "name", yyjson_mut_null(drafts));
-    draft_set(drafts, DRAFT_AT(report, "host"), "id", yyjson_mut_null(drafts));
+    if (host && strpbrk(host, "0123456789.") && host[strspn(host, "0123456789")])
+        anonymous_path(&anonymiser.names, host);
+    anonymise(&anonymiser, report, TRAIT_FREE_TEXT);
+    FOR_EACH (sentence, anonymiser.sentences)
+        yyjson_mut_set_str(*sentence, anonymous_sentence(&anonymiser.names, yyjson_mut_get_str(*sentence)));
 }

@@ -83,7 +83,7 @@ Capabilities capabilities_of(Arena *arena, const DeviceView *view)
         if (registry_enumerant(name) && !limit_asks_nothing((Rule){0}, structs))
             add_unless_empty(drafts, formats, name, known_part(drafts, (Rule){0}, structs));
     JSON_EACH (family, JSON_AT(view->device, "queueFamilies"))
-        draft_append_once(families, known_part(drafts, (Rule){0}, family));
+        draft_append(families, known_part(drafts, (Rule){0}, family));
     add_list(drafts, block, "queueFamiliesProperties", families);
     add_list(drafts, block, "videoProfiles", video_profiles(arena, drafts, view));
     return (Capabilities){json_from_draft(arena, block), view->api_version, view->precision};

@@ -1,6 +1,7 @@
 // A device, or what many devices have in common, in the layout of a Vulkan Profiles capability block:
 // `extensions`, `features`, `properties`, `formats`, `queueFamiliesProperties` and `videoProfiles`.
-// Values are spelled as in a report; output/profile.h turns a block into a file that Khronos's tools read.
+// Values are spelled as in a report; formats/profile_export.h turns a block into a file that Khronos's tools
+// read.
 #pragma once
 
 #include "model/view.h"

@@ -31,13 +31,17 @@ static Draft *common_extensions(Narrowing *narrowing, Json *ground)
 static Draft *common_struct(const Narrowing *narrowing, const StructInfo *structure, Json *ground)
 {
     Draft *members = yyjson_mut_obj(narrowing->drafts);
-    yyjson_obj_iter own = yyjson_obj_iter_with(view_struct(narrowing->view, structure).value);
+    Json *offered = view_struct(narrowing->view, structure).value;
+    yyjson_obj_iter own = yyjson_obj_iter_with(offered);
     JSON_EACH_KEY (key, value, ground) {
         Field field = {structure, struct_member(structure, key)};
         Rule rule = rule_of_member(rule_of_struct(structure), field.member);
         Json *actual = json_member_near(&own, key);
         if (!actual || yyjson_is_null(actual))
             actual = view_field(narrowing->view, field, promotion_twin(field)).value;
+        if (is_outranked(rule, ground, offered))
+            value = actual =
+                JSON_UINT(ground, MAJOR_OF_MINOR) < JSON_UINT(offered, MAJOR_OF_MINOR) ? value : actual;
         bool is_false_feature = yyjson_is_false(value) && !field.member->limit;
         Draft *shared =
             is_false_feature || !key_is_capability(key) ? NULL : common(narrowing, rule, value, actual);

@@ -18,7 +18,8 @@ Rule rule_of_struct(const StructInfo *structure)
 
 Rule rule_of_member(Rule parent, const MemberInfo *member)
 {
-    unsigned limit = member->limit ? member->limit & ~(unsigned)LIMIT_STRUCT : parent.limit;
+    unsigned limit =
+        member->limit ? corrected_limit(parent.structure, member) & ~(unsigned)LIMIT_STRUCT : parent.limit;
     if (!limit && member->kind == MEMBER_BOOL)
         limit = LIMIT_MAX;
     if (!limit && member->kind == MEMBER_FLAGS)
@@ -32,6 +33,12 @@ Rule rule_of_key(Rule parent, const char *key)
     if (member)
         return rule_of_member(parent, member);
     return (Rule){.structure = registry_struct(key), .limit = parent.limit};
+}
+
+bool rule_has_direction(Rule rule)
+{
+    return rule.limit & (LIMIT_MIN | LIMIT_MAX | LIMIT_BITS | LIMIT_BITMASK | LIMIT_RANGE) &&
+           !(rule.limit & LIMIT_PREFERENCE);
 }
 
 static bool is_kind(Rule rule, MemberKind kind)
@@ -50,19 +57,6 @@ static Rule rule_of_component(Rule rule, size_t index)
     if (rule.limit & LIMIT_RANGE)
         rule.limit = index ? LIMIT_MAX : LIMIT_MIN;
     return rule;
-}
-
-uint64_t bits_of(Json *value)
-{
-    const char *name = yyjson_get_str(value);
-    if (name) {
-        const Enumerant *known = registry_enumerant(name);
-        return known ? (uint64_t)known->value : strtoull(name, NULL, 0);
-    }
-    uint64_t bits = yyjson_get_uint(value);
-    JSON_EACH (item, value)
-        bits |= bits_of(item);
-    return bits;
 }
 
 // A boolean, number or enumerant as a number. NaN for anything else, so that it meets nothing.
@@ -165,12 +159,21 @@ static Reading present(Json *value)
     return value && !yyjson_is_null(value) ? (Reading){PRESENCE_PRESENT, value} : (Reading){PRESENCE_UNKNOWN};
 }
 
+bool is_outranked(Rule rule, Json *first, Json *second)
+{
+    if (!(rule.limit & LIMIT_MINOR))
+        return false;
+    Json *first_major = JSON_AT(first, MAJOR_OF_MINOR), *second_major = JSON_AT(second, MAJOR_OF_MINOR);
+    return yyjson_is_num(first_major) && yyjson_is_num(second_major) &&
+           yyjson_get_num(first_major) != yyjson_get_num(second_major);
+}
+
 static Verdict members_meet(Rule rule, const DeviceView *view, Json *actual, Json *required)
 {
     Verdict verdict = VERDICT_PASS;
     JSON_EACH_KEY (key, wanted, required) {
         Rule inner = rule_of_key(rule, key);
-        if (inner.member && inner.member->is_count)
+        if ((inner.member && inner.member->is_count) || is_outranked(inner, actual, required))
             continue;
         const StructInfo *chained = inner.member ? NULL : inner.structure;
         Json *value = yyjson_obj_get(actual, chained ? chained->name : key);

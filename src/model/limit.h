@@ -1,6 +1,9 @@
-// Compares values as the registry's `limittype` says. Values are spelled as in a report.
+// Compares values as the registry's `limittype` says, with the corrections of directions.c. Values are
+// spelled as in a report.
 #pragma once
 
+#include "model/directions.h"
+#include "model/values.h"
 #include "model/view.h"
 
 // In rising order of badness.
@@ -31,6 +34,10 @@ Rule rule_of_struct(const StructInfo *structure);
 // For a member of `parent`, or for a struct that is chained to it under its name.
 Rule rule_of_key(Rule parent, const char *key);
 Rule rule_of_member(Rule parent, const MemberInfo *member);
+// Whether one value can be better than another.
+bool rule_has_direction(Rule rule);
+// Whether it is a version's second number, and the first differs between the two structs that hold it.
+bool is_outranked(Rule rule, Json *first, Json *second);
 // Whether its value is a list in which order means nothing.
 bool rule_is_set(Rule rule);
 
@@ -41,6 +48,3 @@ Verdict limit_meets(Rule rule, const DeviceView *view, Reading actual, Json *req
 bool limit_asks_nothing(Rule rule, Json *required);
 // The most that both values are sure to meet, or NULL if there is no such thing.
 Draft *limit_common(DraftStore *drafts, Rule rule, Precision precision, Json *first, Json *second);
-
-// The bits of a list of flags, or of a single flag or number.
-uint64_t bits_of(Json *value);

@@ -1,4 +1,4 @@
-// How much memory a device has, worked out from its heaps.
+// How much memory a device has, worked out from its heaps and their memory types.
 #pragma once
 
 #include "base/json.h"
@@ -6,9 +6,9 @@
 typedef struct {
     uint64_t total; // device-local bytes; 0 if unknown
     uint64_t free;
-    bool has_budget;   // else `free` is unknown
-    bool is_senseless; // a heap's size cannot be true
+    bool has_budget;    // else `free` is unknown
+    bool is_impossible; // a heap's size cannot be true
 } LocalMemory;
 
-// `memory` is a device's section of that name. `vendor` and `type` are as in its summary.
-LocalMemory local_memory_of(Draft *memory, const char *vendor, const char *type);
+// `memory` and `summary` are a device's sections. Of the summary it reads `vendor`, `type` and `driver`.
+LocalMemory local_memory_of(Draft *memory, Draft *summary);

@@ -46,12 +46,26 @@ Draft *report_draft_device(DraftStore *drafts)
     return device;
 }
 
+void note_impossible_heap(DraftStore *drafts, Draft *problems, uint64_t device_index)
+{
+    Draft *note = report_draft_problem(
+        drafts, (Problem){"note", "impossible-heap", "memory",
+                          "The driver gives a heap a size that no machine has, so the memory is unknown.",
+                          "Update the driver."});
+    yyjson_mut_obj_add_uint(drafts, note, "device", device_index);
+    draft_append_once(problems, note);
+}
+
 void report_describe_devices(Arena *arena, DraftStore *drafts, Draft *report)
 {
     size_t index = 0;
     DRAFT_EACH (device, DRAFT_AT(report, "devices")) {
-        draft_set(drafts, device, "index", yyjson_mut_uint(drafts, index++));
-        draft_set(drafts, device, "summary", summarise_device(arena, drafts, device));
+        draft_set(drafts, device, "index", yyjson_mut_uint(drafts, index));
+        Draft *summary = draft_set(drafts, device, "summary", summarise_device(arena, drafts, device));
+        if (!DRAFT_UINT(summary, "memoryBytes") &&
+            local_memory_of(DRAFT_AT(device, "memory"), summary).is_impossible)
+            note_impossible_heap(drafts, DRAFT_AT(report, "problems"), index);
+        index++;
     }
 }
 

@@ -24,12 +24,11 @@ typedef struct {
 
 // Returns the problem's object. One that concerns a single device also needs a "device" index.
 Draft *report_draft_problem(DraftStore *drafts, Problem problem);
+// For a device whose LocalMemory is impossible.
+void note_impossible_heap(DraftStore *drafts, Draft *problems, uint64_t device_index);
 bool report_has_errors(Json *report);
 
 // Whether `selector` is this device's index, PCI address or UUID, or part of its name.
 bool device_matches(Draft *device, size_t device_count, const char *selector);
 // Removes the other devices and their problems. Fails, listing the devices, if none matches.
 bool report_select_devices(Arena *arena, Draft *report, const char *selector, Error *error);
-
-// Removes what tells one machine or user from another.
-void report_anonymise(Arena *arena, DraftStore *drafts, Draft *report);

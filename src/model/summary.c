@@ -10,6 +10,14 @@ static const char *FIELDS[] = {"name",   "vendor",        "type",      "apiVersi
                                "uuid",   "memoryBytes",   "freeBytes", "driverRelease"};
 const Names SUMMARY_FIELDS = {FIELDS, COUNT_OF(FIELDS)};
 
+const char *const SUMMARY_STRUCTS[] = {"VkPhysicalDeviceProperties",
+                                       "VkPhysicalDeviceDriverProperties",
+                                       "VkPhysicalDeviceIDProperties",
+                                       "VkPhysicalDevicePCIBusInfoPropertiesEXT",
+                                       "VkPhysicalDeviceVulkan11Properties",
+                                       "VkPhysicalDeviceVulkan12Properties",
+                                       NULL};
+
 const char *vendor_name(uint64_t vendor_id)
 {
     static const struct {
@@ -106,11 +114,6 @@ static void add_bytes(DraftStore *drafts, Draft *summary, const char *key, uint6
     draft_set(drafts, summary, key, is_known ? yyjson_mut_uint(drafts, bytes) : yyjson_mut_null(drafts));
 }
 
-LocalMemory summary_local_memory(Draft *summary, Draft *memory)
-{
-    return local_memory_of(memory, DRAFT_STRING(summary, "vendor"), DRAFT_STRING(summary, "type"));
-}
-
 void summary_complete(DraftStore *drafts, Draft *summary, LocalMemory memory, const char *driver_info)
 {
     if (is_named_as_software(summary))
@@ -150,7 +153,7 @@ Draft *summarise_device(Arena *arena, DraftStore *drafts, Draft *device)
     add_text(drafts, summary, "pciAddress",
              pci_address(arena, DRAFT_AT(properties, "VkPhysicalDevicePCIBusInfoPropertiesEXT")));
     add_text(drafts, summary, "uuid", device_uuid(properties));
-    summary_complete(drafts, summary, summary_local_memory(summary, DRAFT_AT(device, "memory")),
+    summary_complete(drafts, summary, local_memory_of(DRAFT_AT(device, "memory"), summary),
                      version.driver_info);
     return summary;
 }

@@ -8,10 +8,11 @@
 enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_INTEL = 0x8086 };
 
 extern const Names SUMMARY_FIELDS;
+// The structs of `properties` that it is made from, ending with NULL. It also reads `memory`.
+extern const char *const SUMMARY_STRUCTS[];
 
 Draft *summarise_device(Arena *arena, DraftStore *drafts, Draft *device);
-// The last steps of summarise_device, which a summary of schemaVersion 1 has yet to take.
-LocalMemory summary_local_memory(Draft *summary, Draft *memory);
+// The last step of summarise_device, which a summary of schemaVersion 1 has yet to take.
 void summary_complete(DraftStore *drafts, Draft *summary, LocalMemory memory, const char *driver_info);
 
 // Whether a summary's `type` is that of a software renderer, whatever the device calls itself.

@@ -15,9 +15,14 @@ typedef enum {
     TRAIT_BOOKKEEPING = 1 << 5,  // is about the report, not the device
     TRAIT_FULL_ONLY = 1 << 6,    // is asked only with --full
     TRAIT_PRIVATE = 1 << 7,      // may tell one machine or user from every other
+    TRAIT_PATH = 1 << 8,         // a file's path or name
+    TRAIT_LAYER_NAME = 1 << 9,   // which a layer's author chose
+    TRAIT_SENTENCE = 1 << 10,    // capsdump's own words, which may quote paths and layers' names
+    TRAIT_PUBLIC = 1 << 11,      // text beside the devices that names no one; other text there may
+    TRAIT_FREE_TEXT = 1 << 12,   // a query whose answers are layers' own words
 } Trait;
 
-// Trait bits, by a key's own name, wherever under a device it stands. All under the key shares them.
+// Trait bits, by a key's own name, wherever in a report it stands. All under the key shares them.
 unsigned traits_of(const char *key);
 
 // Whether a difference under this key is news, so that diff shows it by default.

@@ -37,3 +37,26 @@ Draft *draft_bytes(DraftStore *drafts, const uint8_t *bytes, size_t count)
     }
     return yyjson_mut_str(drafts, text);
 }
+
+static uint64_t bits_of_scalar(const char *name, uint64_t number)
+{
+    const Enumerant *known = registry_enumerant(name);
+    return known ? (uint64_t)known->value : name ? strtoull(name, NULL, 0) : number;
+}
+
+uint64_t bits_of(Json *value)
+{
+    uint64_t bits = bits_of_scalar(yyjson_get_str(value), yyjson_get_uint(value) | yyjson_get_bool(value));
+    JSON_EACH (item, value)
+        bits |= bits_of(item);
+    return bits;
+}
+
+uint64_t draft_bits(Draft *value)
+{
+    uint64_t bits =
+        bits_of_scalar(yyjson_mut_get_str(value), yyjson_mut_get_uint(value) | yyjson_mut_get_bool(value));
+    DRAFT_EACH (item, value)
+        bits |= draft_bits(item);
+    return bits;
+}

@@ -10,3 +10,7 @@ Draft *draft_enum(DraftStore *drafts, const EnumInfo *enumeration, int64_t value
 Draft *draft_flags(DraftStore *drafts, const EnumInfo *enumeration, uint64_t bits);
 // Lower-case hex; 16 bytes are grouped as a UUID.
 Draft *draft_bytes(DraftStore *drafts, const uint8_t *bytes, size_t count);
+
+// The way back: the bits of a list of flags, or of one name, number or boolean.
+uint64_t bits_of(Json *value);
+uint64_t draft_bits(Draft *value);

@@ -1,7 +1,6 @@
 #include "query/table.h"
 
 #include "base/strings.h"
-#include "formats/load.h"
 #include "model/summary.h"
 
 bool columns_resolve(Arena *arena, Names added, Json *report, Columns *columns, Error *error)
@@ -59,7 +58,7 @@ Json *table_of_rows(Arena *arena, DraftStore *drafts, Names names, Draft *rows)
     return json_from_draft(arena, table);
 }
 
-Json *report_rows(Arena *arena, Json *report, const char *path, Names added, Error *error)
+Json *report_rows(Arena *arena, Json *report, const char *host, Names added, Error *error)
 {
     Columns columns;
     if (!columns_resolve(arena, added, report, &columns, error))
@@ -67,7 +66,6 @@ Json *report_rows(Arena *arena, Json *report, const char *path, Names added, Err
     DraftStore *drafts = draft_store_new(arena);
     Draft *rows = yyjson_mut_arr(drafts);
     JSON_EACH (device, JSON_AT(report, "devices"))
-        draft_append(rows,
-                     draft_row(drafts, &columns, report_host_name(arena, report, path), report, device));
+        draft_append(rows, draft_row(drafts, &columns, host, report, device));
     return table_of_rows(arena, drafts, columns.names, rows);
 }

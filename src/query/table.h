@@ -6,9 +6,9 @@
 #include "base/vector.h"
 #include "query/lookup.h"
 
-// The table for one report. `path` is the report's file or NULL, and `added` holds the --column names.
+// The table for one report. `host` may be NULL, and `added` holds the --column names.
 // NULL if one of them means nothing.
-Json *report_rows(Arena *arena, Json *report, const char *path, Names added, Error *error);
+Json *report_rows(Arena *arena, Json *report, const char *host, Names added, Error *error);
 
 // The pieces, for a table of many reports.
 typedef struct {

@@ -1,17 +1,7 @@
 #include "worker/encode.h"
 
 #include "base/strings.h"
-
-// A number, a boolean, an enumerant's name, or a list of flags.
-static uint64_t number_of(Draft *value)
-{
-    const Enumerant *named = registry_enumerant(yyjson_mut_get_str(value));
-    uint64_t number =
-        named ? (uint64_t)named->value : yyjson_mut_get_uint(value) | yyjson_mut_get_bool(value);
-    DRAFT_EACH (flag, value)
-        number |= number_of(flag);
-    return number;
-}
+#include "model/values.h"
 
 static void write_number(uint8_t *bytes, size_t size, uint64_t number)
 {
@@ -33,7 +23,7 @@ static void fill_element(Session *session, const MemberInfo *element, uint8_t *b
     else if (element->kind == MEMBER_HANDLE)
         write_number(bytes, element->size, handle_bits(session, element->type_name, value));
     else
-        write_number(bytes, element->size, number_of(value));
+        write_number(bytes, element->size, draft_bits(value));
 }
 
 static void *encode_array(Session *session, const MemberInfo *element, Draft *values)
