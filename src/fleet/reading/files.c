@@ -50,7 +50,7 @@ static bool add_files(Arena *arena, const char *path, FoundFiles *files, Error *
     if (info.kind == OS_FOLDER)
         add_folder(arena, path, strlen(path) + (*file_name(path) != '\0'), &(Ancestor){NULL, info}, files);
     else
-        PUSH(arena, *files, {path, path});
+        PUSH(arena, *files, {path, path, .is_named = true});
     return true;
 }
 
@@ -64,5 +64,7 @@ bool find_files(Arena *arena, Names paths, FoundFiles *files, Error *error)
     FOR_EACH (file, found)
         if (file == found.items || !equals(file->path, file[-1].path))
             PUSH(arena, *files, *file);
+        else
+            files->items[files->count - 1].is_named |= file->is_named;
     return true;
 }

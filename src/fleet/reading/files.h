@@ -8,6 +8,7 @@ typedef struct {
     const char *path;
     const char *place;   // the end of `path` that lies below the folder that was named
     const char *refusal; // why it cannot be read, or NULL
+    bool is_named;       // by the caller, and not found in a folder
 } FoundFile;
 
 typedef VECTOR(FoundFile) FoundFiles;

@@ -5,7 +5,7 @@
 typedef struct Entry {
     struct Entry *next;
     void *answer;
-    Digest digest;
+    Hash128 hash;
 } Entry;
 
 struct Memo {
@@ -23,25 +23,25 @@ Memo *memo_new(Arena *arena, size_t expected_count)
     return memo;
 }
 
-static void *find(const Entry *entry, Digest digest)
+static void *find(const Entry *entry, Hash128 hash)
 {
-    while (entry && (entry->digest.low64 != digest.low64 || entry->digest.high64 != digest.high64))
+    while (entry && (entry->hash.low64 != hash.low64 || entry->hash.high64 != hash.high64))
         entry = entry->next;
     return entry ? entry->answer : NULL;
 }
 
-void *memo_get(Memo *memo, Digest digest)
+void *memo_get(Memo *memo, Hash128 hash)
 {
-    return find(atomic_load(&memo->buckets[digest.low64 & memo->mask]), digest);
+    return find(atomic_load(&memo->buckets[hash.low64 & memo->mask]), hash);
 }
 
-void *memo_put(Memo *memo, Arena *arena, Digest digest, const void *answer)
+void *memo_put(Memo *memo, Arena *arena, Hash128 hash, const void *answer)
 {
-    _Atomic(Entry *) *bucket = &memo->buckets[digest.low64 & memo->mask];
+    _Atomic(Entry *) *bucket = &memo->buckets[hash.low64 & memo->mask];
     Entry *entry = ARENA_NEW(arena, Entry);
-    *entry = (Entry){atomic_load(bucket), (void *)answer, digest};
+    *entry = (Entry){atomic_load(bucket), (void *)answer, hash};
     void *earlier;
-    while (!(earlier = find(entry->next, digest)))
+    while (!(earlier = find(entry->next, hash)))
         if (atomic_compare_exchange_strong(bucket, &entry->next, entry))
             return entry->answer;
     return earlier;
@@ -52,7 +52,7 @@ Numbering numbering_new(Arena *arena, size_t expected_count)
     return (Numbering){arena, memo_new(arena, expected_count), 0};
 }
 
-size_t number_of(Numbering *numbering, Digest key)
+size_t number_of(Numbering *numbering, Hash128 key)
 {
     size_t *number = memo_get(numbering->numbers, key);
     if (!number) {

@@ -18,24 +18,24 @@ static const Node *share_scalar(Pool *pool, Json head)
         yyjson_set_strn(&head, head.uni.str, length); // forgets how the file escaped it
     else if (!yyjson_is_num(&head))
         head.uni.u64 = 0;
-    Digest type = {head.tag, head.tag};
-    Digest digest = is_text ? digest_bytes(type, head.uni.str, length) : DIGEST_OF(type, head.uni.u64);
-    const Node *known = memo_get(pool->nodes, digest);
+    Hash128 type = {head.tag, head.tag};
+    Hash128 hash = is_text ? hash128_bytes(type, head.uni.str, length) : HASH_OF(type, head.uni.u64);
+    const Node *known = memo_get(pool->nodes, hash);
     if (known)
         return known;
     Node *node = arena_zeroed(pool->kept, sizeof *node + (is_text ? length + 1 : 0));
     node->head = head;
     if (is_text)
         node->head.uni.str = memcpy(node + 1, head.uni.str, length);
-    return memo_put(pool->nodes, pool->kept, digest, node);
+    return memo_put(pool->nodes, pool->kept, hash, node);
 }
 
 // An object if it has `keys`, else an array.
 static const Node *share_container(Pool *pool, const Node *keys, Nodes items)
 {
     size_t size = items.count * sizeof(const Node *);
-    Digest digest = digest_bytes((Digest){(uintptr_t)keys, 0}, items.items, size);
-    const Node *known = memo_get(pool->nodes, digest);
+    Hash128 hash = hash128_bytes((Hash128){(uintptr_t)keys, 0}, items.items, size);
+    const Node *known = memo_get(pool->nodes, hash);
     if (known)
         return known;
     Node *node = arena_zeroed(pool->kept, sizeof *node + size);
@@ -46,7 +46,7 @@ static const Node *share_container(Pool *pool, const Node *keys, Nodes items)
         node->items[i] = items.items[i];
         node->head.uni.ofs += flat_size(items.items[i]);
     }
-    return memo_put(pool->nodes, pool->kept, digest, node);
+    return memo_put(pool->nodes, pool->kept, hash, node);
 }
 
 const Node *node_array(Pool *pool, Nodes items)
@@ -113,51 +113,28 @@ const Node *node_with(Pool *pool, const Node *object, const char *key, const Nod
     return node_object(pool, members);
 }
 
-// A value of a finished document, with a hash in place of a string's address.
-typedef struct {
-    uint64_t type, contents;
-} Atom;
-
-static size_t span_of(const Json *value)
-{
-    return yyjson_is_ctn((Json *)value) ? value->uni.ofs / sizeof(Json) : 1;
-}
-
-static const Atom *atoms_of(Arena *arena, Json *root)
-{
-    Atom *atoms = arena_uninitialised(arena, span_of(root) * sizeof *atoms);
-    for (size_t i = 0, count = span_of(root); i < count; i++) {
-        Json *value = &root[i];
-        atoms[i] =
-            (Atom){value->tag, yyjson_is_str(value)   ? XXH3_64bits(value->uni.str, yyjson_get_len(value))
-                               : yyjson_is_num(value) ? value->uni.u64
-                                                      : span_of(value)};
-    }
-    return atoms;
-}
-
 // Most containers have come before, and one look-up of all their atoms spares one for each of their parts.
-static const Node *share(Pool *pool, Json *value, const Atom *atoms)
+static const Node *share(Pool *pool, Json *value, const JsonAtom *atoms)
 {
     if (!yyjson_is_ctn(value))
         return share_scalar(pool, *value);
-    Digest digest = digest_bytes((Digest){1, 1}, atoms, span_of(value) * sizeof *atoms);
-    const Node *known = memo_get(pool->nodes, digest);
+    Hash128 hash = json_exact_hash((Hash128){1, 1}, value, atoms);
+    const Node *known = memo_get(pool->nodes, hash);
     if (known)
         return known;
     Members members = {room_for(pool, yyjson_obj_size(value)), room_for(pool, yyjson_get_len(value))};
-    for (size_t at = 1; at < span_of(value); at += span_of(&value[at])) {
+    for (size_t at = 1; at < json_span(value); at += json_span(&value[at])) {
         if (yyjson_is_obj(value))
             members.keys.items[members.keys.count++] = share_scalar(pool, value[at++]);
         members.values.items[members.values.count++] = share(pool, &value[at], &atoms[at]);
     }
-    return memo_put(pool->nodes, pool->kept, digest,
+    return memo_put(pool->nodes, pool->kept, hash,
                     yyjson_is_obj(value) ? node_object(pool, members) : node_array(pool, members.values));
 }
 
 const Node *node_from_json(Pool *pool, Json *value)
 {
-    return value ? share(pool, value, atoms_of(pool->scratch, value)) : NULL;
+    return value ? share(pool, value, json_atoms(pool->scratch, value)) : NULL;
 }
 
 const Node *node_from_draft(Pool *pool, Draft *draft)

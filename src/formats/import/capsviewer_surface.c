@@ -44,7 +44,8 @@ void import_capsviewer_surface(Import *import, Json *root)
     Json *surface = JSON_AT(root, "surfacecapabilites");
     if (!surface)
         surface = JSON_AT(root, "surfaceCapabilities");
-    if (!yyjson_is_true(JSON_AT(surface, "validSurface")))
+    if (!yyjson_is_true(JSON_AT(surface, "validSurface")) ||
+        !import_wants(import, (SectionOffer){"queries", surface}))
         return;
     const struct {
         const char *query;

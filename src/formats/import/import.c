@@ -126,38 +126,67 @@ Draft *import_losses(Import *import)
     return losses ? losses : yyjson_mut_obj_add_obj(import->drafts, import->source, "loses");
 }
 
+typedef struct {
+    const char *name;
+    Json *revision;
+    const Source *source; // NULL if the registry lacks it
+} ListedExtension;
+
+typedef VECTOR(ListedExtension) ListedExtensions;
+
+static ListedExtensions list_extensions(Arena *arena, Json *extensions)
+{
+    size_t most = yyjson_get_len(extensions);
+    ListedExtensions listed = {ARENA_ARRAY(arena, ListedExtension, most), 0, most};
+    JSON_EACH_KEY (name, revision, extensions)
+        PUSH(arena, listed, {name, revision, registry_source(name)});
+    JSON_EACH (extension, extensions) {
+        const char *name = yyjson_get_str(yyjson_obj_get(extension, "extensionName"));
+        if (name)
+            PUSH(arena, listed, {name, yyjson_obj_get(extension, "specVersion"), registry_source(name)});
+    }
+    return listed;
+}
+
+static void add_revision(Import *import, Draft *revisions, const ListedExtension *extension)
+{
+    uint64_t revision;
+    bool is_readable = coerce_unsigned(extension->revision, sizeof(uint32_t), &revision);
+    if (!is_readable)
+        import_remember(import, &import->unreadable, extension->name);
+    yyjson_mut_obj_add_val(import->drafts, revisions, extension->name,
+                           is_readable ? yyjson_mut_uint(import->drafts, revision)
+                                       : yyjson_mut_null(import->drafts));
+}
+
+// The registry's table is in order of name, so only the few that it lacks need sorting.
+static Draft *draft_revisions(Import *import, ListedExtensions listed)
+{
+    const ListedExtension *known[REGISTRY_SOURCE_COUNT] = {0};
+    ListedExtensions others = {0};
+    FOR_EACH (extension, listed)
+        if (extension->source && extension->source->kind != SOURCE_CORE)
+            known[extension->source - registry_sources] =
+                OR_ELSE(known[extension->source - registry_sources], extension);
+        else if (*extension->name)
+            PUSH(import->arena, others, *extension);
+    SORT(others, compare_names);
+    Draft *revisions = yyjson_mut_obj(import->drafts);
+    for (size_t i = 0, other = 0; i < REGISTRY_SOURCE_COUNT || other < others.count;)
+        if (i < REGISTRY_SOURCE_COUNT && !known[i])
+            i++;
+        else if (i < REGISTRY_SOURCE_COUNT &&
+                 (other == others.count || strcmp(known[i]->name, others.items[other].name) < 0))
+            add_revision(import, revisions, known[i++]);
+        else if (other++ == 0 || !equals(others.items[other - 1].name, others.items[other - 2].name))
+            add_revision(import, revisions, &others.items[other - 1]);
+    return revisions;
+}
+
 Draft *import_extensions(Import *import, Json *extensions)
 {
-    if (!yyjson_is_ctn(extensions))
-        return yyjson_mut_null(import->drafts);
-    VECTOR(struct {
-        const char *name;
-        Json *revision;
-    })
-    found = {0};
-    JSON_EACH_KEY (name, revision, extensions)
-        PUSH(import->arena, found, {name, revision});
-    JSON_EACH (extension, extensions)
-        if (JSON_STRING(extension, "extensionName"))
-            PUSH(import->arena, found,
-                 {JSON_STRING(extension, "extensionName"), JSON_AT(extension, "specVersion")});
-    SORT(found, compare_names);
-
-    Draft *revisions = yyjson_mut_obj(import->drafts);
-    const char *previous = ""; // so that an empty name is left out, like a repeated one
-    FOR_EACH (extension, found) {
-        uint64_t revision;
-        if (equals(extension->name, previous))
-            continue;
-        previous = extension->name;
-        bool is_readable = coerce_unsigned(extension->revision, sizeof(uint32_t), &revision);
-        if (!is_readable)
-            import_remember(import, &import->unreadable, extension->name);
-        yyjson_mut_obj_add_val(import->drafts, revisions, extension->name,
-                               is_readable ? yyjson_mut_uint(import->drafts, revision)
-                                           : yyjson_mut_null(import->drafts));
-    }
-    return revisions;
+    return yyjson_is_ctn(extensions) ? draft_revisions(import, list_extensions(import->arena, extensions))
+                                     : yyjson_mut_null(import->drafts);
 }
 
 void import_device_extensions(Import *import, Json *extensions, Json *api_version)
@@ -167,8 +196,12 @@ void import_device_extensions(Import *import, Json *extensions, Json *api_versio
                      coerce_unsigned(api_version, sizeof(uint32_t), &packed) ? (uint32_t)packed : 0);
     for (size_t i = 0; i < registry_source_count; i++)
         import->sources.has[i] |= registry_sources[i].kind == SOURCE_INSTANCE_EXTENSION;
-    Draft *revisions = import_extensions(import, extensions);
-    DRAFT_EACH_KEY (name, revision, revisions)
-        sources_add_extension(&import->sources, name);
-    draft_set(import->drafts, import->device, "extensions", revisions);
+    if (!yyjson_is_ctn(extensions))
+        return;
+    ListedExtensions listed = list_extensions(import->arena, extensions);
+    FOR_EACH (extension, listed)
+        if (extension->source && extension->source->kind != SOURCE_CORE)
+            import->sources.has[extension->source - registry_sources] = true;
+    if (import_wants(import, (SectionOffer){"extensions"}))
+        draft_set(import->drafts, import->device, "extensions", draft_revisions(import, listed));
 }

@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "formats/import/coerce.h"
+#include "model/summary.h"
 
 static Draft *draft_members(Import *import, GatheredStruct gathered);
 
@@ -15,12 +16,20 @@ static bool is_given(Json *value)
     return value && !yyjson_is_null(value);
 }
 
+void gather_value(Json **slot, Json *value)
+{
+    if (!is_given(*slot))
+        *slot = value;
+}
+
 static void gather_by_name(GatheredStruct gathered, Json *members)
 {
-    yyjson_obj_iter cursor = yyjson_obj_iter_with(members); // quick where the orders agree
-    for (size_t i = 0; i < gathered.structure->member_count; i++)
-        if (!is_given(gathered.values[i]))
-            gathered.values[i] = json_member_near(&cursor, gathered.structure->members[i].name);
+    const StructInfo *structure = gathered.structure;
+    JSON_EACH_KEY (name, value, members) {
+        const MemberInfo *member = struct_member(structure, name);
+        if (member)
+            gather_value(&gathered.values[member - structure->members], value);
+    }
 }
 
 static Json *split_at_dots(Import *import, const char *text)
@@ -109,7 +118,20 @@ Chain chain_begin(const StructInfo *head)
     return (Chain){head, wraps ? head->members[0].structure : head};
 }
 
-static GatheredStruct chain_entry(Import *import, Chain *chain, const StructInfo *structure)
+static bool summary_reads_struct(const StructInfo *structure)
+{
+    for (const char *const *name = SUMMARY_STRUCTS; *name; name++)
+        if (equals(*name, structure->name))
+            return true;
+    return false;
+}
+
+bool chain_wants(const Chain *chain, const StructInfo *structure)
+{
+    return !chain->is_for_summary || summary_reads_struct(structure);
+}
+
+GatheredStruct chain_entry(Import *import, Chain *chain, const StructInfo *structure)
 {
     for (size_t i = chain->structs.count; i--;)
         if (chain->structs.items[i].structure == structure)
@@ -120,15 +142,18 @@ static GatheredStruct chain_entry(Import *import, Chain *chain, const StructInfo
 void chain_add_member(Import *import, Chain *chain, const StructInfo *structure, const MemberInfo *member,
                       Json *value)
 {
-    Json **slot = &chain_entry(import, chain, structure).values[member - structure->members];
-    if (!is_given(*slot))
-        *slot = value;
+    gather_value(&chain_entry(import, chain, structure).values[member - structure->members], value);
 }
 
 void chain_add_struct(Import *import, Chain *chain, const StructInfo *structure, Json *members)
 {
-    if (structure && yyjson_obj_size(members))
-        gather_by_name(chain_entry(import, chain, structure), members);
+    if (!structure || !yyjson_obj_size(members) || !chain_wants(chain, structure))
+        return;
+    GatheredStruct gathered = chain_entry(import, chain, structure);
+    gather_by_name(gathered, members);
+    for (size_t i = 0; chain->is_for_summary && i < structure->member_count; i++)
+        if (structure->members[i].structure && !summary_reads_struct(structure->members[i].structure))
+            gathered.values[i] = NULL;
 }
 
 void chain_add_named(Import *import, Chain *chain, Json *structs)

@@ -16,10 +16,15 @@ typedef struct {
     const StructInfo *head; // such as VkPhysicalDeviceFeatures2
     const StructInfo *base; // what that wraps, such as VkPhysicalDeviceFeatures; else `head`
     VECTOR(GatheredStruct) structs;
+    bool is_for_summary; // it then keeps only the structs that a device's summary is made from
 } Chain;
 
 Chain chain_begin(const StructInfo *head);
-// The first value that a member is given stands.
+bool chain_wants(const Chain *chain, const StructInfo *structure);
+// The chain's struct of that type, which is added if it has none.
+GatheredStruct chain_entry(Import *import, Chain *chain, const StructInfo *structure);
+// Fills one of a GatheredStruct's `values`. The first value that a member is given stands.
+void gather_value(Json **slot, Json *value);
 void chain_add_member(Import *import, Chain *chain, const StructInfo *structure, const MemberInfo *member,
                       Json *value);
 // Ignores keys that are no members, which other tools add for their own use.

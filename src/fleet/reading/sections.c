@@ -1,0 +1,89 @@
+#include "fleet/reading/sections.h"
+
+#include "base/strings.h"
+#include "query/footprint.h"
+
+enum { BEYOND_SUMMARY = READS_ALL & ~READS_SUMMARY };
+
+static bool is_read(const SectionChoice *choice, const char *key)
+{
+    static const struct {
+        const char *key;
+        unsigned readers;
+    } SECTIONS[] = {
+        {"extensions", BEYOND_SUMMARY},
+        {"features", READS_FEATURES},
+        {"formats", READS_FORMATS},
+        {"instance", BEYOND_SUMMARY},
+        {"instance.layers", READS_THE_REST},
+        {"memory", READS_MEMORY},
+        {"probes", READS_PROBES},
+        {"properties", READS_PROPERTIES},
+        {"queries", READS_QUERIES},
+        {"queueFamilies", READS_QUEUE_FAMILIES},
+    };
+    const TYPE_OF(*SECTIONS) *found =
+        bsearch(&key, SECTIONS, COUNT_OF(SECTIONS), sizeof *SECTIONS, compare_names);
+    return !found || found->readers & choice->reads;
+}
+
+static Hash128 hash_of_offer(Arena *arena, SectionOffer offer)
+{
+    Hash128 hash = hash128_bytes(EMPTY_HASH, offer.key, strlen(offer.key));
+    if (offer.sources)
+        hash = HASH_OF(hash, *offer.sources);
+    return json_exact_hash(hash, offer.origin, json_atoms(arena, offer.origin));
+}
+
+static bool wants_section(void *context, SectionOffer offer)
+{
+    SectionChoice *choice = context;
+    if (!is_read(choice, offer.key))
+        return false;
+    if (!choice->imported || !offer.origin)
+        return true;
+    Hash128 origin = hash_of_offer(choice->pool->scratch, offer);
+    const Node *earlier = memo_get(choice->imported, origin);
+    PUSH(choice->pool->scratch, choice->offered, {offer.key, origin, earlier});
+    return !earlier;
+}
+
+SectionFilter section_filter(SectionChoice *choice)
+{
+    return (SectionFilter){wants_section, choice};
+}
+
+static const Node *share_section(SectionChoice *choice, const char *key, Json *section)
+{
+    Pool *pool = choice->pool;
+    FOR_EACH (offer, choice->offered)
+        if (equals(offer->key, key))
+            return offer->earlier
+                       ? offer->earlier
+                       : memo_put(choice->imported, pool->kept, offer->origin, node_from_json(pool, section));
+    return is_read(choice, key) ? node_from_json(pool, section) : NULL;
+}
+
+static const Node *share_devices(SectionChoice *choice, Json *devices)
+{
+    Pool *pool = choice->pool;
+    Nodes shared = {0};
+    JSON_EACH (device, devices) {
+        Members members = {0};
+        JSON_EACH_KEY (key, section, device)
+            members_add(pool, &members, node_string(pool, key), share_section(choice, key, section));
+        PUSH(pool->scratch, shared, node_object(pool, members));
+    }
+    return node_array(pool, shared);
+}
+
+const Node *share_report(SectionChoice *choice, Json *report)
+{
+    Pool *pool = choice->pool;
+    Members members = {0};
+    JSON_EACH_KEY (key, value, report)
+        if (is_read(choice, key))
+            members_add(pool, &members, node_string(pool, key),
+                        equals(key, "devices") ? share_devices(choice, value) : node_from_json(pool, value));
+    return node_object(pool, members);
+}
