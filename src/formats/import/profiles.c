@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "formats/import/coerce.h"
+#include "formats/profile_export.h"
 
 Json *first_profile(Json *root)
 {
@@ -139,8 +140,13 @@ bool import_vulkaninfo(Import *import, Json *root, Error *error)
 
 bool import_exported_profile(Import *import, Json *root, Error *error)
 {
-    if (!import_profile_device(import, root, NULL, error))
+    if (!import_profile_device(import, profile_as_described(import->arena, root), NULL, error))
         return false;
+    JSON_EACH_KEY (loss, value, JSON_AT(root, "capsdump", "loses"))
+        draft_set(import->drafts, import_losses(import), loss, draft_copy(import->drafts, value));
+    // Release 0.1.0 wrote the profile's block alone, which has no place for them.
+    if (!JSON_AT(root, "capsdump", "describes"))
+        yyjson_mut_obj_add_true(import->drafts, import_losses(import), "unregisteredExtensions");
     import_note(import, "import-partial",
                 "The Profiles schema has no memory heaps, no instance and few queries.",
                 "`capsdump --json` keeps everything.");
