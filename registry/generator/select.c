@@ -14,12 +14,12 @@ static int compare_values(const void *left, const void *right)
     return (uint64_t)first->value < (uint64_t)second->value ? -1 : 1;
 }
 
-// Whether some source provides it on Linux. Other platforms' declarations need their own headers.
+// Whether some source provides it on Linux or Windows. Other platforms' declarations need their own headers.
 static bool is_portable(const Model *model, const Entity *entity)
 {
     FOR_EACH (provider, entity->providers) {
         const char *platform = model_source(model, provider->sources.items[0])->platform;
-        if (!platform || xml_list_has("provisional,wayland,xcb,xlib", platform))
+        if (!platform || xml_list_has("provisional,wayland,win32,xcb,xlib", platform))
             return true;
     }
     return false;

@@ -208,3 +208,37 @@ typedef struct {
 bool os_become_child(OsParent *parent, bool allows_core_file);
 // At once: no library gets to clean up.
 _Noreturn void os_end_child(int status);
+
+// A window that is never shown, for a surface. It fails where the system has no windows of its own.
+typedef struct {
+    void *program, *window, *monitor;
+} OsWindow;
+bool os_open_window(int side, OsWindow *window);
+
+// Windows alone has the rest.
+
+typedef struct {
+    const char *name;
+    const char *text; // NULL for a number. Each of a list of texts comes as a value of its own
+    uint32_t number;
+} OsRegistryValue;
+
+// `path` begins with HKLM\ or HKCU\.
+void os_each_registry_value(const char *path, void (*visit)(void *context, OsRegistryValue value), void *context);
+
+typedef enum { OS_PCI_DEVICES, OS_DISPLAY_ADAPTERS, OS_SOFTWARE_COMPONENTS } OsDeviceKind;
+
+// What is not known is empty, or -1.
+typedef struct {
+    char id[OS_NAME_SIZE], parent_id[OS_NAME_SIZE]; // such as PCI\VEN_10DE&DEV_2482&…
+    char service[OS_NAME_SIZE];                     // its kernel driver
+    char driver_key[OS_NAME_SIZE];                  // below the registry's Control\Class
+    int64_t bus;                                    // with the PCI segment above the low 8 bits
+    int64_t address;                                // the device's number above the low 16 bits, then the function's
+    int64_t problem;                                // Device Manager's code; 0 for none
+    int64_t numa_node, base_class, subclass;
+    int64_t generation, max_generation, width, max_width; // of its PCIe link
+} OsDevice;
+
+// Those that are present.
+bool os_each_device(OsDeviceKind kind, void (*visit)(void *context, const OsDevice *device), void *context);

@@ -65,13 +65,18 @@ static bool has_usage(const Session *session, Draft *format, ImageKind kind)
                             feature->name);
 }
 
+static bool exists_on_this_system(const char *handle_type)
+{
+    return os_platform == OS_WINDOWS ? !strstr(handle_type, "_FD_") && !strstr(handle_type, "_DMA_BUF_")
+                                     : !strstr(handle_type, "_WIN32") && !strstr(handle_type, "_D3D");
+}
+
 static Names external_handle_types(Session *session)
 {
     const StructInfo *info = registry_struct("VkPhysicalDeviceExternalImageFormatInfo");
     Names all = provided_values(session, info->members->enumeration), here = {0};
     FOR_EACH (type, all)
-        if (is_provided(&session->sources, info->providers) && !strstr(*type, "_WIN32") &&
-            !strstr(*type, "_D3D"))
+        if (is_provided(&session->sources, info->providers) && exists_on_this_system(*type))
             PUSH(session->arena, here, *type);
     return here;
 }

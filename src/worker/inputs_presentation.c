@@ -56,6 +56,11 @@ void families_on_wayland(Session *session, Draft *inputs)
     add_for_each_family(session, inputs, DRAFT_AT(session->surfaces, "wayland"));
 }
 
+void families_on_win32(Session *session, Draft *inputs)
+{
+    add_for_each_family(session, inputs, DRAFT_AT(session->surfaces, "win32"));
+}
+
 static Draft *surface_input(Session *session, const char *name)
 {
     Draft *input = yyjson_mut_obj(session->drafts);
@@ -81,9 +86,25 @@ void supported_surfaces(Session *session, Draft *inputs)
             }
 }
 
+// Windows's surface, as a program has it that takes the window's monitor for itself.
+void exclusive_surfaces(Session *session, Draft *inputs)
+{
+    Draft *surfaces = yyjson_mut_arr(session->drafts);
+    supported_surfaces(session, surfaces);
+    DRAFT_EACH (surface, surfaces) {
+        if (!equals(DRAFT_STRING(surface, "surface"), "win32") || !sources_have(&session->sources, "VK_EXT_full_screen_exclusive"))
+            continue;
+        Draft *input = add_input(session, inputs, surface);
+        set_named(session, add_chained(session, input, "VkSurfaceFullScreenExclusiveInfoEXT"), "fullScreenExclusive",
+                  "VK_FULL_SCREEN_EXCLUSIVE_APPLICATION_CONTROLLED_EXT", false);
+        set_named(session, add_chained(session, input, "VkSurfaceFullScreenExclusiveWin32InfoEXT"), "hmonitor", "win32", false);
+    }
+}
+
 void surfaces_and_present_modes(Session *session, Draft *inputs)
 {
     supported_surfaces(session, inputs);
+    exclusive_surfaces(session, inputs);
     DRAFT_EACH (row, earlier_answer(session, QUERY_PRESENT_MODES))
         DRAFT_EACH (mode, DRAFT_AT(row, "output")) {
             Draft *input = yyjson_mut_val_mut_copy(session->drafts, DRAFT_AT(row, "input"));

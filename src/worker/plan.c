@@ -74,9 +74,11 @@ const PlanRow PLAN[] = {
     {GET "XcbPresentationSupportKHR", DEPTH_FULL, families_on_xcb, .needs = QUERY_QUEUE_FAMILIES},
     {GET "XlibPresentationSupportKHR", DEPTH_FULL, families_on_xlib, .needs = QUERY_QUEUE_FAMILIES},
     {GET "WaylandPresentationSupportKHR", DEPTH_FULL, families_on_wayland, .needs = QUERY_QUEUE_FAMILIES},
+    {GET "Win32PresentationSupportKHR", DEPTH_FULL, families_on_win32, .needs = QUERY_QUEUE_FAMILIES},
     {QUERY_SURFACE_SUPPORT, DEPTH_FULL, families_on_surfaces, .needs = QUERY_QUEUE_FAMILIES},
     {QUERY_PRESENT_MODES, DEPTH_FULL, supported_surfaces, .needs = QUERY_SURFACE_SUPPORT},
     {GET "SurfaceCapabilities2KHR", DEPTH_FULL, surfaces_and_present_modes, .needs = QUERY_SURFACE_SUPPORT},
+    {GET "SurfacePresentModes2EXT", DEPTH_FULL, exclusive_surfaces, .needs = QUERY_SURFACE_SUPPORT},
     {GET "SurfaceCapabilities2EXT", DEPTH_FULL, supported_surfaces, .needs = QUERY_SURFACE_SUPPORT},
     {GET "SurfaceFormats2KHR", DEPTH_FULL, supported_surfaces, .needs = QUERY_SURFACE_SUPPORT},
     {GET "PresentRectanglesKHR", DEPTH_FULL, supported_surfaces, .needs = QUERY_SURFACE_SUPPORT},
@@ -96,12 +98,10 @@ static const char *const OUTSIDE_PLAN[] = {
     GET "DirectFBPresentationSupportEXT",
     GET "ScreenPresentationSupportQNX",
     GET "UbmPresentationSupportSEC",
-    GET "Win32PresentationSupportKHR",
-    GET "SurfacePresentModes2EXT",
-    "vkGetWinrtDisplayNV",
     // They only turn another API's name for a display into a handle; the displays are listed anyway.
     "vkGetDrmDisplayEXT",
     "vkGetRandROutputDisplayEXT",
+    "vkGetWinrtDisplayNV",
 };
 
 // `needs` is an extension that the device must have, or a struct or value that the input must hold.

@@ -140,6 +140,16 @@ static bool open_wayland(Opening *opening)
     return create_surface(opening, "vkCreateWaylandSurfaceKHR", &info);
 }
 
+static bool open_win32(Opening *opening)
+{
+    OsWindow window;
+    if (!os_open_window(WINDOW_SIDE, &window))
+        return false;
+    name_handle(opening->session, "HMONITOR", (uintptr_t)window.monitor, opening->name);
+    VkWin32SurfaceCreateInfoKHR info = {VK_STRUCTURE_TYPE_WIN32_SURFACE_CREATE_INFO_KHR, .hinstance = window.program, .hwnd = window.window};
+    return create_surface(opening, "vkCreateWin32SurfaceKHR", &info);
+}
+
 static bool open_headless(Opening *opening)
 {
     VkHeadlessSurfaceCreateInfoEXT info = {VK_STRUCTURE_TYPE_HEADLESS_SURFACE_CREATE_INFO_EXT};
@@ -155,6 +165,7 @@ static const WindowSystem WINDOW_SYSTEMS[] = {
     {"xcb", "VK_KHR_xcb_surface", "DISPLAY", "libxcb.so.1", open_xcb},
     {"xlib", "VK_KHR_xlib_surface", "DISPLAY", "libX11.so.6", open_xlib},
     {"wayland", "VK_KHR_wayland_surface", "WAYLAND_DISPLAY", "libwayland-client.so.0", open_wayland},
+    {"win32", "VK_KHR_win32_surface", NULL, NULL, open_win32},
     {"headless", "VK_EXT_headless_surface", NULL, NULL, open_headless},
 };
 

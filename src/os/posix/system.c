@@ -1,4 +1,5 @@
 // The machine, the user, the environment, the clock and text conversion.
+#include <errno.h>
 #include <iconv.h>
 #include <locale.h>
 #include <pwd.h>
@@ -86,4 +87,10 @@ ptrdiff_t os_utf16_to_utf8(const void *bytes, size_t size, bool is_big_endian, c
     bool is_whole = iconv(converter, &in, &size, &end, &room) != (size_t)-1;
     iconv_close(converter);
     return is_whole ? end - out : -1;
+}
+
+bool os_open_window(MAYBE_UNUSED int side, MAYBE_UNUSED OsWindow *window)
+{
+    errno = ENOSYS;
+    return false;
 }

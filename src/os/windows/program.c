@@ -1,7 +1,7 @@
 // This program: its start, and where its files are.
 #include "os/windows/win32.h"
 
-#include <shellapi.h>
+#include <corecrt_startup.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,15 +16,14 @@ void os_start_program(int *argc, char ***argv)
             SetConsoleMode(handle_of(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
     }
     // main()'s own arguments are in the system's code page, which cannot spell every file's name.
-    int count;
-    wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), &count);
+    wchar_t **wide = _configure_wide_argv(_crt_argv_unexpanded_arguments) == 0 ? __wargv : NULL;
+    int count = __argc;
     char **arguments = wide ? calloc((size_t)count + 1, sizeof *arguments) : NULL;
     for (int i = 0; arguments && i < count; i++)
         if (!(arguments[i] = utf8_copy(wide[i])))
             return;
     if (arguments)
         *argc = count, *argv = arguments;
-    LocalFree(wide);
 }
 
 typedef struct {
