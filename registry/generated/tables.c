@@ -4959,7 +4959,7 @@ static const MemberInfo VkSurfaceFullScreenExclusiveInfoEXT_members[] = {
     {"fullScreenExclusive", "VkFullScreenExclusiveEXT", .kind = MEMBER_ENUM, .size = sizeof(VkFullScreenExclusiveEXT), .enumeration = ENUM(VkFullScreenExclusiveEXT), .offset = offsetof(VkSurfaceFullScreenExclusiveInfoEXT, fullScreenExclusive)},
 };
 static const MemberInfo VkSurfaceFullScreenExclusiveWin32InfoEXT_members[] = {
-    {"hmonitor", "HMONITOR", .kind = MEMBER_UNSIGNED, .size = sizeof(HMONITOR), .offset = offsetof(VkSurfaceFullScreenExclusiveWin32InfoEXT, hmonitor)},
+    {"hmonitor", "HMONITOR", .kind = MEMBER_HANDLE, .size = sizeof(void *), .offset = offsetof(VkSurfaceFullScreenExclusiveWin32InfoEXT, hmonitor)},
 };
 static const MemberInfo VkSurfacePresentModeCompatibilityKHR_members[] = {
     {"presentModeCount", "uint32_t", .kind = MEMBER_UNSIGNED, .size = sizeof(uint32_t), .is_count = true, .offset = offsetof(VkSurfacePresentModeCompatibilityKHR, presentModeCount)},

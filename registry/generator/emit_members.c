@@ -61,7 +61,8 @@ static bool emit_whole_value(FILE *out, const Model *model, const Declaration *m
         size = member->length;
     } else if (member->pointer_depth && is_char) {
         kind = "MEMBER_STRING";
-    } else if (member->pointer_depth && !is_output && type->category == TYPE_FOREIGN && !is_c_type(type)) {
+    } else if (!is_output && type->category == TYPE_FOREIGN && !is_c_type(type) &&
+               (member->pointer_depth || equals(foreign_stand_in(type), "void *"))) {
         kind = "MEMBER_HANDLE";
     }
     if (kind)

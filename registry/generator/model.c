@@ -59,8 +59,17 @@ bool is_live(const Enumerant *enumerant)
 const char *foreign_stand_in(const Type *type)
 {
     static const Constant STAND_INS[] = {
-        {"DWORD", "uint32_t"}, {"HANDLE", "void *"}, {"HINSTANCE", "void *"}, {"HMONITOR", "void *"}, {"HWND", "void *"}, {"LPCWSTR", "const uint16_t *"},      {"RROutput", "unsigned long"},  {"VisualID", "unsigned long"},
-        {"Window", "unsigned long"}, {"xcb_visualid_t", "uint32_t"}, {"xcb_window_t", "uint32_t"},
+        {"DWORD", "uint32_t"},
+        {"HANDLE", "void *"},
+        {"HINSTANCE", "void *"},
+        {"HMONITOR", "void *"},
+        {"HWND", "void *"},
+        {"LPCWSTR", "const uint16_t *"},
+        {"RROutput", "unsigned long"},
+        {"VisualID", "unsigned long"},
+        {"Window", "unsigned long"},
+        {"xcb_visualid_t", "uint32_t"},
+        {"xcb_window_t", "uint32_t"},
     };
     for (size_t i = 0; i < COUNT_OF(STAND_INS); i++)
         if (equals(STAND_INS[i].name, type->entity.name))

@@ -54,6 +54,9 @@ static capsdump_status fill_result(MAYBE_UNUSED Arena *scratch, void *context, E
     run->error = error;
     if (!check_options(call->command, run) || !call->command->run(run))
         return CAPSDUMP_ERROR;
+    // To pass over these in silence would give out more than the host asked for.
+    if (!run->report && !run->has_one_report && (run->options->anonymous || run->options->device))
+        return REFUSE(error, "%s takes neither --anonymous nor --device", call->command->title);
 
     result->document = run->document;
     result->render = call->command->renderers[run->options->format];
@@ -93,6 +96,7 @@ void add_input_files(Run *run, Names paths)
 Json *obtain_report(Run *run, bool is_basic)
 {
     const Options *options = run->options;
+    run->has_one_report = true;
     if (run->report)
         return narrow_as_asked(run->arena, options, run->report->json, run->error);
     if (!options->from)

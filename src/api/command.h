@@ -21,8 +21,9 @@ typedef struct {
     // The command's to set:
     Json *document;
     capsdump_status status;
-    Names input_files; // which the result is never saved over
-    size_t device;     // the one that was picked
+    Names input_files;   // which the result is never saved over
+    bool has_one_report; // obtain_report sets this
+    size_t device;       // the one that was picked
 } Run;
 
 typedef struct {

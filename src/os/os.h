@@ -224,7 +224,8 @@ typedef struct {
 } OsRegistryValue;
 
 // `path` begins with HKLM\ or HKCU\.
-void os_each_registry_value(const char *path, void (*visit)(void *context, OsRegistryValue value), void *context);
+void os_each_registry_value(const char *path, void (*visit)(void *context, OsRegistryValue value),
+                            void *context);
 
 typedef enum { OS_PCI_DEVICES, OS_DISPLAY_ADAPTERS, OS_SOFTWARE_COMPONENTS } OsDeviceKind;
 
@@ -234,8 +235,8 @@ typedef struct {
     char service[OS_NAME_SIZE];                     // its kernel driver
     char driver_key[OS_NAME_SIZE];                  // below the registry's Control\Class
     int64_t bus;                                    // with the PCI segment above the low 8 bits
-    int64_t address;                                // the device's number above the low 16 bits, then the function's
-    int64_t problem;                                // Device Manager's code; 0 for none
+    int64_t address; // the device's number above the low 16 bits, then the function's
+    int64_t problem; // Device Manager's code; 0 for none
     int64_t numa_node, base_class, subclass;
     int64_t generation, max_generation, width, max_width; // of its PCIe link
 } OsDevice;

@@ -22,7 +22,8 @@ InputSource queue_families, all_counters_of_each_family, data_graph_engines, opt
 InputSource image_kinds, sparse_image_kinds;
 // inputs_presentation.c
 InputSource displays, display_planes, modes_on_planes, families_on_xcb, families_on_xlib, families_on_wayland,
-    families_on_win32, families_on_surfaces, exclusive_surfaces, supported_surfaces, surfaces_and_present_modes;
+    families_on_win32, families_on_surfaces, exclusive_surfaces, supported_surfaces,
+    surfaces_and_present_modes;
 // inputs_video.c
 InputSource video_profiles, video_format_uses, video_quality_levels;
 Names video_capability_structs(Session *session, Draft *input);

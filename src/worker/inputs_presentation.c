@@ -92,12 +92,14 @@ void exclusive_surfaces(Session *session, Draft *inputs)
     Draft *surfaces = yyjson_mut_arr(session->drafts);
     supported_surfaces(session, surfaces);
     DRAFT_EACH (surface, surfaces) {
-        if (!equals(DRAFT_STRING(surface, "surface"), "win32") || !sources_have(&session->sources, "VK_EXT_full_screen_exclusive"))
+        if (!equals(DRAFT_STRING(surface, "surface"), "win32") ||
+            !sources_have(&session->sources, "VK_EXT_full_screen_exclusive"))
             continue;
         Draft *input = add_input(session, inputs, surface);
-        set_named(session, add_chained(session, input, "VkSurfaceFullScreenExclusiveInfoEXT"), "fullScreenExclusive",
-                  "VK_FULL_SCREEN_EXCLUSIVE_APPLICATION_CONTROLLED_EXT", false);
-        set_named(session, add_chained(session, input, "VkSurfaceFullScreenExclusiveWin32InfoEXT"), "hmonitor", "win32", false);
+        set_named(session, add_chained(session, input, "VkSurfaceFullScreenExclusiveInfoEXT"),
+                  "fullScreenExclusive", "VK_FULL_SCREEN_EXCLUSIVE_APPLICATION_CONTROLLED_EXT", false);
+        set_named(session, add_chained(session, input, "VkSurfaceFullScreenExclusiveWin32InfoEXT"),
+                  "hmonitor", "win32", false);
     }
 }
 

@@ -7,8 +7,10 @@ enum { MOST_PLACES = 8 };
 static const char *const LOADERS[OS_PLATFORM_COUNT][MOST_PLACES] = {
     [OS_LINUX] = {"libvulkan.so.1"},
     [OS_WINDOWS] = {"vulkan-1.dll"},
-    [OS_MACOS] = {"libvulkan.1.dylib", "/usr/local/lib/libvulkan.1.dylib", "/opt/homebrew/lib/libvulkan.1.dylib", "/opt/local/lib/libvulkan.1.dylib",
-                  "libMoltenVK.dylib", "/usr/local/lib/libMoltenVK.dylib", "/opt/homebrew/lib/libMoltenVK.dylib"},
+    [OS_MACOS] = {"libvulkan.1.dylib", "/usr/local/lib/libvulkan.1.dylib",
+                  "/opt/homebrew/lib/libvulkan.1.dylib", "/opt/local/lib/libvulkan.1.dylib",
+                  "libMoltenVK.dylib", "/usr/local/lib/libMoltenVK.dylib",
+                  "/opt/homebrew/lib/libMoltenVK.dylib"},
 };
 
 bool open_loader(Session *session)
@@ -17,7 +19,8 @@ bool open_loader(Session *session)
     for (const char *const *name = LOADERS[os_platform]; *name && !session->get_command; name++) {
         begin_step(session, STEP_START, "dlopen", 0, NULL, *name);
         void *loader = os_open_library(*name);
-        session->get_command = loader ? (PFN_vkGetInstanceProcAddr)os_function(loader, "vkGetInstanceProcAddr") : NULL;
+        session->get_command =
+            loader ? (PFN_vkGetInstanceProcAddr)os_function(loader, "vkGetInstanceProcAddr") : NULL;
         if (!session->get_command && !failure)
             failure = arena_strdup(session->arena, os_library_error());
     }
@@ -43,7 +46,8 @@ static OsFunction driver_export(const char *name)
 // https://github.com/KhronosGroup/Vulkan-Loader/blob/main/docs/LoaderDriverInterface.md
 static VKAPI_ATTR VkResult VKAPI_CALL negotiate(uint32_t *version)
 {
-    TYPE_OF(&negotiate) drivers_own = (TYPE_OF(&negotiate))driver_export("vk_icdNegotiateLoaderICDInterfaceVersion");
+    TYPE_OF(&negotiate)
+    drivers_own = (TYPE_OF(&negotiate))driver_export("vk_icdNegotiateLoaderICDInterfaceVersion");
     VkResult result = drivers_own ? drivers_own(version) : VK_SUCCESS;
     *version = DIRECT_LOADING_VERSION;
     return result;
@@ -59,30 +63,37 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL look_up_in_driver(VkInstance ins
 }
 
 // The loader's own answer would load every driver.
-static VKAPI_ATTR VkResult VKAPI_CALL list_extensions(const char *layer, uint32_t *count, VkExtensionProperties *extensions)
+static VKAPI_ATTR VkResult VKAPI_CALL list_extensions(const char *layer, uint32_t *count,
+                                                      VkExtensionProperties *extensions)
 {
     PFN_vkEnumerateInstanceExtensionProperties list =
-        (PFN_vkEnumerateInstanceExtensionProperties)(layer ? loader_command : look_up_in_driver)(NULL, "vkEnumerateInstanceExtensionProperties");
+        (PFN_vkEnumerateInstanceExtensionProperties)(layer ? loader_command : look_up_in_driver)(
+            NULL, "vkEnumerateInstanceExtensionProperties");
     if (!list)
         *count = 0;
     return list ? list(layer, count, extensions) : VK_SUCCESS;
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo *given, const VkAllocationCallbacks *allocator, VkInstance *instance)
+static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo *given,
+                                                      const VkAllocationCallbacks *allocator,
+                                                      VkInstance *instance)
 {
     Arena arena = {0};
     Names extensions = {0};
     for (uint32_t i = 0; i < given->enabledExtensionCount; i++)
         PUSH(&arena, extensions, given->ppEnabledExtensionNames[i]);
     PUSH(&arena, extensions, "VK_LUNARG_direct_driver_loading");
-    VkDirectDriverLoadingInfoLUNARG driver = {VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_INFO_LUNARG, .pfnGetInstanceProcAddr = look_up_in_driver};
-    VkDirectDriverLoadingListLUNARG drivers = {VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_LIST_LUNARG, (void *)given->pNext,
+    VkDirectDriverLoadingInfoLUNARG driver = {VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_INFO_LUNARG,
+                                              .pfnGetInstanceProcAddr = look_up_in_driver};
+    VkDirectDriverLoadingListLUNARG drivers = {VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_LIST_LUNARG,
+                                               (void *)given->pNext,
                                                VK_DIRECT_DRIVER_LOADING_MODE_EXCLUSIVE_LUNARG, 1, &driver};
     VkInstanceCreateInfo info = *given;
     info.pNext = &drivers;
     info.enabledExtensionCount = (uint32_t)extensions.count;
     info.ppEnabledExtensionNames = extensions.items;
-    VkResult result = ((PFN_vkCreateInstance)loader_command(NULL, "vkCreateInstance"))(&info, allocator, instance);
+    VkResult result =
+        ((PFN_vkCreateInstance)loader_command(NULL, "vkCreateInstance"))(&info, allocator, instance);
     arena_release(&arena);
     return result;
 }
@@ -97,7 +108,8 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL look_up_confined(VkInstance inst
 void confine_loader(Session *session, const char *library)
 {
     uint32_t version = 0;
-    PFN_vkEnumerateInstanceVersion ask_version = (PFN_vkEnumerateInstanceVersion)session->get_command(NULL, "vkEnumerateInstanceVersion");
+    PFN_vkEnumerateInstanceVersion ask_version =
+        (PFN_vkEnumerateInstanceVersion)session->get_command(NULL, "vkEnumerateInstanceVersion");
     if (!ask_version || ask_version(&version) != VK_SUCCESS || version < API_VERSION(1, 3, 238))
         return;
     driver_library = os_loaded_library(library);

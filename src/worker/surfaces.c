@@ -146,7 +146,8 @@ static bool open_win32(Opening *opening)
     if (!os_open_window(WINDOW_SIDE, &window))
         return false;
     name_handle(opening->session, "HMONITOR", (uintptr_t)window.monitor, opening->name);
-    VkWin32SurfaceCreateInfoKHR info = {VK_STRUCTURE_TYPE_WIN32_SURFACE_CREATE_INFO_KHR, .hinstance = window.program, .hwnd = window.window};
+    VkWin32SurfaceCreateInfoKHR info = {VK_STRUCTURE_TYPE_WIN32_SURFACE_CREATE_INFO_KHR,
+                                        .hinstance = window.program, .hwnd = window.window};
     return create_surface(opening, "vkCreateWin32SurfaceKHR", &info);
 }
 

@@ -1,10 +1,13 @@
 // This program: its start, and where its files are.
 #include "os/windows/win32.h"
 
-#include <corecrt_startup.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+// The C runtime's, which mingw's headers do not declare. It fills __wargv.
+int __cdecl _configure_wide_argv(int mode);
+enum { WITHOUT_WILDCARDS = 1 };
 
 const char os_program_suffix[] = ".exe";
 
@@ -16,7 +19,7 @@ void os_start_program(int *argc, char ***argv)
             SetConsoleMode(handle_of(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
     }
     // main()'s own arguments are in the system's code page, which cannot spell every file's name.
-    wchar_t **wide = _configure_wide_argv(_crt_argv_unexpanded_arguments) == 0 ? __wargv : NULL;
+    wchar_t **wide = _configure_wide_argv(WITHOUT_WILDCARDS) == 0 ? __wargv : NULL;
     int count = __argc;
     char **arguments = wide ? calloc((size_t)count + 1, sizeof *arguments) : NULL;
     for (int i = 0; arguments && i < count; i++)

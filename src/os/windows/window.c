@@ -7,7 +7,10 @@ bool os_open_window(int side, OsWindow *window)
 {
     void *library = os_open_library("user32.dll");
     HINSTANCE program = GetModuleHandleW(NULL);
-    HWND made = library ? USER32(CreateWindowExW)(0, L"STATIC", L"", WS_POPUP, 0, 0, side, side, NULL, NULL, program, NULL) : NULL;
-    *window = (OsWindow){program, made, made ? USER32(MonitorFromWindow)(made, MONITOR_DEFAULTTOPRIMARY) : NULL};
+    HWND made = library ? USER32(CreateWindowExW)(0, L"STATIC", L"", WS_POPUP, 0, 0, side, side, NULL, NULL,
+                                                  program, NULL)
+                        : NULL;
+    *window =
+        (OsWindow){program, made, made ? USER32(MonitorFromWindow)(made, MONITOR_DEFAULTTOPRIMARY) : NULL};
     return checked(made);
 }
