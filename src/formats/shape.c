@@ -125,7 +125,7 @@ bool report_check_shape(Arena *arena, Json *report, Error *error)
     if (yyjson_get_uint(version) > REPORT_SCHEMA_VERSION)
         return fail(error,
                     "this report has schemaVersion %" PRIu64
-                    ", and this capsdump reads only %d; use a newer capsdump",
+                    ", and this capsdump reads only 1 to %d; use a newer capsdump",
                     yyjson_get_uint(version), REPORT_SCHEMA_VERSION);
     Breach breach = {arena, .path = ""};
     return follows(&(Shape){"", OBJECT, true, REPORT}, report, &breach) ||

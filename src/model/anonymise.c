@@ -1,5 +1,6 @@
 #include "model/anonymise.h"
 
+#include "base/files.h"
 #include "base/strings.h"
 #include "model/traits.h"
 #include "registry.h"
@@ -23,6 +24,11 @@ static bool holds_options(const char *variable)
     return false;
 }
 
+static const char *quotable(Pseudonyms *names, const char *text)
+{
+    return *(const char **)PUSH(names->arena, names->quoted, text);
+}
+
 static const char *anonymous_list(Pseudonyms *names, const char *list)
 {
     Names pieces = {0};
@@ -31,7 +37,7 @@ static const char *anonymous_list(Pseudonyms *names, const char *list)
         if (matches_glob(list, "[A-Z]:\\*"))
             length += 1 + strcspn(list + length + 1, ";,");
         const char *piece = arena_strndup(names->arena, list, OR_ELSE(length, 1));
-        PUSH(names->arena, pieces, length ? anonymous_path(names, piece) : piece);
+        PUSH(names->arena, pieces, length ? anonymous_path(names, quotable(names, piece)) : piece);
         list += strlen(piece);
     }
     return join(names->arena, pieces, "");
@@ -64,14 +70,17 @@ static void anonymise_environment(Anonymiser *anonymiser, Draft *environment)
 static void anonymise_text(Anonymiser *anonymiser, Draft *value, unsigned traits)
 {
     const char *text = yyjson_mut_get_str(value);
-    if (traits & TRAIT_PATH)
-        yyjson_mut_set_str(value, anonymous_path(&anonymiser->names, text));
-    else if (traits & TRAIT_LAYER_NAME)
-        yyjson_mut_set_str(value, anonymous_layer(&anonymiser->names, text));
-    else if (traits & TRAIT_SENTENCE)
-        PUSH(anonymiser->names.arena, anonymiser->sentences, value);
-    else if (traits & TRAIT_FREE_TEXT && !(traits & TRAIT_PUBLIC) && !registry_enumerant(text))
+    Pseudonyms *names = &anonymiser->names;
+    if (traits & TRAIT_PATH) {
+        quotable(names, file_name(text));
+        yyjson_mut_set_str(value, anonymous_path(names, quotable(names, text)));
+    } else if (traits & TRAIT_LAYER_NAME) {
+        yyjson_mut_set_str(value, anonymous_layer(names, quotable(names, text)));
+    } else if (traits & TRAIT_SENTENCE) {
+        PUSH(names->arena, anonymiser->sentences, value);
+    } else if (traits & TRAIT_FREE_TEXT && !(traits & TRAIT_PUBLIC) && !registry_enumerant(text)) {
         yyjson_mut_set_null(value);
+    }
 }
 
 // A driver's answers are public but for the keys that the table names. Around them it is the other way
@@ -100,7 +109,7 @@ void report_anonymise(Arena *arena, Draft *report)
     // A saved report's messages may quote its host. A name that could be an ordinary word is left to be one.
     const char *host = DRAFT_STRING(report, "host", "name");
     if (host && strpbrk(host, "0123456789.") && host[strspn(host, "0123456789")])
-        anonymous_path(&anonymiser.names, host);
+        quotable(&anonymiser.names, host);
     anonymise(&anonymiser, report, TRAIT_FREE_TEXT);
     FOR_EACH (sentence, anonymiser.sentences)
         yyjson_mut_set_str(*sentence, anonymous_sentence(&anonymiser.names, yyjson_mut_get_str(*sentence)));

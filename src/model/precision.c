@@ -17,6 +17,15 @@ Precision precision_of(Json *report)
                        yyjson_is_true(JSON_AT(loses, "unregisteredExtensions"))};
 }
 
+Precision precision_of_device(Json *report, Json *device)
+{
+    Precision precision = precision_of(report);
+    Json *index = JSON_AT(device, "index");
+    precision.all_extensions =
+        index && list_holds(JSON_AT(report, "source", "loses", "partialExtensions"), index);
+    return precision;
+}
+
 // Half a unit of the last of so many significant digits.
 static double rounding_error(double value, int digits)
 {
@@ -77,6 +86,6 @@ bool flag_is_unknown(Precision precision, const char *bit)
 
 bool extension_is_unknown(Precision precision, const char *extension)
 {
-    return json_has_string(precision.extensions, extension) ||
+    return precision.all_extensions || json_has_string(precision.extensions, extension) ||
            (precision.unregistered_extensions && !registry_source(extension));
 }

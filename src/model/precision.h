@@ -11,9 +11,12 @@ typedef struct {
     Json *flags;                  // names of bits that may be set though no list has them
     Json *extensions;             // names that the device may have though `extensions` lacks them
     bool unregistered_extensions; // likewise for every name that the registry lacks
+    bool all_extensions;          // likewise for every name, as this device's list was cut off
 } Precision;
 
 Precision precision_of(Json *report);
+// The same, with what was lost of this device alone.
+Precision precision_of_device(Json *report, Json *device);
 
 // The closed range that the true value lies in.
 typedef struct {

@@ -37,7 +37,7 @@ static const char PUBLIC_FILE_WORDS[] = "json so dll dylib icd lib libvulkan vul
                                         "libMoltenVK libd d core libdxcore VkLayer libVkLayer MESA INTEL "
                                         "device select overlay anti lag nullhw khronos "
                                         "validation steamoverlay steamfossilize MangoHud libMangoHud "
-                                        "vkBasalt renderdoc capture loader settings " STAND_IN " ";
+                                        "vkBasalt renderdoc capture loader settings test " STAND_IN " ";
 
 // What follows VK_LAYER_ in published layers' names.
 static const char PUBLIC_LAYER_MAKERS[] = "AMD ARM EOS FROG GOOGLE IMG INTEL KHRONOS LUNARG MANGOAPP "
@@ -172,7 +172,7 @@ static size_t word_length(const char *text, bool is_path)
 
 static const char *anonymous_word(Pseudonyms *names, const char *word, bool is_path)
 {
-    if (is_path || *file_ending(word) || number_of_name(names, word))
+    if (is_path || *file_ending(word) || names_contain(names->quoted, word))
         return anonymous_path(names, word);
     if (starts_with(word, LAYER_PREFIX) && !equals(word, "VK_LAYER_PATH"))
         return anonymous_layer(names, word);
@@ -183,13 +183,14 @@ static const char *anonymous_word(Pseudonyms *names, const char *word, bool is_p
     return word;
 }
 
-// The length of a hidden name with spaces or the like in it, which no word would match, if one begins here.
-static size_t hidden_phrase_length(const Pseudonyms *names, const char *text)
+// The length of a quoted name with spaces or the like in it, which no word would match, if one begins here.
+static size_t quoted_phrase_length(const Pseudonyms *names, const char *text)
 {
-    FOR_EACH (name, names->hidden)
-        if (strpbrk(*name, WORD_ENDS) && starts_with(text, *name))
-            return strlen(*name);
-    return 0;
+    size_t longest = 0;
+    FOR_EACH (name, names->quoted)
+        if (strpbrk(*name, WORD_ENDS) && starts_with(text, *name) && strlen(*name) > longest)
+            longest = strlen(*name);
+    return longest;
 }
 
 const char *anonymous_sentence(Pseudonyms *names, const char *sentence)
@@ -199,7 +200,7 @@ const char *anonymous_sentence(Pseudonyms *names, const char *sentence)
         bool is_address = at > sentence && at[-1] == ':' && starts_with(at, "//");
         bool is_path = (strchr("/\\", *at) && !is_address) || starts_with(at, "~/") ||
                        starts_with(at, "./") || starts_with(at, "../");
-        size_t length = OR_ELSE(hidden_phrase_length(names, at), word_length(at, is_path));
+        size_t length = OR_ELSE(quoted_phrase_length(names, at), word_length(at, is_path));
         length -= length > 1 && at[length - 1] == '.'; // the sentence's own
         const char *word = arena_strndup(names->arena, at, OR_ELSE(length, 1));
         PUSH(names->arena, pieces, length && !is_address ? anonymous_word(names, word, is_path) : word);

@@ -8,10 +8,11 @@
 typedef struct {
     Arena *arena;
     Names hidden; // in the order of their numbers
+    Names quoted; // the paths and names of other fields, which a sentence may hold in any shape
 } Pseudonyms;
 
 // Such as /home/USER/PRIVATE1/icd.d/nvidia_icd.json. It also takes a bare name, and one with wildcards.
 const char *anonymous_path(Pseudonyms *names, const char *path);
 const char *anonymous_layer(Pseudonyms *names, const char *layer);
-// Changes the paths, files, layers and UUIDs in it, and any name that `names` has hidden before.
+// Changes the paths, files, layers and UUIDs in it, and whatever is in `quoted`.
 const char *anonymous_sentence(Pseudonyms *names, const char *sentence);

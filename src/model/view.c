@@ -14,7 +14,9 @@ static void index_structs(DeviceView *view, const char *section)
 
 static void index_extensions(DeviceView *view, Json *listed, SourceKind kind)
 {
-    for (size_t i = 0; !yyjson_is_obj(listed) && i < registry_source_count; i++)
+    bool is_partial =
+        !yyjson_is_obj(listed) || (kind == SOURCE_DEVICE_EXTENSION && view->precision.all_extensions);
+    for (size_t i = 0; is_partial && i < registry_source_count; i++)
         view->possible.has[i] |= registry_sources[i].kind == kind;
     JSON_EACH_KEY (name, revision, listed)
         if (sources_add_extension(&view->possible, name))
@@ -34,7 +36,7 @@ DeviceView *view_device(Arena *arena, Json *report, Json *device)
     DeviceView *view = ARENA_NEW(arena, DeviceView);
     view->report = report;
     view->device = device;
-    view->precision = precision_of(report);
+    view->precision = precision_of_device(report, device);
     view->api_version = (uint32_t)JSON_UINT(device, "properties", "VkPhysicalDeviceProperties", "apiVersion");
     view->api_version =
         OR_ELSE(view->api_version, packed_api_version(JSON_STRING(device, "summary", "apiVersion")));

@@ -83,7 +83,7 @@ def test_unknown_keys_come_back_byte_for_byte(machine):
 @pytest.mark.parametrize(
     ("path", "value", "cause"),
     [
-        ("schemaVersion", 2, "has schemaVersion 2, and this capsdump reads only 1"),
+        ("schemaVersion", 3, "has schemaVersion 3, and this capsdump reads only 1 to 2"),
         ("schemaVersion", "1", "`schemaVersion` must be a whole number"),
         ("schemaVersion", 0, "`schemaVersion` must be a whole number"),
         ("devices", {}, "`devices` must be an array"),
@@ -109,7 +109,7 @@ def test_the_schema_is_a_schema():
 @pytest.mark.parametrize(
     ("path", "value"),
     [
-        ("schemaVersion", 2),
+        ("schemaVersion", 1),
         ("capturedAt", "yesterday"),
         ("host.os", ABSENT),
         ("devices.0.summary.type", "DISCRETE_GPU"),
