@@ -1,3 +1,10 @@
+if(WIN32)
+    add_subdirectory(driver)
+    add_executable(windows_host windows/host.c)
+    target_link_libraries(windows_host PRIVATE capsdump_shared)
+    return()
+endif()
+
 add_compile_definitions(_GNU_SOURCE)
 find_package(cmocka REQUIRED)
 

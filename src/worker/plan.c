@@ -104,6 +104,9 @@ static const char *const OUTSIDE_PLAN[] = {
     "vkGetWinrtDisplayNV",
 };
 
+static const char *const ONLY_ON_WINDOWS[] = {GET "Win32PresentationSupportKHR",
+                                              GET "SurfacePresentModes2EXT"};
+
 // `needs` is an extension that the device must have, or a struct or value that the input must hold.
 static const struct {
     const char *base, *extender, *needs;
@@ -139,7 +142,8 @@ const Names EMBEDDED_CHAIN = {(const char **)LAYERED_API_STRUCTS, COUNT_OF(LAYER
 bool is_outside_plan(const QueryInfo *query)
 {
     return query->scope != QUERY_DEVICE || query->has_newer_form ||
-           names_contain(NAMES_OF(OUTSIDE_PLAN), query->name);
+           names_contain(NAMES_OF(OUTSIDE_PLAN), query->name) ||
+           (os_platform != OS_WINDOWS && names_contain(NAMES_OF(ONLY_ON_WINDOWS), query->name));
 }
 
 static bool mentions(Draft *input, const char *name)

@@ -214,7 +214,7 @@ def test_a_driver_version_reads_as_its_maker_writes_it(machine, vendor, driver_i
         (
             {"vendorID": 0x8086, "deviceType": "VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU"},
             [(6 * GIB, True)],
-            6 * GIB,
+            0,
         ),
     ],
     ids=["a heap split in two", "a window onto a heap", "integrated"],

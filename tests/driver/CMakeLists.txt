@@ -36,4 +36,12 @@ else()
     target_link_libraries(test_driver PRIVATE yyjson)
 endif()
 
+if(WIN32)
+    target_sources(test_driver PRIVATE windows/misbehave.c windows/exports.def)
+    set_source_files_properties(misbehave.c PROPERTIES HEADER_FILE_ONLY ON)
+    target_include_directories(test_driver PRIVATE windows)
+    target_compile_options(test_driver PRIVATE -include posix.h)
+    return()
+endif()
+
 add_library(test_layer MODULE layer.c misbehave.c)

@@ -10,6 +10,7 @@ SURFACES = {
     "vkCreateXcbSurfaceKHR": 2,
     "vkCreateXlibSurfaceKHR": 3,
     "vkCreateWaylandSurfaceKHR": 4,
+    "vkCreateWin32SurfaceKHR": 5,
 }
 DISPLAYS = [0xD1, 0xD2]
 PLANES = [0, 1]

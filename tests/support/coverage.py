@@ -16,19 +16,20 @@ from support.pinned import PINNED_VERSION, registry
 DOCUMENT = ROOT / "docs/coverage.md"
 OTHER_WINDOW_SYSTEM = "Another platform's window system"
 ONLY_A_HANDLE = "Only turns another API's name for a display into a handle; the displays are listed anyway"
+ONLY_ON_WINDOWS = "Asked on Windows alone, with `--full`"
 EXCLUDED_QUERIES = {
     **{old: f"Replaced by `{new}`; asked only where that is missing" for old, new in SUCCESSORS.items()},
     "vkGetPhysicalDeviceDirectFBPresentationSupportEXT": OTHER_WINDOW_SYSTEM,
     "vkGetPhysicalDeviceScreenPresentationSupportQNX": OTHER_WINDOW_SYSTEM,
-    "vkGetPhysicalDeviceSurfacePresentModes2EXT": OTHER_WINDOW_SYSTEM,
+    "vkGetPhysicalDeviceSurfacePresentModes2EXT": ONLY_ON_WINDOWS,
     "vkGetPhysicalDeviceUbmPresentationSupportSEC": OTHER_WINDOW_SYSTEM,
-    "vkGetPhysicalDeviceWin32PresentationSupportKHR": OTHER_WINDOW_SYSTEM,
-    "vkGetWinrtDisplayNV": OTHER_WINDOW_SYSTEM,
+    "vkGetPhysicalDeviceWin32PresentationSupportKHR": ONLY_ON_WINDOWS,
+    "vkGetWinrtDisplayNV": ONLY_A_HANDLE,
     "vkGetDrmDisplayEXT": ONLY_A_HANDLE,
     "vkGetRandROutputDisplayEXT": ONLY_A_HANDLE,
 }
 EXCLUDED_STRUCTS = {
-    "VkSurfaceCapabilitiesFullScreenExclusiveEXT": OTHER_WINDOW_SYSTEM,
+    "VkSurfaceCapabilitiesFullScreenExclusiveEXT": ONLY_ON_WINDOWS,
 }
 # The loader answers these itself, so they show in the report and never in a driver's log.
 ANSWERED_BY_THE_LOADER = {
@@ -73,8 +74,8 @@ def document(default, full):
         "# Coverage",
         "",
         f"Vulkan {PINNED_VERSION} has {len(registry().queries)} queries about an instance or a device.",
-        f"capsdump asks {len(asked)} of them; the rest are below, each with its reason.",
-        f"Their answers have {len(output_structs())} structs with an `sType`, and it captures all but "
+        f"On Linux capsdump asks {len(asked)} of them; the rest are below, each with its reason.",
+        f"Their answers have {len(output_structs())} structs with an `sType`, and there it captures all but "
         f"{len(EXCLUDED_STRUCTS)}.",
         "",
         "This page is generated from `vk.xml` and from the calls that the test driver sees.",
@@ -83,8 +84,8 @@ def document(default, full):
     ]
     tables = {
         "Asked": ("Query | When", {name: when(name) for name in asked}),
-        "Queries left out": ("Query | Reason", EXCLUDED_QUERIES),
-        "Structs left out": ("Struct | Reason", EXCLUDED_STRUCTS),
+        "Queries left out on Linux": ("Query | Reason", EXCLUDED_QUERIES),
+        "Structs left out on Linux": ("Struct | Reason", EXCLUDED_STRUCTS),
     }
     for title, (header, rows) in tables.items():
         lines += ["", f"## {title}", "", f"| {header} |", "|---|---|"]
