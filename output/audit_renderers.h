@@ -1,4 +1,4 @@
-// Renderers for the documents of `get`, `diff` and `check`, which docs/checking.md describes.
+// Renderers for the documents of `get`, `check`, `pick` and `diff`.
 #pragma once
 
 #include "printer.h"
@@ -8,8 +8,15 @@ void render_diff_text(Printer *printer, Json *document);
 void render_diff_page(Printer *printer, Json *document);
 void render_check_text(Printer *printer, Json *document);
 void render_check_page(Printer *printer, Json *document);
+void render_pick_index(Printer *printer, Json *document);
+void render_pick_text(Printer *printer, Json *document);
+void render_pick_variables(Printer *printer, Json *document);
 
+// One of pick's `candidates` on one line: which device, and why it lost.
+const char *candidate_text(Arena *arena, Json *candidate);
 // As value_text, but cut short if long, and with a size in bytes also in binary units.
 const char *brief_value_text(Arena *arena, const char *path, Json *value);
+// An entry of `unmet` on one line, without its parts: what it needs, what the device has, and why.
+const char *unmet_text(Arena *arena, Json *unmet);
 // One warning for each entry of a document's `problems`.
 void print_report_errors(Printer *printer, Json *problems);

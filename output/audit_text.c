@@ -16,6 +16,35 @@ const char *brief_value_text(Arena *arena, const char *path, Json *value)
     return cut ? arena_printf(arena, "%.*s ...", (int)cut, text) : text;
 }
 
+static const char *required_text(Arena *arena, Json *unmet)
+{
+    const char *relation = JSON_STRING(unmet, "relation"), *path = JSON_STRING(unmet, "path");
+    Json *required = JSON_AT(unmet, "required");
+    const char *value = brief_value_text(arena, path, required);
+    if (equals(relation, "revision"))
+        return yyjson_get_uint(required) > 1 ? arena_printf(arena, "revision %s", value) : "the extension";
+    if (equals(relation, "other than") && yyjson_is_true(required))
+        return "false or nothing";
+    return equals(relation, "exactly") || equals(relation, "with")
+               ? value
+               : arena_printf(arena, "%s %s", relation, value);
+}
+
+const char *unmet_text(Arena *arena, Json *unmet)
+{
+    const char *path = JSON_STRING(unmet, "path"), *reason = JSON_STRING(unmet, "reason");
+    const char *state = JSON_STRING(unmet, "state"), *text = path;
+    Json *actual = JSON_AT(unmet, "actual");
+    if (!equals(JSON_STRING(unmet, "relation"), "to hold")) {
+        text = arena_printf(arena, "%s: needs %s", path, required_text(arena, unmet));
+        if (equals(state, "present"))
+            text = arena_printf(arena, "%s; has %s", text, brief_value_text(arena, path, actual));
+        else if (!reason || equals(state, "unsupported"))
+            text = arena_printf(arena, "%s; %s", text, state);
+    }
+    return reason ? arena_printf(arena, "%s; %s", text, reason) : text;
+}
+
 void print_report_errors(Printer *printer, Json *problems)
 {
     JSON_EACH (problem, problems)

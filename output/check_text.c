@@ -10,34 +10,16 @@ static void print_verdict(Printer *printer, const char *indent, Json *holder)
     print(printer, style, "%s%-8s", indent, verdict);
 }
 
-static const char *required_text(Arena *arena, Json *unmet)
+static void print_unmet(Printer *printer, const char *indent, Json *unmet)
 {
-    const char *relation = JSON_STRING(unmet, "relation"), *path = JSON_STRING(unmet, "path");
-    Json *required = JSON_AT(unmet, "required");
-    const char *value = brief_value_text(arena, path, required);
-    if (equals(relation, "revision"))
-        return yyjson_get_uint(required) > 1 ? arena_printf(arena, "revision %s", value) : "the extension";
-    return equals(relation, "exactly") || equals(relation, "with")
-               ? value
-               : arena_printf(arena, "%s %s", relation, value);
-}
-
-static void print_unmet(Printer *printer, Json *unmet)
-{
-    Arena *arena = printer->arena;
-    const char *path = JSON_STRING(unmet, "path"), *reason = JSON_STRING(unmet, "reason");
     const char *alternative = JSON_STRING(unmet, "alternative");
-    print_verdict(printer, "    ", unmet);
-    print(printer, STYLE_PLAIN, "%s: needs %s", path, required_text(arena, unmet));
-    if (equals(JSON_STRING(unmet, "state"), "present"))
-        print(printer, STYLE_PLAIN, "; has %s", brief_value_text(arena, path, JSON_AT(unmet, "actual")));
-    else if (!reason)
-        print(printer, STYLE_PLAIN, "; %s", JSON_STRING(unmet, "state"));
-    if (reason)
-        print(printer, STYLE_PLAIN, "; %s", reason);
+    print_verdict(printer, indent, unmet);
+    print(printer, STYLE_PLAIN, "%s", unmet_text(printer->arena, unmet));
     if (alternative)
         print(printer, STYLE_DIM, " [alternative %s]", alternative);
     print_newline(printer);
+    JSON_EACH (part, JSON_AT(unmet, "parts"))
+        print_unmet(printer, "      ", part);
 }
 
 static void print_result(Printer *printer, Json *result, bool names_file)
@@ -48,7 +30,7 @@ static void print_result(Printer *printer, Json *result, bool names_file)
         print(printer, STYLE_DIM, " (%s)", JSON_STRING(result, "file"));
     print_newline(printer);
     JSON_EACH (unmet, JSON_AT(result, "unmet"))
-        print_unmet(printer, unmet);
+        print_unmet(printer, "    ", unmet);
     Names blocks = {0};
     JSON_EACH (unmet, JSON_AT(result, "optional"))
         if (!names_contain(blocks, JSON_STRING(unmet, "block")))
@@ -77,8 +59,9 @@ void render_check_text(Printer *printer, Json *document)
                 print_newline(printer);
             print(printer, STYLE_HEADING, "GPU %" PRIu64 ": %s", yyjson_get_uint(index),
                   value_text(printer->arena, JSON_AT(result, "device")));
-            print_line(printer, STYLE_DIM, "%s",
-                       yyjson_is_true(JSON_AT(result, "counts")) ? "" : " (software: not counted)");
+            if (JSON_STRING(result, "notCounted"))
+                print(printer, STYLE_DIM, " (%s: not counted)", JSON_STRING(result, "notCounted"));
+            print_newline(printer);
         }
         previous = index;
         print_result(printer, result, names_file);

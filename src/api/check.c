@@ -1,37 +1,23 @@
-#include "api/command.h"
+#include "api/gate.h"
 #include "api/report.h"
 #include "audit_renderers.h"
-#include "base/files.h"
-#include "base/strings.h"
-#include "formats/load.h"
-#include "model/report.h"
-#include "query/documents.h"
-#include "query/expression.h"
+#include "query/check_document.h"
 
 static bool run_check(Run *run)
 {
-    Arena *arena = run->arena;
     const Options *options = run->options;
     if (!run->arguments.count && !options->requirements.count)
         return fail(run->error,
-                    "capsdump check needs a Vulkan Profiles file or --require; see capsdump --help");
-    if (equals(options->from, "-") && names_contain(run->arguments, "-"))
-        return fail(run->error, "the report and the requirements cannot both come from standard input");
-    Json *report =
-        obtain_report(run, !run->arguments.count && are_basic_expressions(arena, options->requirements));
-    RequirementSources sources = {run->arguments, options->profiles, options->requirements, report};
-    Profiles profiles;
-    if (!report || !load_requirements(arena, sources, &profiles, run->error))
+                    "capsdump check needs a Vulkan Profiles file or --require; see capsdump check --help");
+    Gate gate;
+    if (!prepare_gate(run, run->arguments, true, &gate))
         return false;
-    add_input_files(run, run->arguments);
-
-    FOR_EACH (profile, profiles)
-        if (options->anonymous && profile->file)
-            profile->file = file_name(profile->file);
-    MachineTally tally = {options->every_device, options->device, report_has_errors(report)};
-    const char *host = report_host_name(arena, report, options->anonymous ? NULL : report_path(run));
-    run->document = check_document(arena, report, host, profiles, &tally);
-    run->status = verdict_status(machine_verdict(&tally));
+    Json *report = gate.report;
+    Verdict verdict;
+    run->document = check_document(
+        run->arena, (MachineCheck){report, gate.host, gate.profiles, options->every_device, options->device},
+        &verdict);
+    run->status = verdict_status(verdict);
     capsdump_status of_report = report_status(report);
     if (of_report == CAPSDUMP_NO_DEVICE || (of_report == CAPSDUMP_NO && options->probes.count))
         run->status = of_report;

@@ -3,7 +3,7 @@
 #include "audit_renderers.h"
 #include "base/files.h"
 #include "formats/json_file.h"
-#include "query/documents.h"
+#include "query/diff_document.h"
 
 static bool describe_side(Run *run, const capsdump_report *report, DiffSide *side)
 {

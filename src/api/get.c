@@ -1,7 +1,7 @@
+#include "query/get.h"
 #include "api/command.h"
 #include "api/report.h"
 #include "audit_renderers.h"
-#include "query/documents.h"
 #include "query/lookup.h"
 
 static bool run_get(Run *run)

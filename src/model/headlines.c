@@ -1,5 +1,7 @@
 #include "model/headlines.h"
 
+#include "base/strings.h"
+
 #define FEATURE(name, structure, member)                                                                     \
     {                                                                                                        \
         name, NULL, "VkPhysicalDevice" structure, member                                                     \
@@ -26,10 +28,17 @@ const Headline HEADLINES[] = {
     {0},
 };
 
+const Headline *headline_named(const char *name)
+{
+    const Headline *headline = HEADLINES;
+    while (headline->name && !equals_in_any_case(headline->name, name))
+        headline++;
+    return headline->name ? headline : NULL;
+}
+
 Reading read_named_member(const DeviceView *device, const char *structure, const char *member)
 {
-    const StructInfo *info = registry_struct(structure);
-    Field field = {info, info ? struct_member(info, member) : NULL};
+    Field field = field_named(structure, member);
     return field.member ? view_field(device, field, promotion_twin(field)) : (Reading){PRESENCE_UNKNOWN};
 }
 

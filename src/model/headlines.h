@@ -12,6 +12,8 @@ typedef struct {
 
 extern const Headline HEADLINES[]; // ends with a NULL name
 
+// In any letter case; NULL for any other name.
+const Headline *headline_named(const char *name);
 Support headline_support(const DeviceView *device, const Headline *headline);
 
 // view_field and view_struct by name. What the registry of this build lacks is unknown.

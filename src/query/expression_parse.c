@@ -1,187 +1,263 @@
+//     any  = all {"or" all}
+//     all  = term {"and" term}
+//     term = "not" term | "(" any ")" | NAME "[" any "]" | NAME [OPERATOR VALUE]
 #include <ctype.h>
-#include <errno.h>
 
-#include "base/strings.h"
-#include "query/expression_parts.h"
+#include "query/expression.h"
+#include "query/steps.h"
 
-static const char OPERATOR_CHARACTERS[] = "<>=!";
-// Longer symbols come before those that begin them.
-static const struct {
-    const char *symbol, *relation;
-    unsigned accepted;
-} OPERATORS[] = {
-    {">=", "at least", ORDER_GREATER | ORDER_EQUAL},
-    {"<=", "at most", ORDER_LESS | ORDER_EQUAL},
-    {"!=", "other than", ORDER_LESS | ORDER_GREATER},
-    {"==", "exactly", ORDER_EQUAL},
-    {"=", "exactly", ORDER_EQUAL},
-    {">", "more than", ORDER_GREATER},
-    {"<", "less than", ORDER_LESS},
-};
+enum { DEEPEST_NESTING = 32, LONGEST_EXPRESSION = 16384 };
+#define SPACES " \t\n\r\f\v"
+static const char NO_OPERATOR[] = "the operators are =, !=, <, <=, >, >=, ~ and !~";
 
-size_t parse_version(const char *text, uint64_t parts[MOST_VERSION_PARTS])
+typedef struct {
+    Arena *arena;
+    Json *report;
+    const char *at;
+    const Lookup *list; // whose rows the names are in, or NULL
+    unsigned depth;
+    Error *error;
+} ExpressionParser;
+
+static const char *after_spaces(const char *text)
 {
-    for (size_t count = 0; text && count < MOST_VERSION_PARTS && isdigit((unsigned char)*text);) {
-        char *end;
-        parts[count++] = strtoull(text, &end, 10);
-        if (*end != '.')
-            return *end ? 0 : count;
-        text = end + 1;
+    return text + strspn(text, SPACES);
+}
+
+static bool is_keyword_at(const char *text, const char *keyword)
+{
+    return starts_with_in_any_case(text, keyword) && strchr(SPACES "()]", text[strlen(keyword)]);
+}
+
+static bool take(ExpressionParser *parser, const char *token)
+{
+    const char *next = after_spaces(parser->at);
+    bool is_there = isalpha((unsigned char)*token) ? is_keyword_at(next, token) : starts_with(next, token);
+    parser->at = is_there ? next + strlen(token) : parser->at;
+    return is_there;
+}
+
+// `token` is a closing bracket, or "" for the end.
+static bool expect(ExpressionParser *parser, const char *token)
+{
+    const char *next = after_spaces(parser->at);
+    if (*token ? take(parser, token) : !*next)
+        return true;
+    if (!*next)
+        return fail(parser->error, "a `%s` is missing", token);
+    if (strchr(")]", *next))
+        return fail(parser->error, "this `%c` closes nothing that is open", *next);
+    return fail(parser->error, "`and` or `or` must come before `%.40s`", next);
+}
+
+// An index in brackets is part of the name; anything else in them is a condition on a row.
+static const char *take_name(ExpressionParser *parser)
+{
+    const char *start = after_spaces(parser->at), *end = start;
+    for (;;) {
+        end += strcspn(end, SPACES "<>=!~()[]");
+        size_t digits = *end == '[' ? strspn(end + 1, "0123456789") : 0;
+        if (!digits || end[digits + 1] != ']')
+            break;
+        end += digits + strlen("[]");
     }
-    return 0;
+    parser->at = end;
+    return arena_strndup(parser->arena, start, (size_t)(end - start));
 }
 
-// 0 for what is no unit.
-static uint64_t unit_size(const char *unit)
+// The quote itself is written twice.
+static const char *take_quoted_value(ExpressionParser *parser)
 {
-    static const char PREFIXES[] = "KMGT";
-    if (!*unit || equals_in_any_case(unit, "B"))
-        return 1;
-    const char *prefix = strchr(PREFIXES, toupper((unsigned char)*unit));
-    uint64_t step = equals_in_any_case(unit + 1, "iB")  ? 1024
-                    : equals_in_any_case(unit + 1, "B") ? 1000
-                                                        : 0,
-             size = 1;
-    for (const char *at = PREFIXES; prefix && at <= prefix; at++)
-        size *= step;
-    return prefix ? size : 0;
-}
-
-// NULL if it is no number.
-static Draft *draft_number(DraftStore *drafts, const char *text)
-{
-    const char *digits = text + (*text == '-');
-    if (!isdigit((unsigned char)digits[*digits == '.']))
-        return NULL;
-    char *end;
-    double number = strtod(text, &end);
-    uint64_t unit = unit_size(end + strspn(end, " "));
-    // A double would round a whole number of more than 53 bits.
-    errno = 0;
-    char *whole_end;
-    uint64_t whole = strtoull(text, &whole_end, strpbrk(text, "xX") ? 16 : 10);
-    if (unit && *text != '-' && whole_end == end)
-        return errno || whole > UINT64_MAX / unit ? NULL : yyjson_mut_uint(drafts, whole * unit);
-    number *= (double)unit;
-    if (!unit || number >= 0x1p64 || number < -0x1p63)
-        return NULL;
-    if (number_as_uint(number_of_double(number), &whole))
-        return yyjson_mut_uint(drafts, whole);
-    return number < 0 && number == (double)(int64_t)number ? yyjson_mut_sint(drafts, (int64_t)number)
-                                                           : yyjson_mut_real(drafts, number);
-}
-
-static Json *parse_value(Arena *arena, const char *text, ValueType type)
-{
-    DraftStore *drafts = draft_store_new(arena);
-    bool is_true = equals_in_any_case(text, "true"), is_textual = type == TYPE_TEXT || type == TYPE_VERSION;
-    Draft *value = is_true || equals_in_any_case(text, "false") ? yyjson_mut_bool(drafts, is_true)
-                                                                : draft_number(drafts, text);
-    if (type == TYPE_BOOL && (equals(text, "0") || equals(text, "1")))
-        value = yyjson_mut_bool(drafts, *text == '1');
-    return json_from_draft(arena, value && !is_textual ? value : draft_text(drafts, text));
-}
-
-static bool is_among(Arena *arena, const char *word, const char *choices)
-{
-    Names words = split(arena, choices, " ");
-    FOR_EACH (choice, words)
-        if (equals_in_any_case(*choice, word))
-            return true;
-    return false;
-}
-
-// What the value should have been, or NULL if it suits the name.
-static const char *unsuitable(Arena *arena, const Expression *expression, LookupType type)
-{
-    uint64_t parts[MOST_VERSION_PARTS];
-    bool is_number = yyjson_is_num(expression->value), has_order = asks_for_order(expression);
-    bool is_version = parse_version(expression->text, parts);
-    if (type.choices)
-        return is_among(arena, expression->text, type.choices) && !has_order
-                   ? NULL
-                   : arena_printf(arena, "= or != with one of: %s", type.choices);
-    switch (type.type) {
-    case TYPE_BOOL:
-        return has_order || !yyjson_is_bool(expression->value) ? "= or != with true or false" : NULL;
-    case TYPE_NUMBER:
-        return is_number ? NULL : "a number, such as 96 or 16GiB";
-    case TYPE_PACKED_VERSION:
-        return yyjson_is_uint(expression->value) && !strchr(expression->text, '.')
-                   ? NULL
-                   : "the packed number; without its struct, the name takes a version";
-    case TYPE_VERSION:
-        return is_version ? NULL : "a version, such as 1.3 or 535.100";
-    case TYPE_NAME:
-        if (is_number || find_enumerant(type.enumeration, expression->text))
-            return NULL;
-        return arena_printf(arena, "a name from %s", type.enumeration->name);
-    case TYPE_EXTENSION:
-        return is_number || (!has_order && yyjson_is_bool(expression->value)) ? NULL
-                                                                              : "a revision, true or false";
-    case TYPE_STRUCT:
-        return "no value; name one of its members";
-    default:
-        return has_order && !is_number && !is_version ? "= or != with text" : NULL;
-    }
-}
-
-static char *trimmed(Arena *arena, const char *text, size_t length)
-{
-    for (; length && isspace((unsigned char)*text); length--)
-        text++;
-    while (length && isspace((unsigned char)text[length - 1]))
-        length--;
-    return arena_strndup(arena, text, length);
-}
-
-static bool parse_comparison(Arena *arena, Expression *expression, const char *name, const char *rest,
-                             Error *error)
-{
-    for (size_t i = 0; i < COUNT_OF(OPERATORS) && !expression->accepted; i++)
-        if (starts_with(rest, OPERATORS[i].symbol)) {
-            rest += strlen(OPERATORS[i].symbol);
-            expression->accepted = OPERATORS[i].accepted;
-            expression->relation = OPERATORS[i].relation;
+    char quote = *parser->at++;
+    VECTOR(char) text = {0};
+    while (*parser->at) {
+        char letter = *parser->at++;
+        if (letter == quote && *parser->at != quote) {
+            PUSH(parser->arena, text, '\0');
+            return text.items;
         }
-    expression->text = trimmed(arena, rest, strlen(rest));
-    if (!expression->accepted || (*expression->text && strchr("<>=", *expression->text)))
-        return fail(error, "the operators are =, !=, <, <=, > and >=");
-    if (!*expression->text)
-        return fail(error, "a value must follow the operator");
-    LookupType type = expression->type;
-    expression->value = parse_value(arena, expression->text, type.type);
-    const char *wanted = unsuitable(arena, expression, type);
-    return !wanted || fail(error, "`%s` takes %s", name, wanted);
+        parser->at += letter == quote;
+        PUSH(parser->arena, text, letter);
+    }
+    fail(parser->error, "a closing %c is missing", quote);
+    return NULL;
 }
 
-static const char *name_in_expression(Arena *arena, const char *text)
+// Names of GPUs have spaces and brackets, so a value runs to an `and`, an `or`, or a bracket that it did not
+// open.
+static const char *take_plain_value(ExpressionParser *parser)
 {
-    return trimmed(arena, text, strcspn(text, OPERATOR_CHARACTERS));
+    const char *start = parser->at, *end = start;
+    size_t open = 0;
+    for (const char *at = start; *at && (open || !strchr(")]", *at)); at++) {
+        bool is_space = isspace((unsigned char)*at);
+        if (!open && is_space && (is_keyword_at(at + 1, "and") || is_keyword_at(at + 1, "or")))
+            break;
+        open += (size_t)((*at == '(' || *at == '[') - (*at == ')' || *at == ']'));
+        end = is_space ? end : at + 1;
+    }
+    parser->at = end;
+    const char *text = arena_strndup(parser->arena, start, (size_t)(end - start));
+    if (*text && !open && !strpbrk(text, "<>=&|"))
+        return text;
+    if (!*text || strchr("<>=", *text))
+        fail(parser->error, "%s", *text ? NO_OPERATOR : "a value must follow the operator");
+    else
+        fail(parser->error, "join conditions with `and` or `or`; if `%.40s` is one value, put it in quotes",
+             text);
+    return NULL;
+}
+
+static bool parse_comparison(ExpressionParser *parser, Expression *made, const char *name)
+{
+    const char *next = after_spaces(parser->at), *value = NULL;
+    const Operator *comparator = operator_at(next);
+    if (!comparator && *next == '!')
+        return fail(parser->error, "%s", NO_OPERATOR);
+    if (comparator) {
+        parser->at = after_spaces(next + strlen(comparator->symbol));
+        value = (*parser->at == '"' || *parser->at == '\'' ? take_quoted_value : take_plain_value)(parser);
+    }
+    // Alone, `tosa` is the headline that the summary prints.
+    if (!comparator && made->lookup->kind == LOOKUP_TOSA)
+        made->lookup =
+            lookup_resolve(parser->arena, "VK_ARM_data_graph_instruction_set_tosa", NULL, parser->error);
+    return made->lookup && (!comparator || value) &&
+           make_criterion(parser->arena, made->lookup, name, comparator, value, &made->criterion,
+                          parser->error);
+}
+
+static const Expression *parse_any(ExpressionParser *parser);
+
+static bool add_operand(ExpressionParser *parser, Expression *made, const Expression *operand)
+{
+    if (operand && made->kind == EXPRESSION_AND && operand->kind == EXPRESSION_AND)
+        FOR_EACH (inner, operand->operands)
+            PUSH(parser->arena, made->operands, *inner);
+    else if (operand)
+        PUSH(parser->arena, made->operands, operand);
+    return operand;
+}
+
+static bool parse_row_condition(ExpressionParser *parser, Expression *made, const char *name)
+{
+    if (made->lookup->kind == LOOKUP_TOSA)
+        made->lookup = lookup_resolve(parser->arena, "tosaProfiles", NULL, parser->error);
+    if (!made->lookup)
+        return false;
+    ValueType type = lookup_type(made->lookup).type;
+    if (type != TYPE_STRUCT && type != TYPE_ANY)
+        return fail(parser->error, "`%s` is no list of rows", name);
+    const Lookup *outer = parser->list;
+    made->kind = EXPRESSION_ROW;
+    parser->list = made->lookup;
+    bool is_whole = add_operand(parser, made, parse_any(parser)) && expect(parser, "]");
+    parser->list = outer;
+    if (is_whole)
+        made->criterion.value = json_from_draft(
+            parser->arena, draft_text(draft_store_new(parser->arena), made->operands.items[0]->text));
+    return is_whole;
+}
+
+static bool parse_named(ExpressionParser *parser, Expression *made)
+{
+    const char *name = take_name(parser);
+    if (!*name && *parser->at == '!' && !operator_at(parser->at))
+        return fail(parser->error, "write `not` in place of `!`");
+    if ((!*name && !operator_at(parser->at)) || is_keyword_at(name, "and") || is_keyword_at(name, "or"))
+        return fail(parser->error, "a condition is missing");
+    made->lookup = parser->list ? lookup_resolve_in_row(parser->arena, parser->list, name, parser->error)
+                                : lookup_resolve(parser->arena, name, parser->report, parser->error);
+    return made->lookup && (take(parser, "[") ? parse_row_condition : parse_comparison)(parser, made, name);
+}
+
+static const Expression *with_text(const ExpressionParser *parser, Expression *made, const char *start)
+{
+    made->text = arena_strndup(parser->arena, start, (size_t)(parser->at - start));
+    return made;
+}
+
+static const Expression *parse_term(ExpressionParser *parser)
+{
+    if (parser->depth > DEEPEST_NESTING) {
+        fail(parser->error, "it is nested deeper than the limit of %d", DEEPEST_NESTING);
+        return NULL;
+    }
+    parser->depth++;
+    const char *start = after_spaces(parser->at);
+    Expression *made = ARENA_NEW(parser->arena, Expression);
+    const Expression *term = NULL;
+    if (take(parser, "(")) {
+        term = parse_any(parser);
+        term = term && expect(parser, ")") ? term : NULL;
+    } else if (take(parser, "not")) {
+        made->kind = EXPRESSION_NOT;
+        term = add_operand(parser, made, parse_term(parser)) ? with_text(parser, made, start) : NULL;
+    } else if (parse_named(parser, made)) {
+        term = with_text(parser, made, start);
+    }
+    parser->depth--;
+    return term;
+}
+
+static const Expression *parse_series(ExpressionParser *parser, Expression series, const char *keyword,
+                                      const Expression *(*parse_operand)(ExpressionParser *parser))
+{
+    const char *start = after_spaces(parser->at);
+    do {
+        if (!add_operand(parser, &series, parse_operand(parser)))
+            return NULL;
+    } while (take(parser, keyword));
+    return series.operands.count == 1
+               ? series.operands.items[0]
+               : with_text(parser, arena_copy(parser->arena, &series, sizeof series), start);
+}
+
+static const Expression *parse_all(ExpressionParser *parser)
+{
+    return parse_series(parser, (Expression){EXPRESSION_AND}, "and", parse_term);
+}
+
+static const Expression *parse_any(ExpressionParser *parser)
+{
+    return parse_series(parser, (Expression){EXPRESSION_OR}, "or", parse_all);
 }
 
 const Expression *parse_expression(Arena *arena, const char *text, Json *report, Error *error)
 {
-    Expression *expression = ARENA_NEW(arena, Expression);
-    size_t name_length = strcspn(text, OPERATOR_CHARACTERS);
-    const char *name = name_in_expression(arena, text);
     Error cause;
-    expression->relation = "exactly";
-    expression->value = json_parse(arena, "true", strlen("true"));
-    expression->lookup = lookup_resolve(arena, name, report, &cause);
-    if (expression->lookup)
-        expression->type = lookup_type(expression->lookup);
-    if (expression->lookup &&
-        (!text[name_length] || parse_comparison(arena, expression, name, text + name_length, &cause)))
+    ExpressionParser parser = {arena, report, text, .error = &cause};
+    bool fits = strlen(text) <= LONGEST_EXPRESSION ||
+                fail(&cause, "it is longer than the limit of %d characters", LONGEST_EXPRESSION);
+    const Expression *expression = fits ? parse_any(&parser) : NULL;
+    if (expression && expect(&parser, ""))
         return expression;
-    fail(error, "--require '%.200s': %s", text, cause.message);
+    fail(error, "'%.200s': %s", text, cause.message);
     return NULL;
+}
+
+const Expression *parse_expressions(Arena *arena, Names texts, Json *report, Error *error)
+{
+    Expression *all = ARENA_NEW(arena, Expression);
+    *all = (Expression){EXPRESSION_AND, join(arena, texts, " and ")};
+    FOR_EACH (text, texts)
+        if (!add_operand(&(ExpressionParser){arena}, all, parse_expression(arena, *text, report, error)))
+            return NULL;
+    return all;
+}
+
+const char *quoted_value(Arena *arena, const char *text)
+{
+    char *quoted = arena_zeroed(arena, 2 * strlen(text) + sizeof "\"\""), *end = quoted;
+    for (*end++ = '"'; *text; *end++ = *text++)
+        if (*text == '"')
+            *end++ = '"';
+    *end = '"';
+    return quoted;
 }
 
 bool are_basic_expressions(Arena *arena, Names texts)
 {
-    Names names = {0};
-    FOR_EACH (text, texts)
-        PUSH(arena, names, name_in_expression(arena, *text));
-    return are_basic_names(arena, names);
+    const Expression *all = parse_expressions(arena, texts, NULL, &(Error){0});
+    return all && is_basic_footprint(expression_footprint(all));
 }

@@ -1,232 +1,135 @@
+// From a name to what it means.
+#include "query/lookup.h"
+
 #include <ctype.h>
 
-#include "base/strings.h"
-#include "model/probes.h"
+#include "model/headlines.h"
 #include "model/summary.h"
-#include "query/lookup_parts.h"
+#include "query/spelling.h"
+#include "query/steps.h"
 
-enum { LONGEST_NAME = 512, TYPO_DISTANCE = 2 };
+enum { LONGEST_NAME = 512, MOST_PLACES_SHOWN = 3 };
 
-// What stands below these is not the registry's.
-static const char *const FREE_SECTIONS[] = {"host", "instance", "tool", "source", "drivers", "problems"};
-
-static bool same_name(const char *left, const char *right)
+static bool become_extension(Arena *arena, Lookup *lookup, const char *name)
 {
-    return equals_in_any_case(left, right);
+    const Source *source = registry_source(name);
+    bool of_instance = source && source->kind == SOURCE_INSTANCE_EXTENSION;
+    *lookup = (Lookup){LOOKUP_EXTENSION, .extension = name};
+    lookup->path = arena_printf(arena, "%sextensions.%s", of_instance ? "instance." : "", name);
+    return true;
 }
 
-static const char *find_word(Names words, const char *name)
+static bool become_member(Arena *arena, Lookup *lookup, const StructInfo *structure, Names steps)
 {
-    FOR_EACH (word, words)
-        if (same_name(*word, name))
-            return *word;
-    return NULL;
+    MemberPaths members = find_members(arena, structure, steps);
+    if (!members.count)
+        return false;
+    *lookup = (Lookup){LOOKUP_MEMBER, members.items[0].path, .members = members};
+    return PUSH(arena, lookup->location.ends, {members.items[0].member->structure, members.items[0].member});
 }
 
-bool is_index(const char *step)
+static bool become_search(Arena *arena, Lookup *lookup, Location location)
 {
-    return !step[strspn(step, "0123456789")];
+    const char *anchor = join(arena, location.anchor, "."), *steps = join(arena, location.steps, ".");
+    *lookup = (Lookup){LOOKUP_SEARCH,
+                       arena_printf(arena, "%s%s%s", anchor, *anchor && *steps ? "." : "", steps), location};
+    return true;
 }
 
-static Names steps_from(Names steps, size_t first)
+static bool resolve_headline(Arena *arena, Lookup *lookup, const char *name)
 {
-    return (Names){steps.items + first, steps.count - first, 0};
+    const Headline *headline = headline_named(name);
+    if (!headline)
+        return false;
+    if (headline->feature)
+        return registry_struct(headline->feature_struct) &&
+               become_member(arena, lookup, registry_struct(headline->feature_struct),
+                             (Names){(const char **)&headline->feature, 1});
+    become_extension(arena, lookup, headline->extension);
+    return (lookup->is_headline = true);
 }
 
-static const char *canonical_name(const char *step)
+// A vendor's property does not take a name such as `flags` from the core's heaps and queries.
+static bool is_outclaimed(Arena *arena, const Lookup *member, Names steps)
 {
-    for (size_t i = 0; starts_with_in_any_case(step, "vk") && i < registry_name_count; i++) {
-        const RegistryName *known = &registry_names[i];
-        if (!same_name(known->name, step))
-            continue;
-        if (known->kind == NAME_SOURCE)
-            return registry_sources[known->index].name;
-        if (known->kind == NAME_STRUCT)
-            return registry_structs[known->index].name;
-        if (known->kind == NAME_ENUMERANT)
-            return registry_enumerants[known->index].name;
-        if (known->kind == NAME_QUERY)
-            return registry_queries[known->index].name;
-    }
-    return step;
+    if (origin_of(member->members.items[0].field.structure->providers) != ORIGIN_VENDOR)
+        return false;
+    Locations others = locate(arena, steps);
+    return others.count && location_origin(others.items) != ORIGIN_VENDOR;
 }
 
-static const Enumerant *format_named(const char *name)
+static bool resolve_struct_or_member(Arena *arena, Lookup *lookup, Names steps)
 {
-    const Enumerant *known = registry_enumerant(name);
-    return known && enum_value(registry_enum("VkFormat"), known->value) == known ? known : NULL;
-}
-
-// VkPhysicalDeviceLimits and the like also go by the name of their type.
-static const MemberInfo *member_named(const StructInfo *structure, const char *name)
-{
-    for (size_t i = 0; structure && i < structure->member_count; i++) {
-        const MemberInfo *member = &structure->members[i];
-        if (!member->is_count && (same_name(member->name, name) ||
-                                  (member->limit & LIMIT_STRUCT && equals(member->type_name, name))))
-            return member;
-    }
-    return NULL;
-}
-
-// Adds the field, if the steps lead somewhere below it.
-static void add_candidate(Arena *arena, Lookup *lookup, Field field, Names steps)
-{
-    const char *section = section_of(field.structure);
-    if (!section)
-        return;
-    Candidate candidate = {field, promotion_twin(field), .member = field.member};
-    candidate.path = arena_printf(arena, "%s.%s.%s", section, field.structure->name, field.member->name);
-    FOR_EACH (step, steps) {
-        const MemberInfo *member = candidate.member;
-        bool picks_item = is_index(*step) && (member->length || member->counted_by);
-        if (!picks_item && !(candidate.member = member_named(member->structure, *step)))
-            return;
-        const char *key = picks_item ? *step : candidate.member->name;
-        PUSH(arena, candidate.steps, key);
-        candidate.path = arena_printf(arena, picks_item ? "%s[%s]" : "%s.%s", candidate.path, key);
-    }
-    FOR_EACH (other, lookup->candidates)
-        if (other->twin.member == field.member) {
-            *other = is_aggregate(field.structure) ? *other : candidate;
-            return;
-        }
-    PUSH(arena, lookup->candidates, candidate);
-}
-
-static void add_candidates(Arena *arena, Lookup *lookup, const StructInfo *structure, Names steps)
-{
-    const MemberInfo *named = member_named(structure, steps.items[0]);
-    if (named)
-        add_candidate(arena, lookup, (Field){structure, named}, steps_from(steps, 1));
-    for (size_t i = 0; i < structure->member_count; i++) {
-        const MemberInfo *holder = &structure->members[i];
-        if (holder->limit & LIMIT_STRUCT && !holder->is_pointer &&
-            member_named(holder->structure, steps.items[0]))
-            add_candidate(arena, lookup, (Field){structure, holder}, steps);
-    }
-}
-
-static bool resolve_struct_or_members(Arena *arena, Lookup *lookup)
-{
-    Names steps = lookup->steps;
-    if (steps.count > 1 && (same_name(steps.items[0], "features") || same_name(steps.items[0], "properties")))
-        steps = steps_from(steps, 1);
+    bool names_section =
+        equals_in_any_case(steps.items[0], "features") || equals_in_any_case(steps.items[0], "properties");
+    steps = steps_from(steps, names_section);
+    if (!steps.count)
+        return false;
     const StructInfo *named = registry_struct(steps.items[0]);
     const char *section = named ? section_of(named) : NULL;
-    if (section && steps.count == 1) {
-        lookup->kind = LOOKUP_STRUCT;
-        lookup->structure = named;
-        lookup->path = arena_printf(arena, "%s.%s", section, named->name);
-        return true;
-    }
-    if (section)
-        add_candidates(arena, lookup, named, steps_from(steps, 1));
-    for (size_t i = 0; !section && i < registry_struct_count; i++)
-        add_candidates(arena, lookup, &registry_structs[i], steps);
-    lookup->kind = LOOKUP_MEMBERS;
-    return lookup->candidates.count;
-}
-
-static void become_extension(Arena *arena, Lookup *lookup)
-{
-    lookup->kind = LOOKUP_EXTENSION;
-    lookup->steps = steps_from(lookup->steps, lookup->steps.count - 1);
-    const Source *source = registry_source(lookup->steps.items[0]);
-    bool of_instance = source && source->kind == SOURCE_INSTANCE_EXTENSION;
-    lookup->path =
-        arena_printf(arena, "%sextensions.%s", of_instance ? "instance." : "", lookup->steps.items[0]);
+    if (!section)
+        return become_member(arena, lookup, NULL, steps) &&
+               (names_section || !is_outclaimed(arena, lookup, steps));
+    if (steps.count > 1)
+        return become_member(arena, lookup, named, steps_from(steps, 1));
+    *lookup = (Lookup){LOOKUP_STRUCT, arena_printf(arena, "%s.%s", section, named->name)};
+    return PUSH(arena, lookup->location.ends, {named});
 }
 
 // The last step, if it is alone or follows only `extensions` or `instance.extensions`.
 static const char *extension_step(Names steps)
 {
     for (size_t i = 0; i + 1 < steps.count; i++)
-        if (!same_name(steps.items[i], "extensions") && !same_name(steps.items[i], "instance"))
+        if (!equals_in_any_case(steps.items[i], "extensions") &&
+            !equals_in_any_case(steps.items[i], "instance"))
             return NULL;
     return steps.items[steps.count - 1];
 }
 
-// False if no report can have such a key.
-static bool find_owners(Arena *arena, const char *step, Owners *owners)
+// By the registry and the report's format alone. `ties` is set if it could mean several things.
+static bool resolve(Arena *arena, Lookup *lookup, const char *name, Locations *ties)
 {
-    const StructInfo *structure = registry_struct(step);
-    const QueryInfo *query = registry_query(
-        same_name(step, "dataGraph") ? "vkGetPhysicalDeviceQueueFamilyDataGraphPropertiesARM" : step);
-    const Enumerant *format = format_named(step);
-    if (structure || format)
-        return PUSH(arena, *owners, structure ? structure->providers : format->providers);
-    if (query)
-        return PUSH(arena, *owners, (OR_ELSE(query->older_form, query))->providers);
-    if (is_index(step) || find_word(report_words(), step))
+    Names steps = expand_list_name(arena, steps_of(arena, name));
+    const Source *extension = registry_source(extension_step(steps));
+    bool is_gpus = equals_in_any_case(name, "gpus");
+    if (is_gpus || equals_in_any_case(name, "tosa")) {
+        *lookup = is_gpus ? (Lookup){LOOKUP_GPUS, "gpus"} : (Lookup){LOOKUP_TOSA, "tosa"};
         return true;
-    for (size_t i = 0; i < registry_struct_count; i++)
-        if (member_named(&registry_structs[i], step))
-            PUSH(arena, *owners, registry_structs[i].providers);
-    return owners->count;
+    }
+    if (extension && extension->kind != SOURCE_CORE)
+        return become_extension(arena, lookup, extension->name);
+    if (resolve_headline(arena, lookup, name) ||
+        (!find_in_any_case(SUMMARY_FIELDS, name) && resolve_struct_or_member(arena, lookup, steps)))
+        return true;
+    *ties = locate(arena, steps);
+    return ties->count == 1 && become_search(arena, lookup, ties->items[0]);
 }
 
-static bool is_probe(const char *name)
+static bool resolve_with_prefix(Arena *arena, Lookup *lookup, const char *name)
 {
-    for (size_t i = 0; probe_name(i); i++)
-        if (same_name(probe_name(i), name))
+    static const char *const PREFIXES[] = {"VK_FORMAT_", "VK_", "VkPhysicalDevice", "Vk"};
+    for (size_t i = 0; i < COUNT_OF(PREFIXES); i++)
+        if (resolve(arena, lookup, arena_printf(arena, "%s%s", PREFIXES[i], name), &(Locations){0}))
             return true;
     return false;
 }
 
-static void put_under(Arena *arena, Lookup *lookup, const char *section)
+static bool has_steps(Arena *arena, Json *node, Names steps)
 {
-    Names steps = {0};
-    PUSH(arena, steps, section);
-    FOR_EACH (step, lookup->steps)
-        PUSH(arena, steps, *step);
-    lookup->steps = steps;
-    lookup->path = join(arena, steps, ".");
+    StepSearch search = {arena, steps};
+    search_steps(&search, node, NULL);
+    FOR_EACH (match, search.matches)
+        if (match->reading.value || !match->row || !ends_with(match->path, "]"))
+            return true;
+    return false;
 }
 
-// On failure `wrong` is the step at fault.
-static bool resolve_search(Arena *arena, Lookup *lookup, const char **wrong)
+static bool some_device_has(Arena *arena, Json *report, Names steps)
 {
-    Names steps = lookup->steps;
-    lookup->kind = LOOKUP_SEARCH;
-    *wrong = steps.items[steps.count - 1];
-    if (find_word(NAMES_OF(FREE_SECTIONS), steps.items[0]))
-        return true;
-    if (steps.count > 1 && same_name(steps.items[0], "probes"))
-        return is_probe(*wrong = steps.items[1]);
-    FOR_EACH (step, steps)
-        if (!find_owners(arena, *wrong = *step, PUSH(arena, lookup->owners, (Owners){0})))
-            return false;
-    if (format_named(steps.items[0]))
-        put_under(arena, lookup, "formats");
-    // resolve_struct_or_members knows every member of these.
-    const StructInfo *first = registry_struct(steps.items[0]);
-    return !is_index(steps.items[0]) && !(first && section_of(first));
-}
-
-static bool resolve(Arena *arena, Lookup *lookup, const char *name, const char **wrong)
-{
-    *lookup = (Lookup){.steps = split(arena, name, ".[]")};
-    for (size_t i = 0; i < lookup->steps.count; i++)
-        lookup->steps.items[i] = canonical_name(lookup->steps.items[i]);
-    lookup->path = join(arena, lookup->steps, ".");
-    const char *summary_field = find_word(SUMMARY_FIELDS, name);
-    const Source *extension = registry_source(extension_step(lookup->steps));
-    if (summary_field) {
-        lookup->kind = LOOKUP_SEARCH;
-        lookup->steps.items[0] = summary_field;
-        put_under(arena, lookup, "summary");
-    } else if (same_name(name, "tosa")) {
-        lookup->kind = LOOKUP_TOSA;
-        lookup->path = "tosa";
-    } else if (extension && extension->kind != SOURCE_CORE) {
-        become_extension(arena, lookup);
-    } else {
-        bool is_section = same_name(name, "features") || same_name(name, "properties");
-        return (!is_section && resolve_struct_or_members(arena, lookup)) ||
-               resolve_search(arena, lookup, wrong);
-    }
-    return true;
+    JSON_EACH (device, JSON_AT(report, "devices"))
+        if (!is_index(steps.items[0]) && has_steps(arena, device, steps))
+            return true;
+    return false;
 }
 
 // Such as VK_KHR_swapchain: a vendor's tag in capitals, then words in lower case.
@@ -240,68 +143,139 @@ static bool looks_like_extension(const char *name)
     return end > tag && *end == '_' && islower((unsigned char)end[1]);
 }
 
-static const Lookup *resolve_with_prefix(Arena *arena, const char *name)
+// Drivers also list extensions that are newer than the registry, or in none.
+static bool resolve_unregistered_extension(Arena *arena, Lookup *lookup, const char *name, Json *report)
 {
-    static const char *const PREFIXES[] = {"VK_FORMAT_", "VK_", "VkPhysicalDevice", "Vk"};
-    Lookup *lookup = ARENA_NEW(arena, Lookup);
-    const char *wrong;
-    for (size_t i = 0; i < COUNT_OF(PREFIXES); i++)
-        if (resolve(arena, lookup, arena_printf(arena, "%s%s", PREFIXES[i], name), &wrong))
-            return lookup;
-    return NULL;
+    if (!looks_like_extension(name))
+        return false;
+    become_extension(arena, lookup, name);
+    if (JSON_AT(report, "instance", "extensions", name))
+        return true;
+    JSON_EACH (device, JSON_AT(report, "devices"))
+        if (JSON_AT(device, "extensions", name))
+            return true;
+    Names nearest = nearest_words(arena, name, known_words(arena));
+    lookup->is_likely_mistyped = nearest.count;
+    lookup->doubt = arena_printf(arena, "neither registry %s nor the report has this name%s",
+                                 registry_version, did_you_mean(arena, nearest));
+    return !nearest.count || !is_typo_of(name, nearest.items[0]);
+}
+
+static bool is_well_formed(Arena *arena, const char *name, Error *error)
+{
+    if (strlen(name) > LONGEST_NAME || !name[strspn(name, ".[]")])
+        return fail(error, "a name has from 1 to %d characters, which `%.40s` does not", LONGEST_NAME, name);
+    const char *odd = name;
+    while (isalnum((unsigned char)*odd) || (*odd && strchr("_-.[]", *odd)))
+        odd++;
+    if (*odd == '*' || *odd == '?') {
+        const char *stem = arena_strndup(arena, name, (size_t)(odd - name));
+        return fail(error, "`%s` cannot be a name: there are no patterns%s", name,
+                    did_you_mean(arena, nearest_words(arena, stem, known_words(arena))));
+    }
+    return !*odd ||
+           fail(error, "`%s` cannot be a name: %s", name,
+                *odd == ',' ? "give each name by itself" : "names have letters, digits, _, -, . and [0]");
+}
+
+static bool fail_as_unknown(Arena *arena, const char *name, Names words, const char *where, Error *error)
+{
+    Names steps = steps_of(arena, name);
+    size_t wrong = 0;
+    while (wrong + 1 < steps.count &&
+           (is_index(steps.items[wrong]) || find_in_any_case(words, steps.items[wrong])))
+        wrong++;
+    return fail(error, "nothing%s is called `%s`%s", where, name,
+                did_you_mean(arena, nearest_words(arena, steps.items[wrong], words)));
+}
+
+static bool fail_as_ambiguous(Arena *arena, const char *name, Locations ties, Error *error)
+{
+    Names paths = {0};
+    FOR_EACH (tie, ties)
+        if (paths.count < MOST_PLACES_SHOWN)
+            PUSH(arena, paths,
+                 arena_printf(arena, "%s.%s", short_list_name(tie->anchor.items[tie->anchor.count - 1]),
+                              name));
+    return fail(error, "`%s` is ambiguous; name its place too, as in %s", name, join(arena, paths, " or "));
+}
+
+static void add_keys(Arena *arena, Names *keys, Json *node)
+{
+    JSON_EACH (item, node)
+        add_keys(arena, keys, item);
+    JSON_EACH_KEY (key, member, node) {
+        PUSH(arena, *keys, key);
+        add_keys(arena, keys, member);
+    }
+}
+
+// The registry has no say in the host's keys, so only the report can show that one is mistyped.
+static bool is_spelled_as_in_report(Arena *arena, const Lookup *lookup, Json *report, Error *error)
+{
+    const Location *location = &lookup->location;
+    if (!location->is_machines || names_contain(location->steps, "environment"))
+        return true;
+    Names keys = {0};
+    add_keys(arena, &keys, JSON_AT(report, location->anchor.items[0]));
+    FOR_EACH (step, location->steps) {
+        if (is_index(*step) || find_in_any_case(keys, *step) || starts_with(*step, "VK_"))
+            continue;
+        Names nearest = nearest_words(arena, *step, keys);
+        if (nearest.count && is_typo_of(*step, nearest.items[0]))
+            return fail(error, "nothing is called `%s`%s", lookup->path, did_you_mean(arena, nearest));
+    }
+    return true;
 }
 
 const Lookup *lookup_resolve(Arena *arena, const char *name, Json *report, Error *error)
 {
-    if (strlen(name) > LONGEST_NAME || !name[strspn(name, ".[]")]) {
-        fail(error, "a name has from 1 to %d characters, which `%.40s` does not", LONGEST_NAME, name);
+    if (!is_well_formed(arena, name, error))
+        return NULL;
+    Lookup *lookup = ARENA_NEW(arena, Lookup);
+    Locations ties = {0};
+    if (resolve(arena, lookup, name, &ties))
+        return is_spelled_as_in_report(arena, lookup, report, error) ? lookup : NULL;
+    if (ties.count) {
+        fail_as_ambiguous(arena, name, ties, error);
         return NULL;
     }
-    Lookup *lookup = ARENA_NEW(arena, Lookup);
-    const char *wrong = name;
-    if (resolve(arena, lookup, name, &wrong))
+    Names steps = steps_of(arena, name);
+    if (resolve_with_prefix(arena, lookup, name) ||
+        resolve_unregistered_extension(arena, lookup, extension_step(steps), report))
         return lookup;
-    const Lookup *prefixed = resolve_with_prefix(arena, name);
-    if (prefixed)
-        return prefixed;
-    Names nearest = nearest_names(arena, wrong);
-    bool is_typo = nearest.count && edit_distance(wrong, nearest.items[0]) <= TYPO_DISTANCE;
-    bool is_in_report = !is_index(lookup->steps.items[0]) && report_has_steps(arena, report, lookup->steps);
-    // Drivers also list extensions that are newer than the registry, or in none.
-    if (looks_like_extension(extension_step(lookup->steps)) && (is_in_report || !is_typo)) {
-        become_extension(arena, lookup);
+    // A later release's report has keys that this one does not know.
+    if (some_device_has(arena, report, steps)) {
+        become_search(arena, lookup, (Location){.reads = READS_ALL, .steps = steps});
         return lookup;
     }
-    if (is_in_report)
-        return lookup;
-    if (nearest.count)
-        fail(error, "nothing is called `%s`; did you mean %s?", name, join(arena, nearest, " or "));
-    else
-        fail(error, "nothing is called `%s`", name);
+    fail_as_unknown(arena, name, known_words(arena), "", error);
     return NULL;
 }
 
-static bool is_basic_name(Arena *arena, const char *name)
+const Lookup *lookup_resolve_in_row(Arena *arena, const Lookup *list, const char *name, Error *error)
 {
-    Lookup lookup;
-    const char *wrong;
-    return strlen(name) <= LONGEST_NAME && name[strspn(name, ".[]")] &&
-           resolve(arena, &lookup, name, &wrong) &&
-           (lookup.kind != LOOKUP_SEARCH || starts_with(lookup.path, "summary.") ||
-            starts_with(lookup.path, "probes."));
+    if (!is_well_formed(arena, name, error))
+        return NULL;
+    Location location = list->location;
+    location.steps = steps_of(arena, name);
+    location.ends = declarations_below(arena, list->location.ends, location.steps);
+    if (list->location.ends.count && !location.ends.count) {
+        fail_as_unknown(arena, name, member_names_below(arena, list->location.ends), " in that list", error);
+        return NULL;
+    }
+    return arena_copy(arena, &(Lookup){LOOKUP_IN_ROW, join(arena, location.steps, "."), location},
+                      sizeof(Lookup));
 }
 
 bool are_basic_names(Arena *arena, Names names)
 {
-    FOR_EACH (name, names)
-        if (!is_basic_name(arena, *name))
+    FOR_EACH (name, names) {
+        Lookup lookup;
+        bool is_name = strlen(*name) <= LONGEST_NAME && (*name)[strspn(*name, ".[]")];
+        if (!is_name || !resolve(arena, &lookup, *name, &(Locations){0}) ||
+            !is_basic_footprint(lookup_footprint(&lookup)))
             return false;
+    }
     return true;
-}
-
-Footprint lookup_footprint(const Lookup *lookup)
-{
-    if (lookup->kind == LOOKUP_EXTENSION)
-        return (Footprint){0};
-    return (Footprint){lookup->kind == LOOKUP_MEMBERS ? READS_FEATURES | READS_PROPERTIES : READS_ALL, true};
 }

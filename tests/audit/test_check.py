@@ -139,7 +139,6 @@ NOT_UNDERSTOOD = [
     limits(timeTravel=1),
     limits(framebufferColorSampleCounts=["VK_SAMPLE_COUNT_128_BIT"]),
     limits(framebufferColorSampleCounts=["VK_QUEUE_GRAPHICS_BIT"]),
-    device_property("HostImageCopyProperties", copySrcLayoutCount=9),
     format_needs("TIME_TRAVEL", optimalTilingFeatures=[]),
     {
         "formats": {

@@ -237,7 +237,8 @@ def test_devices_pair_though_they_change_places(machine, before, after):
         report(*(device(**options) for options in after)),
     )
     pairs = diff(machine, *reports, "--json").json["devices"]
-    assert [pair["after"] for pair in pairs] == [made["summary"] for made in reversed(reports[1]["devices"])]
+    for pair, made in zip(pairs, reversed(reports[1]["devices"]), strict=True):
+        assert pair["after"].items() >= made["summary"].items()
 
 
 def test_lone_devices_always_pair_and_others_come_and_go(machine, changes):

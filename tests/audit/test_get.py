@@ -1,6 +1,6 @@
 import pytest
 
-from support.audit import GIB, LIMITS, device, report, save
+from support.audit import GIB, LIMITS, WIDE_SAMPLED, WIDE_STORAGE, device, report, save
 
 
 @pytest.fixture
@@ -47,6 +47,12 @@ def get(machine):
         ("probes.compute.status", "passed"),
         ("tosa", "PRO-INT"),
         ("host.name", "node1"),
+        ("mesh-shader", "true"),
+        ("sparse", "false"),
+        ("gpus", "1"),
+        ("heaps[0].size", str(16 * GIB)),
+        ("videoProfiles[1].maxCodedExtent.width", "2048"),
+        ("A4R4G4B4_UNORM_PACK16.optimalTilingFeatures", f"{WIDE_SAMPLED}, {WIDE_STORAGE}"),
     ],
 )
 def test_one_name_on_one_device_prints_just_the_value(get, name, printed):
@@ -78,24 +84,24 @@ def test_unsupported_and_unknown_differ_and_print_no_value(get, name, state, sta
     assert (entry["state"], entry["value"]) == (state, None)
 
 
-def test_an_ambiguous_name_lists_its_paths(get):
-    both = device()
-    both["features"]["VkPhysicalDeviceMeshShaderFeaturesNV"] = {"meshShader": False}
-    result = get("meshShader", saved=report(both), status=2)
+def test_a_name_in_several_rows_lists_its_paths(get):
+    result = get("queueCount", status=2)
     assert result.stdout.splitlines() == [
-        "features.VkPhysicalDeviceMeshShaderFeaturesEXT.meshShader = true",
-        "features.VkPhysicalDeviceMeshShaderFeaturesNV.meshShader = false",
+        "queueFamilies[0].VkQueueFamilyProperties.queueCount = 1",
+        "queueFamilies[1].VkQueueFamilyProperties.queueCount = 4",
     ]
     assert "ambiguous" in result.stderr
 
 
-@pytest.mark.parametrize(("in_extension", "status"), [(True, 0), (False, 2)])
-def test_a_namesake_of_a_core_member_matters_only_if_it_differs(get, in_extension, status):
+@pytest.mark.parametrize(
+    ("name", "namesake"),
+    [("meshShader", "MeshShaderFeaturesNV"), ("bufferDeviceAddress", "BufferDeviceAddressFeaturesEXT")],
+)
+def test_a_namesake_has_no_say(get, name, namesake):
     both = device()
-    both["features"]["VkPhysicalDeviceBufferDeviceAddressFeaturesEXT"] = {"bufferDeviceAddress": in_extension}
-    assert len(get("bufferDeviceAddress", saved=report(both), status=status).stdout.splitlines()) == 1 + bool(
-        status
-    )
+    both["features"][f"VkPhysicalDevice{namesake}"] = {name: False}
+    assert get(name, saved=report(both), status=0).stdout == "true\n"
+    assert get(f"VkPhysicalDevice{namesake}.{name}", saved=report(both), status=0).stdout == "false\n"
 
 
 @pytest.mark.parametrize(
@@ -105,6 +111,11 @@ def test_a_namesake_of_a_core_member_matters_only_if_it_differs(get, in_extensio
         ("VK_KHR_swapchian", "VK_KHR_swapchain"),
         ("limits.maxViewport", "maxViewports"),
         ("vram", "vramBytes"),
+        ("BC7", "VK_FORMAT_BC7_SRGB_BLOCK or VK_FORMAT_BC7_UNORM_BLOCK"),
+        ("ray-tracin", "ray-tracing"),
+        ("KHR_mesh_shader", "VK_EXT_mesh_shader"),
+        ("host.nme", "name"),
+        ("VK_KHR_ray*", "VK_KHR_ray_query"),
         ("probes.comptue", "compute"),
         ("VkPhysicalDeviceFeatures.geometryShadr", "geometryShader"),
     ],
@@ -115,7 +126,9 @@ def test_a_misspelt_name_suggests_the_nearest(get, misspelt, meant):
     assert result.stdout == ""
 
 
-@pytest.mark.parametrize("name", ["", "...", "7", "x" * 5000, "VK_QUEUE_COMPUTE_BIT"])
+@pytest.mark.parametrize(
+    "name", ["", "...", "7", "x" * 5000, "VK_QUEUE_COMPUTE_BIT", "VK_KHR_a,VK_KHR_b", "flags"]
+)
 def test_what_is_no_name_is_refused(get, name):
     assert "capsdump: " in get(name, status=2).stderr
 

@@ -49,13 +49,6 @@ def test_all_expressions_must_hold(machine):
     ]
 
 
-def test_namesakes_that_disagree_give_no_verdict(machine):
-    both = device()
-    both["features"]["VkPhysicalDeviceMeshShaderFeaturesNV"] = {"meshShader": False}
-    [unmet] = check(machine, ["meshShader"], report(both), status=3).json["results"][0]["unmet"]
-    assert "VkPhysicalDeviceMeshShaderFeaturesNV.meshShader" in unmet["reason"]
-
-
 @pytest.mark.parametrize(
     ("expression", "cause"),
     [

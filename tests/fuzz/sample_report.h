@@ -1,7 +1,7 @@
 // A small report for the fuzzers of requirements, with something of every kind that can be required.
 #pragma once
 
-#include "query/documents.h"
+#include "query/check_document.h"
 
 static const char SAMPLE_REPORT[] =
     "{'source': {'loses': {'floatDigits': 6, 'bigIntegers': true, 'flags': ['VK_QUEUE_PROTECTED_BIT']}},"
@@ -35,8 +35,8 @@ static inline void check_sample_report(Arena *arena, RequirementSources sources)
     Error error;
     if (!load_requirements(arena, sources, &profiles, &error))
         return;
-    const char *written =
-        json_compact(arena, check_document(arena, sources.report, "node", profiles, &(MachineTally){0}));
+    const char *written = json_compact(
+        arena, check_document(arena, (MachineCheck){sources.report, "node", profiles}, &(Verdict){0}));
     if (!written || !json_parse(arena, written, strlen(written)))
         abort();
 }

@@ -1,30 +1,6 @@
-// Whether the values in a requirements file have the types that the registry gives their members.
+#include "formats/requirements/values.h"
+
 #include "base/strings.h"
-#include "query/demands.h"
-
-// The parser unescapes strings in place, in a copy of the file, so a string's address tells its offset.
-static size_t line_of(const RequirementFile *file, const char *place)
-{
-    yyjson_obj_iter keys = yyjson_obj_iter_with(file->root);
-    const char *first_key = yyjson_get_str(yyjson_obj_iter_next(&keys)), *bytes = file->bytes.bytes;
-    if (!first_key || !place)
-        return 1;
-    const char *quoted = arena_printf(file->arena, "\"%s\"", first_key);
-    const char *found = find_in_bytes(bytes, file->bytes.size, quoted);
-    size_t offset = (found ? (size_t)(found - bytes) : 0) + (size_t)(place - first_key), line = 1;
-    for (size_t i = 0; i < offset && i < file->bytes.size; i++)
-        line += bytes[i] == '\n';
-    return line;
-}
-
-bool fail_in_file(const RequirementFile *file, const char *place, const char *format, ...)
-{
-    va_list values;
-    va_start(values, format);
-    const char *cause = arena_vprintf(file->arena, format, values);
-    va_end(values);
-    return fail(file->error, "%s:%zu: %s", file_label(file->bytes.path), line_of(file, place), cause);
-}
 
 static bool expect(const RequirementFile *file, bool is_right, const char *key, const char *type, Json *value)
 {
@@ -85,14 +61,18 @@ static bool validate_members(const RequirementFile *file, const char *key, Rule 
     return true;
 }
 
+const MemberInfo *counted_list(const StructInfo *structure, const MemberInfo *count)
+{
+    for (size_t i = 0; i < structure->member_count; i++)
+        if (structure->members[i].counted_by == count - structure->members + 1)
+            return &structure->members[i];
+    return NULL;
+}
+
 bool count_is_implied(const StructInfo *structure, const MemberInfo *count, Json *members)
 {
-    for (size_t i = 0; i < structure->member_count; i++) {
-        const MemberInfo *list = &structure->members[i];
-        if (list->counted_by == count - structure->members + 1)
-            return JSON_UINT(members, count->name) <= yyjson_arr_size(JSON_AT(members, list->name));
-    }
-    return false;
+    const MemberInfo *list = counted_list(structure, count);
+    return list && JSON_UINT(members, count->name) <= yyjson_arr_size(JSON_AT(members, list->name));
 }
 
 static bool validate_element(const RequirementFile *file, const char *key, Rule rule, Json *value,
