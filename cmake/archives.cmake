@@ -1,19 +1,9 @@
 # zlib, zstd and libarchive's readers of tar and zip, compiled in so that the program needs only the C library.
 # Only the sources that capsdump calls are built, which takes less time than libarchive's own configure step.
 
-# The source that scripts/setup fetched, else its maker's. SOURCE_SUBDIR keeps its CMake project out of this one.
-macro(fetch_source name repository tag)
-  string(TOUPPER FETCHCONTENT_SOURCE_DIR_${name} override)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/.deps/${name} AND NOT ${override})
-    set(${override} ${PROJECT_SOURCE_DIR}/.deps/${name})
-  endif()
-  FetchContent_Declare(${name} GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag} GIT_SHALLOW ON
-                       SOURCE_SUBDIR none)
-  FetchContent_MakeAvailable(${name})
-endmacro()
-fetch_source(zlib madler/zlib v1.3.1)
-fetch_source(zstd facebook/zstd v1.5.7)
-fetch_source(libarchive libarchive/libarchive v3.7.4)
+fetch_source(zlib https://github.com/madler/zlib.git v1.3.1)
+fetch_source(zstd https://github.com/facebook/zstd.git v1.5.7)
+fetch_source(libarchive https://github.com/libarchive/libarchive.git v3.7.4)
 
 set(zlib_sources adler32 crc32 deflate inffast inflate inftrees trees zutil)
 list(TRANSFORM zlib_sources REPLACE .+ ${zlib_SOURCE_DIR}/\\0.c)
@@ -45,6 +35,6 @@ set_source_files_properties(src/formats/compression.c src/formats/archive_member
 target_include_directories(capsdump_core SYSTEM PRIVATE
                            $<TARGET_PROPERTY:capsdump_archives,INTERFACE_INCLUDE_DIRECTORIES>)
 
-install(FILES ${zlib_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME zlib)
-install(FILES ${zstd_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME zstd)
-install(FILES ${libarchive_SOURCE_DIR}/COPYING DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME libarchive)
+carry_licence(zlib ${zlib_SOURCE_DIR}/LICENSE)
+carry_licence(zstd ${zstd_SOURCE_DIR}/LICENSE)
+carry_licence(libarchive ${libarchive_SOURCE_DIR}/COPYING)

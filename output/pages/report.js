@@ -223,9 +223,18 @@ const workspace = element("div.workspace",
   element("div.toolbar", tabBar, search, element("label.switch", supportedOnly, "Supported only"), announcement),
   element("div.columns", sectionBar, content));
 
+// The embedded text itself, since JSON.parse would round its long integers.
+function saveJson() {
+  const text = document.getElementById("document").textContent.replace(/\{"\$integer":"(-?\d+)"\}/g, "$1");
+  const href = URL.createObjectURL(new Blob([text, "\n"], { type: "application/json" }));
+  element("a", { href, download: `${(report.host && report.host.name) || "report"}.json` }).click();
+}
+
 const capturedAt = report.capturedAt && valueText(report.capturedAt).replace("T", " ").replace(/:\d\dZ$/, " UTC");
+const header = masthead((report.host && report.host.name) || "Vulkan report", [...hostFacts, capturedAt]);
+header.prepend(element("button.save.screen-only", { type: "button", onclick: saveJson }, "Save JSON"));
 document.body.append(
-  masthead((report.host && report.host.name) || "Vulkan report", [...hostFacts, capturedAt]),
+  header,
   problemList(),
   tabs.length > 1 ? cards : element("p.card.nothing", "No Vulkan device."),
   workspace);

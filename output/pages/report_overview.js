@@ -4,7 +4,7 @@
 /* exported problemList, deviceCard, factsGroup, heapsGroup, probesGroup */
 
 const SEVERITY_TONES = { error: "bad", warning: "warning", note: "" };
-const PROBE_TONES = { passed: "good", failed: "bad" };
+const PROBE_TONES = { passed: "good", failed: "bad", skipped: "warning" };
 
 function problemNotice(problem) {
   return element(`div.notice.problem.${SEVERITY_TONES[problem.severity]}`,
@@ -49,15 +49,16 @@ function deviceCard(position) {
   const device = report.devices[position];
   const summary = device.summary || {};
   const figure = (label, value) => element("div", element("dt", label), element("dd", valueText(value)));
-  const isShared = summary.type === "integrated" || summary.type === "cpu";
+  const isShared = summary.vramBytes === 0;
+  const bytes = isShared ? summary.memoryBytes : summary.vramBytes;
   return element("a.card.gpu",
     element("div.kicker", element("b", `GPU ${device.index}`),
       [summary.driver || summary.vendor, summary.type, digests[position].location[0]].filter(Boolean).join(" · ")),
     element("h2", valueText(summary.name)),
     element("dl.figures",
-      figure(isShared ? "Shared memory" : "Memory", summary.vramBytes == null ? null : bytesText(summary.vramBytes)),
+      figure(isShared ? "Shared memory" : "Memory", bytes == null ? null : bytesText(bytes)),
       figure("Vulkan", summary.apiVersion),
-      figure("Driver", summary.driverVersion)),
+      figure("Driver", summary.driverRelease || summary.driverVersion)),
     element("div.badges", problemBadges(device), probeBadges(device)));
 }
 
@@ -120,7 +121,7 @@ function probeRow([name, probe]) {
     isSupported: status !== "unsupported",
     cells: (anchor) => [
       element("span.number", name, anchor),
-      badge(valueText(status), status === "passed" || status === "failed" ? PROBE_TONES[status] : ""),
+      badge(valueText(status), Object.keys(PROBE_TONES).includes(status) ? PROBE_TONES[status] : ""),
       [detail, Object.keys(measurements).length > 0 && lazyDetails("Measurements", () => valueNode("", measurements))],
     ],
   };

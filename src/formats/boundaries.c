@@ -1,5 +1,7 @@
 #include "formats/boundaries.h"
 
+#include <stdint.h>
+
 #include "base/strings.h"
 
 // A byte-order mark counts as space, since each of the joined files may have one.
@@ -42,25 +44,37 @@ static size_t find_second_json(BoundarySearch *search, const char *bytes, size_t
     return 0;
 }
 
-static size_t find_second_banner(BoundarySearch *search, const char *bytes, size_t size)
+// The start of the line before `mark`, if that line has only `lead`s. Else SIZE_MAX.
+static size_t start_of_lead(const char *bytes, size_t mark, char lead)
 {
-    static const char BANNER[] = "VULKANINFO";
-    for (const char *at; (at = find_in_bytes(bytes + search->searched, size - search->searched, BANNER));) {
-        size_t rule = (size_t)(at - bytes);
-        search->searched = rule + strlen(BANNER);
-        while (rule && is_filler(bytes[rule - 1]))
-            rule--;
-        if (!rule || bytes[rule - 1] != '=' || at[-1] != '\n')
-            continue;
-        while (rule && bytes[rule - 1] == '=')
-            rule--;
-        if (search->has_banner)
-            return rule;
-        search->has_banner = true;
+    size_t end = mark;
+    while (end && is_filler(bytes[end - 1]))
+        end--;
+    size_t start = end;
+    while (start && bytes[start - 1] == lead)
+        start--;
+    return start < end && (!start || is_filler(bytes[start - 1])) ? start : SIZE_MAX;
+}
+
+static size_t find_second_mark(MarkSearch *search, const char *bytes, size_t size, char lead, const char *mark)
+{
+    for (const char *at; (at = find_in_bytes(bytes + search->searched, size - search->searched, mark));) {
+        size_t start = start_of_lead(bytes, (size_t)(at - bytes), lead);
+        search->searched = (size_t)(at - bytes) + strlen(mark);
+        if (start != SIZE_MAX && search->count++)
+            return start;
     }
-    if (search->searched + strlen(BANNER) < size)
-        search->searched = size - strlen(BANNER);
+    if (search->searched + strlen(mark) < size)
+        search->searched = size - strlen(mark);
     return 0;
+}
+
+// Text has vulkaninfo's banners, or capsdump's reports after a login's greeting.
+static size_t find_second_in_text(BoundarySearch *search, const char *bytes, size_t size)
+{
+    size_t banner = find_second_mark(&search->banners, bytes, size, '=', "VULKANINFO");
+    size_t report = find_second_mark(&search->versions, bytes, size, '{', "\"schemaVersion\"");
+    return banner && (!report || banner < report) ? banner : report;
 }
 
 size_t find_boundary(BoundarySearch *search, const char *bytes, size_t size)
@@ -70,5 +84,5 @@ size_t find_boundary(BoundarySearch *search, const char *bytes, size_t size)
     if (!search->first && search->searched < size)
         search->first = OR_ELSE(bytes[search->searched], '?');
     return search->first == '{' ? find_second_json(search, bytes, size)
-                                : find_second_banner(search, bytes, size);
+                                : find_second_in_text(search, bytes, size);
 }

@@ -18,12 +18,17 @@ bool json_file_read(Arena *arena, const char *path, FileBytes *file, Error *erro
     return unpack_only_file(arena, path, file, error);
 }
 
-static Json *fail_at(FileBytes file, size_t offset, const char *cause, Error *error)
+static size_t line_at(FileBytes file, size_t offset)
 {
     size_t line = 1;
     for (size_t i = 0; i < offset && i + 1 < file.size; i++)
         line += file.bytes[i] == '\n';
-    fail(error, "%s:%zu: %s", file_label(file.path), line, cause);
+    return line;
+}
+
+static Json *fail_at(FileBytes file, size_t offset, const char *cause, Error *error)
+{
+    fail(error, "%s:%zu: %s", file_label(file.path), line_at(file, offset), cause);
     return NULL;
 }
 
@@ -70,27 +75,16 @@ static bool is_deeper_than(Json *container, int levels)
 // What people pass by mistake, told by its first bytes.
 static const char *other_format(Arena *arena, FileBytes file)
 {
-    static const char VULKANINFO_TEXT[] = "this is vulkaninfo's text output; give the file that "
-                                          "`vulkaninfo --json` writes";
-    static const char WIDE_TEXT[] = "this is UTF-16 or UTF-32 text; save it as UTF-8";
-    static const struct {
-        const char *start, *mark, *cause;
-    } FORMATS[] = {
-        {"```", "", "this begins with a Markdown code fence; remove the fences"},
-        {"<", "vulkaninfo",
-         "this is vulkaninfo's HTML output; give the file that `vulkaninfo --json` writes"},
-        {"<", "", "this is HTML or XML, not JSON"},
-        {"", "\nVULKANINFO", VULKANINFO_TEXT},
-        {"", "Vulkan Instance Version:", VULKANINFO_TEXT},
-    };
+    static const char WIDE_TEXT[] = "this is UTF-16 without a byte-order mark, or UTF-32; save it as UTF-8";
+    if (unread_wrapping(file))
+        return unread_wrapping(file);
     const char *head = arena_strndup(arena, file.bytes, file.size < HEAD_SIZE ? file.size : HEAD_SIZE);
     if (file.size >= 4 && strlen(head) < 2 && (file.bytes[1] || file.bytes[2] || file.bytes[3]))
         return WIDE_TEXT;
     head += strspn(head, " \t\r\n");
-    for (size_t i = 0; *head != '{' && i < COUNT_OF(FORMATS); i++)
-        if (starts_with(head, FORMATS[i].start) && strstr(head, FORMATS[i].mark))
-            return FORMATS[i].cause;
-    return NULL;
+    if (starts_with(head, "```"))
+        return "this begins with a Markdown code fence, around nothing that capsdump can read there";
+    return *head == '<' ? "this is HTML or XML, not JSON" : NULL;
 }
 
 // The printable ASCII from `offset` on, so that a fault can be found in a file of one long line.
@@ -175,6 +169,32 @@ Json *json_file_parse(Arena *arena, FileBytes file, Error *error)
     if (!root)
         return explain(arena, file, cause, error);
     return is_deeper_than(root, MAX_JSON_DEPTH) ? fail_too_deep(arena, file, error) : root;
+}
+
+size_t json_length(Arena *arena, FileBytes file)
+{
+    yyjson_alc allocator = json_allocator(arena);
+    yyjson_doc *parsed = file.size > LARGE_FILE_SIZE && find_too_deep(file) ? NULL :
+        yyjson_read_opts((char *)file.bytes, file.size, LENIENT | YYJSON_READ_ALLOW_INVALID_UNICODE | YYJSON_READ_STOP_WHEN_DONE, &allocator, NULL);
+    return parsed ? yyjson_doc_get_read_size(parsed) : file.size;
+}
+
+static const char *first_key(Json *object)
+{
+    JSON_EACH_KEY (key, value, object)
+        return key;
+    return NULL;
+}
+
+// The parser unescapes strings in place, in a copy of the file, so a string's address tells its offset. Parsing
+// again shows where the copy begins.
+size_t json_file_line(Arena *arena, FileBytes file, Json *root, const char *place)
+{
+    yyjson_alc allocator = json_allocator(arena);
+    yyjson_doc *again = yyjson_read_opts((char *)file.bytes, file.size, LENIENT, &allocator, NULL);
+    if (!again || !place || !first_key(root))
+        return 1;
+    return line_at(file, (size_t)(first_key(again->root) - again->str_pool) + (size_t)(place - first_key(root)));
 }
 
 Json *json_file_load(Arena *arena, const char *path, Error *error)

@@ -12,5 +12,9 @@ bool json_file_read(Arena *arena, const char *path, FileBytes *file, Error *erro
 // Accepts a byte-order mark, CRLF, comments and trailing commas. The result does not point into `file`,
 // its strings are valid UTF-8, and it is at most MAX_JSON_DEPTH deep, so it is safe to recurse over.
 Json *json_file_parse(Arena *arena, FileBytes file, Error *error);
-// Both in turn.
+// Of the JSON that the bytes begin with, or their whole size if that cannot be parsed.
+size_t json_length(Arena *arena, FileBytes file);
+// The line of a key or a string, from 1. `place` is its text in the `root` that json_file_parse gave.
+size_t json_file_line(Arena *arena, FileBytes file, Json *root, const char *place);
+// json_file_read, then json_file_parse.
 Json *json_file_load(Arena *arena, const char *path, Error *error);

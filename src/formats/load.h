@@ -1,23 +1,10 @@
-// Reading a saved report, in any of the formats that capsdump knows. Safe with one Arena a thread.
+// src/formats/ turns bytes into reports and requirements: it unpacks them, tells their format by the table in
+// readers.h, and imports or migrates them. It judges nothing. All of it is safe with one Arena a thread.
 #pragma once
 
+#include "formats/file_names.h"
 #include "formats/json_file.h"
-#include "formats/section_filter.h"
-
-typedef enum {
-    FILE_OTHER,
-    FILE_CAPSDUMP,
-    FILE_CAPSVIEWER,
-    FILE_VULKANINFO,       // this and the next two describe one device in the Vulkan Profiles schema
-    FILE_GPUINFO,          //
-    FILE_EXPORTED_PROFILE, // from `capsdump --format profile`: both a report and requirements
-    FILE_REQUIREMENTS,     // any other file in that schema
-} FileKind;
-
-// By content alone.
-FileKind file_kind(Json *root);
-// For "this is …": "a VulkanCapsViewer report".
-const char *file_kind_text(FileKind kind);
+#include "formats/readers.h"
 
 // `path` may be "-" for standard input. NULL, with the file, line and cause in `error`, unless it holds one
 // report. In a report, `devices` is an array of objects, and each section has its documented type or is null.
@@ -39,6 +26,3 @@ typedef struct {
 Json *report_read(Arena *arena, FileBytes file, ReadOptions options, ReadFailure *failure);
 // The same, for what json_file_parse gave. An imported device gets a fingerprint only if that is asked for.
 Json *report_from_json(Arena *arena, Json *root, const char *path, bool with_fingerprint, Error *error);
-
-// `host.name`, or else the file's name less its folder and extension. Never NULL; `path` may be.
-const char *report_host_name(Arena *arena, Json *report, const char *path);

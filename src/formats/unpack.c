@@ -48,6 +48,19 @@ const char *file_on_disk(Arena *arena, const char *path)
     return path;
 }
 
+const char *unread_wrapping(FileBytes file)
+{
+    static const char *const WRAPPINGS[][2] = {
+        {"\3757zXZ", "this is compressed with xz; give it through `xz -dc FILE |`, or use gzip or zstd"},
+        {"BZh91AY", "this is compressed with bzip2; give it through `bzip2 -dc FILE |`, or use gzip or zstd"},
+        {"7z\274\257", "this is a 7-Zip archive; unpack it first, or use zip or tar"},
+    };
+    for (size_t i = 0; i < COUNT_OF(WRAPPINGS); i++)
+        if (file.size >= strlen(WRAPPINGS[i][0]) && memcmp(file.bytes, WRAPPINGS[i][0], strlen(WRAPPINGS[i][0])) == 0)
+            return WRAPPINGS[i][1];
+    return NULL;
+}
+
 // Whether `inner` is `outer`, or lies in it.
 static bool lies_in(const char *inner, const char *outer)
 {
@@ -195,11 +208,17 @@ static void take_turn(void *context)
     unpacker->has_given = true;
 }
 
+static void close_on_release(void *unpacker)
+{
+    unpacker_close(unpacker);
+}
+
 Unpacker *unpacker_of_path(Arena *arena, const char *path)
 {
     Unpacker *unpacker = ARENA_NEW(arena, Unpacker);
     unpacker->arena = arena;
     unpacker->origin.path = path;
+    arena_on_release(arena, close_on_release, unpacker);
     return unpacker;
 }
 

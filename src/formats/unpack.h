@@ -35,10 +35,12 @@ Unpacker *unpacker_of_bytes(Arena *arena, FileBytes file);
 bool unpacker_next(Unpacker *unpacker, Arena *into, UnpackedFile *next);
 // False once it is sure that nothing follows, as after a plain file of one report.
 bool unpacker_may_have_more(Unpacker *unpacker);
-// Only needed before the last file has been taken.
+// Releasing or resetting the arena does this too.
 void unpacker_close(Unpacker *unpacker);
 
 // The file at `path`, or the one member of the archive there, whole.
 bool unpack_only_file(Arena *arena, const char *path, FileBytes *file, Error *error);
+// Why a file that is packed in a way that capsdump does not read is refused. NULL for any other.
+const char *unread_wrapping(FileBytes file);
 // The file on disk that `path` lies in: "all.zip" for "all.zip/node7.json". Most often that is `path` itself.
 const char *file_on_disk(Arena *arena, const char *path);

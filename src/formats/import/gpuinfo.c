@@ -12,19 +12,11 @@ static bool capsviewer_asked(int64_t format, bool lists_sibling)
     return format <= LAST_VULKAN_1_0_FORMAT || (lists_sibling && (is_ycbcr || is_pvrtc));
 }
 
-// The site splits the number by vendor alone, often wrongly, but loses no bit. The count of parts says how.
+// The site splits the number by vendor alone, often wrongly, but loses no bit.
 static Draft *packed_driver_version(Import *import, const char *text)
 {
-    static const uint8_t WIDTHS[][4] = {[2] = {18, 14}, [3] = {10, 10, 12}, [4] = {10, 8, 8, 6}};
-    Names parts = split(import->arena, text, ".");
-    bool fits = parts.count >= 2 && parts.count < COUNT_OF(WIDTHS) && !text[strspn(text, "0123456789.")];
-    uint64_t packed = 0;
-    for (size_t i = 0; fits && i < parts.count; i++) {
-        uint64_t part = strtoull(parts.items[i], NULL, 10);
-        fits = part >> WIDTHS[parts.count][i] == 0;
-        packed = packed << WIDTHS[parts.count][i] | part;
-    }
-    return fits ? yyjson_mut_uint(import->drafts, packed) : yyjson_mut_null(import->drafts);
+    uint32_t packed;
+    return pack_dotted_version(import->arena, text, &packed) ? yyjson_mut_uint(import->drafts, packed) : yyjson_mut_null(import->drafts);
 }
 
 // "<device> driver <version> on <Os> <version>". A device's own name may hold the word "driver".

@@ -50,6 +50,13 @@ static void import_section(Import *import, Json *blocks, const char *section, co
     draft_set(import->drafts, import->device, section, chain_finish(import, &chain));
 }
 
+static void import_block_section(Import *import, Json *block, const char *section, const char *head)
+{
+    Chain chain = chain_begin(registry_struct(head));
+    chain_add_named(import, &chain, JSON_AT(block, section));
+    draft_set(import->drafts, import->device, section, chain_finish(import, &chain));
+}
+
 static void import_formats(Import *import, Json *blocks, WasAsked *was_asked)
 {
     Formats formats = formats_begin(import);
@@ -94,6 +101,34 @@ static bool wants(const Import *import, const char *section, Json *origin)
     return import_wants(import, (SectionOffer){section, origin, &import->sources});
 }
 
+void import_profile_block(Import *import, Json *block)
+{
+    import_device_extensions(import, JSON_AT(block, "extensions"),
+                             JSON_AT(block, "properties", "VkPhysicalDeviceProperties", "apiVersion"));
+    if (wants(import, "features", NULL))
+        import_block_section(import, block, "features", "VkPhysicalDeviceFeatures2");
+    import_block_section(import, block, "properties", "VkPhysicalDeviceProperties2");
+    if (wants(import, "queueFamilies", NULL))
+        import_queue_families(import, JSON_AT(block, "queueFamiliesProperties"));
+    if (wants(import, "queries", NULL))
+        import_video_profiles(import, JSON_AT(block, "videoProfiles"));
+}
+
+// The count of parts says how it was split: as Intel does on Windows, as Vulkan does, or as NVIDIA does.
+bool pack_dotted_version(Arena *arena, const char *text, uint32_t *packed)
+{
+    static const uint8_t WIDTHS[][4] = {[2] = {18, 14}, [3] = {10, 10, 12}, [4] = {10, 8, 8, 6}};
+    Names parts = split(arena, text, ".");
+    bool fits = parts.count >= 2 && parts.count < COUNT_OF(WIDTHS) && !text[strspn(text, "0123456789.")];
+    *packed = 0;
+    for (size_t i = 0; fits && i < parts.count; i++) {
+        uint64_t part = strtoull(parts.items[i], NULL, 10);
+        fits = part >> WIDTHS[parts.count][i] == 0;
+        *packed = *packed << WIDTHS[parts.count][i] | (uint32_t)part;
+    }
+    return fits;
+}
+
 bool import_profile_device(Import *import, Json *root, WasAsked *was_asked, Error *error)
 {
     Json *blocks = JSON_AT(root, "capabilities"), *main_block = NULL, *core = NULL;
@@ -131,6 +166,7 @@ bool import_vulkaninfo(Import *import, Json *root, Error *error)
     if (!import_profile_device(import, root, vulkaninfo_asked, error))
         return false;
     yyjson_mut_obj_add_uint(import->drafts, import_losses(import), "floatDigits", PROFILE_FLOAT_DIGITS);
+    yyjson_mut_obj_add_true(import->drafts, import_losses(import), "unregisteredFlags");
     import_note(import, "import-partial",
                 "vulkaninfo's JSON has no memory heaps, no instance and few vendors' structs, and it rounds "
                 "floats to 6 digits.",

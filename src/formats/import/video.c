@@ -72,10 +72,13 @@ static void add_row(Import *import, Draft *rows, Draft *input, Draft *output)
     draft_set(import->drafts, row, "output", output);
 }
 
-// The file has one list for all uses, so each format's usage flags say where it belongs.
+// vulkaninfo's text has a list for each use. Its JSON has one for all, where each format's usage flags say
+// where it belongs.
 static Draft *formats_for_use(Import *import, Json *formats, const VideoFormatUse *use)
 {
     Draft *chosen = yyjson_mut_arr(import->drafts);
+    JSON_EACH (structs, JSON_AT(formats, use->name))
+        draft_append(chosen, flat_structs(import, "VkVideoFormatPropertiesKHR", structs));
     JSON_EACH (structs, formats) {
         Draft *format = flat_structs(import, "VkVideoFormatPropertiesKHR", structs);
         if (draft_has_string(DRAFT_AT(format, "imageUsageFlags"), use->usage))

@@ -1,0 +1,74 @@
+// vulkaninfo's text or HTML, one line at a time. Indentation means nothing here, since pastes lose it.
+#pragma once
+
+#include "base/strings.h"
+
+// The headings that begin a section. The lines up to the next one belong to it.
+typedef enum {
+    HEADING_NONE,
+    HEADING_INSTANCE_VERSION,
+    HEADING_INSTANCE_EXTENSIONS,
+    HEADING_LAYERS,
+    HEADING_SURFACES,
+    HEADING_GROUPS,
+    HEADING_GPU,
+    HEADING_DEVICE_STRUCT,
+    HEADING_DEVICE_EXTENSIONS,
+    HEADING_QUEUE_FAMILIES,
+    HEADING_MEMORY,
+    HEADING_TOOLS,
+    HEADING_QUERY,
+    HEADING_FORMATS,
+    HEADING_VIDEO,
+    HEADING_UNREAD,
+    HEADING_END, // nothing is left
+} PrintedHeading;
+
+enum { NO_COUNT = -1, MAX_PRINTED_LINES = 2000000 };
+
+// "name = value", "name: count = 3", "name:" or "name".
+typedef struct {
+    char *name;
+    char *value; // NULL if it has none
+    long count;  // of the items that follow, or NO_COUNT
+    PrintedHeading heading;
+    bool is_indented;
+    bool may_be_cut; // the file ends in it, without a line break
+} PrintedLine;
+
+typedef struct {
+    PrintedLine line; // the one in hand
+    bool follows_break; // the paste breaks off before that line, which may be its end
+    bool is_cut_off;    // something is sure to be missing
+    size_t line_count;
+
+    const char *at, *end;
+    char *copies;
+    bool is_html;
+    size_t prefix_words; // that a log puts before each line
+    long open_elements;
+} PrintedLines;
+
+// Where vulkaninfo's output begins, in bytes that may hold more. NULL if there is none.
+const char *find_vulkaninfo_text(const char *bytes, size_t size);
+const char *find_vulkaninfo_html(const char *bytes, size_t size);
+
+// With the first line in hand.
+PrintedLines lines_of_text(Arena *arena, const char *bytes, size_t size);
+PrintedLines lines_of_html(Arena *arena, const char *bytes, size_t size);
+// Gives the line in hand, and takes the next.
+PrintedLine lines_take(PrintedLines *lines);
+
+static inline bool lines_in_section(const PrintedLines *lines)
+{
+    return lines->line.heading == HEADING_NONE;
+}
+
+// Whether the line in hand names a struct, whose members follow.
+static inline bool lines_at_struct(const PrintedLines *lines)
+{
+    return !lines->line.value && starts_with(lines->line.name, "Vk");
+}
+
+// Whether a list that has just ended has all its items. If not, the file counts as cut off.
+bool list_is_whole(PrintedLines *lines, long stated_count, size_t found);
