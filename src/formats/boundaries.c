@@ -56,7 +56,8 @@ static size_t start_of_lead(const char *bytes, size_t mark, char lead)
     return start < end && (!start || is_filler(bytes[start - 1])) ? start : SIZE_MAX;
 }
 
-static size_t find_second_mark(MarkSearch *search, const char *bytes, size_t size, char lead, const char *mark)
+static size_t find_second_mark(MarkSearch *search, const char *bytes, size_t size, char lead,
+                               const char *mark)
 {
     for (const char *at; (at = find_in_bytes(bytes + search->searched, size - search->searched, mark));) {
         size_t start = start_of_lead(bytes, (size_t)(at - bytes), lead);

@@ -14,7 +14,8 @@ static char *keep_only(Arena *arena, FileBytes *file, const char *start, const c
 // output/page.c writes this. It has no "<" in the JSON, and puts each long integer into {"$integer":"…"}.
 FileBytes json_in_page(Arena *arena, FileBytes file)
 {
-    static const char OPENING[] = "<script id=\"document\" type=\"application/json\">", INTEGER[] = "{\"$integer\":\"";
+    static const char OPENING[] = "<script id=\"document\" type=\"application/json\">",
+                      INTEGER[] = "{\"$integer\":\"";
     const char *start = find_in_bytes(file.bytes, file.size, OPENING), *end = file.bytes + file.size;
     if (!start)
         return (FileBytes){0};
@@ -37,7 +38,8 @@ FileBytes json_in_page(Arena *arena, FileBytes file)
 // A log may have JSON of its own, so a report is told by a key that its writer puts first.
 static const char *find_report(const char *bytes, const char *end)
 {
-    static const char *const FIRST_KEYS[] = {"\"schemaVersion\"", "\"$schema\"", "\"capabilities\"", "\"environment\"", "\"core11\""};
+    static const char *const FIRST_KEYS[] = {"\"schemaVersion\"", "\"$schema\"", "\"capabilities\"",
+                                             "\"environment\"", "\"core11\""};
     for (const char *at = bytes; (at = memchr(at, '{', (size_t)(end - at))); at++) {
         const char *line = at, *key = at + 1;
         while (line > bytes && (line[-1] == ' ' || line[-1] == '\t'))
@@ -45,7 +47,8 @@ static const char *find_report(const char *bytes, const char *end)
         while (key < end && (*key == ' ' || *key == '\t' || *key == '\r' || *key == '\n'))
             key++;
         for (size_t i = 0; (line == bytes || line[-1] == '\n') && i < COUNT_OF(FIRST_KEYS); i++)
-            if ((size_t)(end - key) >= strlen(FIRST_KEYS[i]) && memcmp(key, FIRST_KEYS[i], strlen(FIRST_KEYS[i])) == 0)
+            if ((size_t)(end - key) >= strlen(FIRST_KEYS[i]) &&
+                memcmp(key, FIRST_KEYS[i], strlen(FIRST_KEYS[i])) == 0)
                 return at;
     }
     return NULL;

@@ -174,8 +174,12 @@ Json *json_file_parse(Arena *arena, FileBytes file, Error *error)
 size_t json_length(Arena *arena, FileBytes file)
 {
     yyjson_alc allocator = json_allocator(arena);
-    yyjson_doc *parsed = file.size > LARGE_FILE_SIZE && find_too_deep(file) ? NULL :
-        yyjson_read_opts((char *)file.bytes, file.size, LENIENT | YYJSON_READ_ALLOW_INVALID_UNICODE | YYJSON_READ_STOP_WHEN_DONE, &allocator, NULL);
+    yyjson_doc *parsed =
+        file.size > LARGE_FILE_SIZE && find_too_deep(file)
+            ? NULL
+            : yyjson_read_opts((char *)file.bytes, file.size,
+                               LENIENT | YYJSON_READ_ALLOW_INVALID_UNICODE | YYJSON_READ_STOP_WHEN_DONE,
+                               &allocator, NULL);
     return parsed ? yyjson_doc_get_read_size(parsed) : file.size;
 }
 
@@ -186,15 +190,16 @@ static const char *first_key(Json *object)
     return NULL;
 }
 
-// The parser unescapes strings in place, in a copy of the file, so a string's address tells its offset. Parsing
-// again shows where the copy begins.
+// The parser unescapes strings in place, in a copy of the file, so a string's address tells its offset.
+// Parsing again shows where the copy begins.
 size_t json_file_line(Arena *arena, FileBytes file, Json *root, const char *place)
 {
     yyjson_alc allocator = json_allocator(arena);
     yyjson_doc *again = yyjson_read_opts((char *)file.bytes, file.size, LENIENT, &allocator, NULL);
     if (!again || !place || !first_key(root))
         return 1;
-    return line_at(file, (size_t)(first_key(again->root) - again->str_pool) + (size_t)(place - first_key(root)));
+    return line_at(file,
+                   (size_t)(first_key(again->root) - again->str_pool) + (size_t)(place - first_key(root)));
 }
 
 Json *json_file_load(Arena *arena, const char *path, Error *error)

@@ -10,7 +10,8 @@
 enum { MAX_IMPORTED_VALUES = 1000000 };
 
 // `root` is NULL for a format of text.
-static Json *import_report(Arena *arena, FileKind kind, FileBytes file, Json *root, ReadOptions options, Error *error)
+static Json *import_report(Arena *arena, FileKind kind, FileBytes file, Json *root, ReadOptions options,
+                           Error *error)
 {
     const FormatReader *reader = format_reader(kind);
     if (root && unsafe_yyjson_get_next(root) - root > MAX_IMPORTED_VALUES) {
@@ -21,7 +22,8 @@ static Json *import_report(Arena *arena, FileKind kind, FileBytes file, Json *ro
     Import import = import_begin(arena, reader->format, has_name ? file_name(file.path) : NULL,
                                  has_name ? report_host_name(arena, NULL, file.path) : NULL);
     import.filter = options.filter;
-    if (root ? reader->import_json(&import, root, error) : reader->import_text(&import, file.bytes, file.size, error))
+    if (root ? reader->import_json(&import, root, error)
+             : reader->import_text(&import, file.bytes, file.size, error))
         return import_finish(&import, options.with_fingerprint);
     fail(error, "%s, but damaged: %s", reader->description, error->message);
     return NULL;
@@ -43,11 +45,13 @@ static Json *with_indexes(Arena *arena, Json *report)
     return json_from_draft(arena, copy);
 }
 
-static Json *read_kind(Arena *arena, FileKind kind, FileBytes file, Json *root, ReadOptions options, Error *error)
+static Json *read_kind(Arena *arena, FileKind kind, FileBytes file, Json *root, ReadOptions options,
+                       Error *error)
 {
     Json *report = NULL;
     if (kind == FILE_CAPSDUMP)
-        report = report_check_shape(arena, root, error) ? with_indexes(arena, report_migrated(arena, root)) : NULL;
+        report =
+            report_check_shape(arena, root, error) ? with_indexes(arena, report_migrated(arena, root)) : NULL;
     else if (kind == FILE_REQUIREMENTS)
         fail(error, "this is a requirements file, not a report of a device; give it to `capsdump check`");
     else if (kind == FILE_OTHER)
@@ -101,7 +105,8 @@ Json *report_read(Arena *arena, FileBytes file, ReadOptions options, ReadFailure
     if (root)
         return read_json(arena, file, root, options, failure);
     // A command that fails leaves its message under the report's name.
-    failure->is_no_report = !embedded.bytes && !begins_as_json && !is_named_as_json(arena, file.path) && !unread_wrapping(file);
+    failure->is_no_report =
+        !embedded.bytes && !begins_as_json && !is_named_as_json(arena, file.path) && !unread_wrapping(file);
     return NULL;
 }
 

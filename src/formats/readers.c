@@ -44,19 +44,23 @@ static bool is_capsviewer(Json *root)
 
 static bool is_devsim(Json *root)
 {
-    return contains_in_any_case(JSON_STRING(root, "$schema"), "devsim") || JSON_AT(root, "ArrayOfVkQueueFamilyProperties");
+    return contains_in_any_case(JSON_STRING(root, "$schema"), "devsim") ||
+           JSON_AT(root, "ArrayOfVkQueueFamilyProperties");
 }
 
 static const FormatReader READERS[] = {
     [FILE_CAPSDUMP] = {"a capsdump report", NULL, is_own_report},
     [FILE_VULKANINFO] = {"a vulkaninfo report", "vulkaninfo", is_vulkaninfo_profile, import_vulkaninfo},
     [FILE_GPUINFO] = {"a gpuinfo.org export", "gpuinfo", is_gpuinfo_profile, import_gpuinfo},
-    [FILE_EXPORTED_PROFILE] = {"a profile exported by capsdump", "profile", is_exported_profile, import_exported_profile},
+    [FILE_EXPORTED_PROFILE] = {"a profile exported by capsdump", "profile", is_exported_profile,
+                               import_exported_profile},
     [FILE_REQUIREMENTS] = {"a requirements file", NULL, is_requirements},
     [FILE_CAPSVIEWER] = {"a VulkanCapsViewer report", "capsviewer", is_capsviewer, import_capsviewer},
     [FILE_DEVSIM] = {"a DevSim file", "devsim", is_devsim, import_devsim},
-    [FILE_VULKANINFO_HTML] = {"vulkaninfo's HTML output", "vulkaninfo-html", .find_in_text = find_vulkaninfo_html, import_vulkaninfo_html},
-    [FILE_VULKANINFO_TEXT] = {"vulkaninfo's text output", "vulkaninfo-text", .find_in_text = find_vulkaninfo_text, import_vulkaninfo_text},
+    [FILE_VULKANINFO_HTML] = {"vulkaninfo's HTML output", "vulkaninfo-html",
+                              .find_in_text = find_vulkaninfo_html, import_vulkaninfo_html},
+    [FILE_VULKANINFO_TEXT] = {"vulkaninfo's text output", "vulkaninfo-text",
+                              .find_in_text = find_vulkaninfo_text, import_vulkaninfo_text},
     [FILE_OTHER] = {"JSON of a kind that capsdump does not know"},
 };
 

@@ -56,7 +56,8 @@ const char *unread_wrapping(FileBytes file)
         {"7z\274\257", "this is a 7-Zip archive; unpack it first, or use zip or tar"},
     };
     for (size_t i = 0; i < COUNT_OF(WRAPPINGS); i++)
-        if (file.size >= strlen(WRAPPINGS[i][0]) && memcmp(file.bytes, WRAPPINGS[i][0], strlen(WRAPPINGS[i][0])) == 0)
+        if (file.size >= strlen(WRAPPINGS[i][0]) &&
+            memcmp(file.bytes, WRAPPINGS[i][0], strlen(WRAPPINGS[i][0])) == 0)
             return WRAPPINGS[i][1];
     return NULL;
 }

@@ -68,7 +68,10 @@ WRONG_FILES = {
     "only vulkaninfo's banner": ("WARNING: x\r\n=====\r\nVULKANINFO\r\n=====\r\n", "before its first GPU"),
     "only the head of its page": ("<!doctype html>\n<title>vulkaninfo</title>", "before its first GPU"),
     "another page": ("<html>404</html>", "this is HTML or XML"),
-    "DevSim": ('{"$schema": "https://schema.khronos.org/vulkan/devsim_1_0_0.json#"}', "a DevSim file, but damaged"),
+    "DevSim": (
+        '{"$schema": "https://schema.khronos.org/vulkan/devsim_1_0_0.json#"}',
+        "a DevSim file, but damaged",
+    ),
     "other JSON": ('{"name": "left-pad"}', "bad.json: this JSON is not a report"),
     "an array": ("[1]", "bad.json: this JSON is not a report"),
     "requirements": (

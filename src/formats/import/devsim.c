@@ -1,4 +1,5 @@
-// It holds what a CapsViewer report does, under other names, and gpuinfo.org's exports keep that one's other keys.
+// It holds what a CapsViewer report does, under other names, and gpuinfo.org's exports keep that one's other
+// keys.
 #include "formats/import/devsim.h"
 
 #include "formats/import/profiles.h"
@@ -27,7 +28,8 @@ static Draft *format_pairs(DraftStore *drafts, Json *listed)
     bool is_listed[LAST_VULKAN_1_0_FORMAT + 1] = {0};
     Draft *pairs = yyjson_mut_arr(drafts);
     JSON_EACH (format, listed) {
-        add_format(drafts, pairs, draft_copy(drafts, JSON_AT(format, "formatID")), draft_copy(drafts, format));
+        add_format(drafts, pairs, draft_copy(drafts, JSON_AT(format, "formatID")),
+                   draft_copy(drafts, format));
         if (JSON_UINT(format, "formatID") < COUNT_OF(is_listed))
             is_listed[JSON_UINT(format, "formatID")] = true;
     }
@@ -50,7 +52,8 @@ bool import_devsim(Import *import, Json *root, Error *error)
         return fail(error, "it has no VkPhysicalDeviceProperties");
     Draft *renamed = yyjson_mut_obj(drafts);
     for (size_t i = 0; i < COUNT_OF(CAPSVIEWER_KEYS); i++)
-        draft_set(drafts, renamed, CAPSVIEWER_KEYS[i][1], draft_copy(drafts, JSON_AT(root, CAPSVIEWER_KEYS[i][0])));
+        draft_set(drafts, renamed, CAPSVIEWER_KEYS[i][1],
+                  draft_copy(drafts, JSON_AT(root, CAPSVIEWER_KEYS[i][0])));
     draft_set(drafts, renamed, "formats", format_pairs(drafts, JSON_AT(root, "ArrayOfVkFormatProperties")));
     // gpuinfo.org lists the device's layers there, and vulkaninfo the instance's.
     if (!JSON_AT(root, "environment"))
@@ -58,13 +61,15 @@ bool import_devsim(Import *import, Json *root, Error *error)
                   draft_copy(drafts, JSON_AT(root, "ArrayOfVkLayerProperties")));
     if (!import_capsviewer(import, json_from_draft(import->arena, renamed), error))
         return false;
-    import_set_text(import, DRAFT_AT(import->report, "instance"), "apiVersion", JSON_STRING(root, "comments", "vulkanApiVersion"));
+    import_set_text(import, DRAFT_AT(import->report, "instance"), "apiVersion",
+                    JSON_STRING(root, "comments", "vulkanApiVersion"));
     if (!JSON_AT(root, "environment"))
         yyjson_mut_obj_clear(import_losses(import));
     yyjson_mut_obj_add_uint(drafts, import_losses(import), "floatDigits", PROFILE_FLOAT_DIGITS);
     yyjson_mut_arr_clear(DRAFT_AT(import->report, "problems")); // they speak of CapsViewer
     import_note(import, "import-partial",
-                "A DevSim file has little beyond Vulkan 1.0's features, limits, memory and formats, and often no extensions.",
+                "A DevSim file has little beyond Vulkan 1.0's features, limits, memory and formats, and "
+                "often no extensions.",
                 "Run capsdump on that machine for the rest, or vulkaninfo without --json.");
     return true;
 }

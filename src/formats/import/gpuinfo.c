@@ -16,7 +16,8 @@ static bool capsviewer_asked(int64_t format, bool lists_sibling)
 static Draft *packed_driver_version(Import *import, const char *text)
 {
     uint32_t packed;
-    return pack_dotted_version(import->arena, text, &packed) ? yyjson_mut_uint(import->drafts, packed) : yyjson_mut_null(import->drafts);
+    return pack_dotted_version(import->arena, text, &packed) ? yyjson_mut_uint(import->drafts, packed)
+                                                             : yyjson_mut_null(import->drafts);
 }
 
 // "<device> driver <version> on <Os> <version>". A device's own name may hold the word "driver".

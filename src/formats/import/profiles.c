@@ -178,6 +178,9 @@ bool import_exported_profile(Import *import, Json *root, Error *error)
 {
     if (!import_profile_device(import, profile_as_described(import->arena, root), NULL, error))
         return false;
+    Json *queries = JSON_AT(root, "capsdump", "queries");
+    if (yyjson_obj_size(queries))
+        draft_set(import->drafts, import->device, "queries", draft_copy(import->drafts, queries));
     JSON_EACH_KEY (loss, value, JSON_AT(root, "capsdump", "loses"))
         draft_set(import->drafts, import_losses(import), loss, draft_copy(import->drafts, value));
     // Release 0.1.0 wrote the profile's block alone, which has no place for them.

@@ -10,8 +10,10 @@ static Draft *part_of_block(Printout *printout, const char *key)
 
 void read_printed_summary(Printout *printout)
 {
-    static const char *const NAMES[] = {"VkPhysicalDeviceProperties", "VkPhysicalDeviceDriverProperties", "VkPhysicalDeviceIDProperties"};
-    Draft *structs[COUNT_OF(NAMES)] = {printout->gpu.core, yyjson_mut_obj(printout->drafts), yyjson_mut_obj(printout->drafts)};
+    static const char *const NAMES[] = {"VkPhysicalDeviceProperties", "VkPhysicalDeviceDriverProperties",
+                                        "VkPhysicalDeviceIDProperties"};
+    Draft *structs[COUNT_OF(NAMES)] = {printout->gpu.core, yyjson_mut_obj(printout->drafts),
+                                       yyjson_mut_obj(printout->drafts)};
     while (lines_in_section(&printout->lines)) {
         size_t i = 0;
         while (i < COUNT_OF(NAMES) && !read_printed_member(printout, registry_struct(NAMES[i]), structs[i]))
@@ -31,12 +33,14 @@ static bool read_core_part(Printout *printout, const StructInfo *structure)
     if (structure == core) {
         Draft *members = read_printed_struct(printout, core);
         DRAFT_EACH_KEY (name, value, members)
-            draft_set(printout->drafts, printout->gpu.core, name, yyjson_mut_val_mut_copy(printout->drafts, value));
+            draft_set(printout->drafts, printout->gpu.core, name,
+                      yyjson_mut_val_mut_copy(printout->drafts, value));
         return true;
     }
     for (size_t i = 0; structure && i < core->member_count; i++)
         if (core->members[i].structure == structure)
-            return draft_set(printout->drafts, printout->gpu.core, core->members[i].name, read_printed_struct(printout, structure));
+            return draft_set(printout->drafts, printout->gpu.core, core->members[i].name,
+                             read_printed_struct(printout, structure));
     return false;
 }
 
@@ -44,12 +48,14 @@ void read_printed_device_struct(Printout *printout)
 {
     const char *name = printout->lines.line.name;
     if (!read_core_part(printout, registry_struct(name)))
-        add_printed_struct(printout, part_of_block(printout, strstr(name, "Features") ? "features" : "properties"));
+        add_printed_struct(printout,
+                           part_of_block(printout, strstr(name, "Features") ? "features" : "properties"));
 }
 
 void read_printed_device_extensions(Printout *printout)
 {
-    draft_set(printout->drafts, printout->gpu.block, "extensions", read_printed_extensions(printout, &printout->gpu.has_all_extensions));
+    draft_set(printout->drafts, printout->gpu.block, "extensions",
+              read_printed_extensions(printout, &printout->gpu.has_all_extensions));
 }
 
 // Each family begins at "queueProperties[0]", or in older releases at "VkQueueFamilyProperties[0]".
@@ -61,7 +67,8 @@ void read_printed_queue_families(Printout *printout)
     bool is_whole = true;
     while (lines_in_section(lines) || lines->line.heading == HEADING_QUEUE_FAMILIES) {
         const char *index = strchr(lines->line.name, '[');
-        if (index && !lines->line.value && (starts_with(lines->line.name, "queueProperties") || !lines_in_section(lines))) {
+        if (index && !lines->line.value &&
+            (starts_with(lines->line.name, "queueProperties") || !lines_in_section(lines))) {
             is_whole &= strtoul(index + 1, NULL, 10) == yyjson_mut_arr_size(families);
             family = yyjson_mut_arr_add_obj(printout->drafts, families);
             draft_set(printout->drafts, family, structure->name, read_printed_struct(printout, structure));
@@ -96,7 +103,8 @@ static bool read_memory_line(Printout *printout, PrintedMemoryList *list)
         draft_append(list->items, yyjson_mut_obj(printout->drafts));
     else
         return yyjson_mut_arr_size(list->items) &&
-               read_printed_member(printout, registry_struct(list->structure), yyjson_mut_arr_get_last(list->items));
+               read_printed_member(printout, registry_struct(list->structure),
+                                   yyjson_mut_arr_get_last(list->items));
     return true;
 }
 
@@ -105,8 +113,8 @@ static void add_budgets(Printout *printout, Draft *memory, Draft *const lists[2]
 {
     const StructInfo *structure = registry_struct("VkPhysicalDeviceMemoryBudgetPropertiesEXT");
     size_t heap_count = yyjson_mut_arr_size(DRAFT_AT(memory, "memoryHeaps"));
-    if (!yyjson_mut_get_uint(yyjson_mut_arr_get_first(lists[0])) || yyjson_mut_arr_size(lists[0]) != heap_count ||
-        yyjson_mut_arr_size(lists[1]) != heap_count)
+    if (!yyjson_mut_get_uint(yyjson_mut_arr_get_first(lists[0])) ||
+        yyjson_mut_arr_size(lists[0]) != heap_count || yyjson_mut_arr_size(lists[1]) != heap_count)
         return;
     Draft *budgets = yyjson_mut_obj_add_obj(printout->drafts, memory, structure->name);
     for (size_t i = 0; i < 2; i++)
@@ -117,15 +125,17 @@ void read_printed_memory(Printout *printout)
 {
     PrintedLines *lines = &printout->lines;
     DraftStore *drafts = printout->drafts;
-    PrintedMemoryList lists[] = {{"memoryHeaps", "memoryHeapCount", "VkMemoryHeap", NO_COUNT, yyjson_mut_arr(drafts)},
-                                 {"memoryTypes", "memoryTypeCount", "VkMemoryType", NO_COUNT, yyjson_mut_arr(drafts)}};
+    PrintedMemoryList lists[] = {
+        {"memoryHeaps", "memoryHeapCount", "VkMemoryHeap", NO_COUNT, yyjson_mut_arr(drafts)},
+        {"memoryTypes", "memoryTypeCount", "VkMemoryType", NO_COUNT, yyjson_mut_arr(drafts)}};
     Draft *budgets[] = {yyjson_mut_arr(drafts), yyjson_mut_arr(drafts)};
     for (lines_take(lines); lines_in_section(lines);) {
         if (read_memory_line(printout, &lists[0]) || read_memory_line(printout, &lists[1]))
             continue;
         PrintedLine line = lines_take(lines);
         if (line.value && (equals(line.name, "budget") || equals(line.name, "usage")))
-            yyjson_mut_arr_add_uint(drafts, budgets[equals(line.name, "usage")], strtoull(line.value, NULL, 10));
+            yyjson_mut_arr_add_uint(drafts, budgets[equals(line.name, "usage")],
+                                    strtoull(line.value, NULL, 10));
     }
     Draft *printed = yyjson_mut_obj(drafts);
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
@@ -139,4 +149,3 @@ void read_printed_memory(Printout *printout)
     Draft *memory = finished_struct(printout, registry_struct("VkPhysicalDeviceMemoryProperties"), printed);
     add_budgets(printout, draft_set(drafts, printout->import->device, "memory", memory), budgets);
 }
-

@@ -10,7 +10,7 @@ enum { FLAG_SET_COUNT = COUNT_OF(FLAG_HEADINGS) };
 typedef struct {
     const EnumInfo *formats;
     const StructInfo *narrow, *wide;
-    bool is_wide; // whether this vulkaninfo prints the 64-bit flags
+    bool is_wide;                      // whether this vulkaninfo prints the 64-bit flags
     VECTOR(const Enumerant *) waiting; // for their flags
 } FormatGroups;
 
@@ -22,15 +22,17 @@ static uint64_t narrowed(uint64_t flags)
     return flags & INT32_MAX & ~(uint64_t)(is_attachment ? 0 : VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT);
 }
 
-static void add_flags(DraftStore *drafts, Draft *structs, const StructInfo *structure, Draft *const *flags, bool narrows)
+static void add_flags(DraftStore *drafts, Draft *structs, const StructInfo *structure, Draft *const *flags,
+                      bool narrows)
 {
     Draft *members = yyjson_mut_obj_add_obj(drafts, structs, structure->name);
     for (size_t i = 0; i < FLAG_SET_COUNT; i++) {
         const MemberInfo *member = &structure->members[i];
         uint64_t bits = yyjson_mut_get_uint(flags[i]);
         yyjson_mut_obj_add_val(drafts, members, member->name,
-                               yyjson_mut_is_uint(flags[i]) ? draft_flags(drafts, member->enumeration, narrows ? narrowed(bits) : bits)
-                                                            : yyjson_mut_null(drafts));
+                               yyjson_mut_is_uint(flags[i])
+                                   ? draft_flags(drafts, member->enumeration, narrows ? narrowed(bits) : bits)
+                                   : yyjson_mut_null(drafts));
     }
 }
 
@@ -52,7 +54,8 @@ static void read_flag_sets(Printout *printout, FormatGroups *groups)
     for (size_t i = 0; i < FLAG_SET_COUNT && starts_with(lines->line.name, FLAG_HEADINGS[i]); i++) {
         long count = lines_take(lines).count;
         groups->is_wide |= groups->wide && starts_with(lines->line.name, "FORMAT_FEATURE_2_");
-        flags[i] = read_printed_flags(printout, (groups->is_wide ? groups->wide : groups->narrow)->members[i].enumeration, count);
+        flags[i] = read_printed_flags(
+            printout, (groups->is_wide ? groups->wide : groups->narrow)->members[i].enumeration, count);
     }
     lines->is_cut_off |= !flags[FLAG_SET_COUNT - 1];
     give_flags(printout, groups, flags);
@@ -90,7 +93,8 @@ static void read_unsupported(Printout *printout, FormatGroups *groups)
 void read_printed_formats(Printout *printout)
 {
     PrintedLines *lines = &printout->lines;
-    FormatGroups groups = {registry_enum("VkFormat"), registry_struct("VkFormatProperties"), registry_struct("VkFormatProperties3")};
+    FormatGroups groups = {registry_enum("VkFormat"), registry_struct("VkFormatProperties"),
+                           registry_struct("VkFormatProperties3")};
     if (!printout->gpu.formats)
         printout->gpu.formats = ARENA_ARRAY(printout->import->arena, Draft *, groups.formats->count);
     for (lines_take(lines); lines_in_section(lines);) {
@@ -118,7 +122,9 @@ void finish_printed_formats(Printout *printout)
         const Enumerant *format = &formats->values[i];
         Draft *structs = printout->gpu.formats[i];
         // A group's formats share its structs, which nothing changes.
-        if (structs && format->value != VK_FORMAT_UNDEFINED && is_provided(&import->sources, format->providers))
-            yyjson_mut_obj_add_val(import->drafts, all, format->name, arena_copy(import->arena, structs, sizeof *structs));
+        if (structs && format->value != VK_FORMAT_UNDEFINED &&
+            is_provided(&import->sources, format->providers))
+            yyjson_mut_obj_add_val(import->drafts, all, format->name,
+                                   arena_copy(import->arena, structs, sizeof *structs));
     }
 }

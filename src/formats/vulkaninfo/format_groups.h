@@ -1,4 +1,5 @@
-// "Format Properties": the text names some formats and then the flags that they share. The HTML has one at a time.
+// "Format Properties": the text names some formats and then the flags that they share. The HTML has one at a
+// time.
 #pragma once
 
 #include "formats/vulkaninfo/printout.h"

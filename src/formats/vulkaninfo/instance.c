@@ -14,7 +14,8 @@ void read_printed_instance_version(Printout *printout)
 {
     uint32_t packed;
     if (pack_dotted_version(printout->import->arena, lines_take(&printout->lines).value, &packed))
-        set_in_instance(printout, "apiVersion", yyjson_mut_str(printout->drafts, api_version_text(printout->import->arena, packed)));
+        set_in_instance(printout, "apiVersion",
+                        yyjson_mut_str(printout->drafts, api_version_text(printout->import->arena, packed)));
 }
 
 // Name to revision, or null if some are missing.
@@ -22,14 +23,16 @@ static Draft *read_revisions(Printout *printout)
 {
     bool is_whole;
     Draft *list = read_printed_extensions(printout, &is_whole);
-    return import_extensions(printout->import, is_whole ? json_from_draft(printout->import->arena, list) : NULL);
+    return import_extensions(printout->import,
+                             is_whole ? json_from_draft(printout->import->arena, list) : NULL);
 }
 
 void read_printed_instance_extensions(Printout *printout)
 {
     static const char *const PLATFORMS[][2] = {
-        {"VK_KHR_win32_surface", "windows"}, {"VK_KHR_android_surface", "android"}, {"VK_MVK_ios_surface", "ios"},
-        {"VK_EXT_metal_surface", "macos"},   {"VK_MVK_macos_surface", "macos"},     {"VK_KHR_xcb_surface", "linux"},
+        {"VK_KHR_win32_surface", "windows"}, {"VK_KHR_android_surface", "android"},
+        {"VK_MVK_ios_surface", "ios"},       {"VK_EXT_metal_surface", "macos"},
+        {"VK_MVK_macos_surface", "macos"},   {"VK_KHR_xcb_surface", "linux"},
         {"VK_KHR_wayland_surface", "linux"},
     };
     Draft *extensions = read_revisions(printout);
@@ -84,7 +87,8 @@ static void read_layer_device_extensions(Printout *printout, Draft *layer, size_
     bool is_whole;
     Draft *list = read_printed_extensions(printout, &is_whole), *input = yyjson_mut_obj(printout->drafts);
     import_set_text(printout->import, input, "pLayerName", DRAFT_STRING(layer, "layerName"));
-    add_query_row(printout, gpu_number, "vkEnumerateDeviceExtensionProperties", input, is_whole ? list : NULL);
+    add_query_row(printout, gpu_number, "vkEnumerateDeviceExtensionProperties", input,
+                  is_whole ? list : NULL);
 }
 
 void read_printed_layers(Printout *printout)
@@ -108,7 +112,8 @@ void read_printed_layers(Printout *printout)
                 printout->stated_gpu_count = (size_t)line.count;
         }
     }
-    set_in_instance(printout, "layers", list_is_whole(lines, count, yyjson_mut_arr_size(layers)) ? layers : NULL);
+    set_in_instance(printout, "layers",
+                    list_is_whole(lines, count, yyjson_mut_arr_size(layers)) ? layers : NULL);
 }
 
 void read_printed_groups(Printout *printout)
@@ -127,7 +132,8 @@ void read_printed_groups(Printout *printout)
             yyjson_mut_obj_add_null(drafts, group, "subsetAllocation");
             remaining = line.count;
         } else if (group && equals(line.name, "subsetAllocation") && line.value) {
-            draft_set(drafts, group, "subsetAllocation", yyjson_mut_bool(drafts, *line.value == '1' || *line.value == 't'));
+            draft_set(drafts, group, "subsetAllocation",
+                      yyjson_mut_bool(drafts, *line.value == '1' || *line.value == 't'));
         } else if (remaining > 0 && ends_with(line.name, " (ID") && total < MAX_PRINTED_GPUS) {
             line.name[strlen(line.name) - strlen(" (ID")] = '\0';
             yyjson_mut_arr_add_str(drafts, DRAFT_AT(group, "physicalDevices"), line.name);

@@ -52,12 +52,9 @@ static const char *find_mark(const char *bytes, size_t size, const char *mark, c
 const char *find_vulkaninfo_text(const char *bytes, size_t size)
 {
     static const char *const MARKS[][2] = {
-        {"VULKANINFO", "====="},
-        {"Vulkan Instance Version:", "Instance Extensions"},
-        {"VULKAN INFO", "====="},
-        {"GPU0:", "apiVersion"},
-        {"GPU1:", "apiVersion"},
-        {"VkPhysicalDeviceProperties:", "apiVersion"},
+        {"VULKANINFO", "====="},  {"Vulkan Instance Version:", "Instance Extensions"},
+        {"VULKAN INFO", "====="}, {"GPU0:", "apiVersion"},
+        {"GPU1:", "apiVersion"},  {"VkPhysicalDeviceProperties:", "apiVersion"},
     };
     for (size_t i = 0; i < COUNT_OF(MARKS); i++) {
         const char *found = find_mark(bytes, size, MARKS[i][0], MARKS[i][1]);
@@ -99,7 +96,8 @@ static PrintedHeading heading_of(const PrintedLine *line)
     };
     const char *name = line->name;
     if (line->value)
-        return *name == 'V' && equals(name, "Vulkan Instance Version") ? HEADING_INSTANCE_VERSION : HEADING_NONE;
+        return *name == 'V' && equals(name, "Vulkan Instance Version") ? HEADING_INSTANCE_VERSION
+                                                                       : HEADING_NONE;
     if (starts_with(name, "GPU") && is_digit(name[3]) && !name[3 + strspn(name + 3, "0123456789")])
         return HEADING_GPU;
     // Most lines without a value are names in capitals.
@@ -184,8 +182,8 @@ static bool take_text_line(PrintedLines *lines)
         ByteRange whole = without_prefix(lines, lines->at, end), text = trimmed(whole.start, whole.end);
         lines->at = end + (end < lines->end);
         empty_count += text.start == text.end;
-        bool is_break = begins_with(text.start, text.end, "```") || begins_with(text.start, text.end, "...") ||
-                        begins_with(text.start, text.end, "[...");
+        bool is_break = begins_with(text.start, text.end, "```") ||
+                        begins_with(text.start, text.end, "...") || begins_with(text.start, text.end, "[...");
         lines->follows_break |= is_break && empty_count < 2;
         if (text.start == text.end || is_break || is_underline(text))
             continue;
@@ -238,7 +236,8 @@ PrintedLine lines_take(PrintedLines *lines)
     if (taken.heading == HEADING_END)
         return taken;
     lines->follows_break = false;
-    if (++lines->line_count > MAX_PRINTED_LINES || !(lines->is_html ? take_html_line(lines) : take_text_line(lines)))
+    if (++lines->line_count > MAX_PRINTED_LINES ||
+        !(lines->is_html ? take_html_line(lines) : take_text_line(lines)))
         lines->line = (PrintedLine){"", NULL, NO_COUNT, HEADING_END};
     return taken;
 }
@@ -261,7 +260,8 @@ PrintedLines lines_of_text(Arena *arena, const char *bytes, size_t size)
 
 PrintedLines lines_of_html(Arena *arena, const char *bytes, size_t size)
 {
-    return begin_lines(arena, (PrintedLines){.at = find_vulkaninfo_html(bytes, size), .end = bytes + size, .is_html = true});
+    return begin_lines(
+        arena, (PrintedLines){.at = find_vulkaninfo_html(bytes, size), .end = bytes + size, .is_html = true});
 }
 
 bool list_is_whole(PrintedLines *lines, long stated_count, size_t found)

@@ -37,7 +37,7 @@ typedef struct {
 } PrintedLine;
 
 typedef struct {
-    PrintedLine line; // the one in hand
+    PrintedLine line;   // the one in hand
     bool follows_break; // the paste breaks off before that line, which may be its end
     bool is_cut_off;    // something is sure to be missing
     size_t line_count;

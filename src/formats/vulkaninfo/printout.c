@@ -46,18 +46,22 @@ static void finish_gpu(PrintoutImport *work)
     import_profile_block(import, block);
     if (JSON_AT(block, "extensions") && !gpu->has_all_extensions) {
         Draft *losses = import_losses(import), *partial = DRAFT_AT(losses, "partialExtensions");
-        yyjson_mut_arr_add_uint(import->drafts, partial ? partial : yyjson_mut_obj_add_arr(import->drafts, losses, "partialExtensions"),
+        yyjson_mut_arr_add_uint(import->drafts,
+                                partial ? partial
+                                        : yyjson_mut_obj_add_arr(import->drafts, losses, "partialExtensions"),
                                 work->gpu_count - 1);
     }
     for (size_t i = 0; i < registry_source_count; i++) {
-        import->sources.has[i] |= !gpu->has_all_extensions && registry_sources[i].kind == SOURCE_DEVICE_EXTENSION;
+        import->sources.has[i] |=
+            !gpu->has_all_extensions && registry_sources[i].kind == SOURCE_DEVICE_EXTENSION;
         work->sources.has[i] |= import->sources.has[i];
     }
     finish_printed_formats(printout);
     finish_printed_queries(printout);
     work->is_summary |= gpu->is_summary;
-    printout->lines.is_cut_off |= !DRAFT_AT(gpu->core, "deviceName") ||
-                                  (!gpu->is_summary && !JSON_AT(block, "features", "VkPhysicalDeviceFeatures"));
+    printout->lines.is_cut_off |=
+        !DRAFT_AT(gpu->core, "deviceName") ||
+        (!gpu->is_summary && !JSON_AT(block, "features", "VkPhysicalDeviceFeatures"));
 }
 
 static bool begin_gpu(PrintoutImport *work, size_t number, Error *error)
@@ -72,7 +76,8 @@ static bool begin_gpu(PrintoutImport *work, size_t number, Error *error)
     if (work->gpu_count++)
         import_next_device(printout->import);
     Draft *block = yyjson_mut_obj(drafts), *properties = yyjson_mut_obj_add_obj(drafts, block, "properties");
-    printout->gpu = (PrintedGpu){block, yyjson_mut_obj_add_obj(drafts, properties, "VkPhysicalDeviceProperties"), .number = number};
+    printout->gpu = (PrintedGpu){
+        block, yyjson_mut_obj_add_obj(drafts, properties, "VkPhysicalDeviceProperties"), .number = number};
     return true;
 }
 
@@ -87,7 +92,8 @@ static bool read_section(PrintoutImport *work, Error *error)
         return true;
     }
     // A paste may have lost the line that numbers a GPU.
-    bool begins_gpu = line->heading == HEADING_DEVICE_STRUCT && equals(line->name, "VkPhysicalDeviceProperties") &&
+    bool begins_gpu = line->heading == HEADING_DEVICE_STRUCT &&
+                      equals(line->name, "VkPhysicalDeviceProperties") &&
                       (!work->gpu_count || yyjson_mut_obj_size(printout->gpu.core));
     if (begins_gpu && !begin_gpu(work, work->gpu_count ? printout->gpu.number + 1 : 0, error))
         return false;
@@ -98,8 +104,8 @@ static bool read_section(PrintoutImport *work, Error *error)
     return true;
 }
 
-// vulkaninfo leaves out the bits that are newer than itself, and the file does not say how new it is. Those of
-// Vulkan 1.0 and those that it names somewhere are sure.
+// vulkaninfo leaves out the bits that are newer than itself, and the file does not say how new it is. Those
+// of Vulkan 1.0 and those that it names somewhere are sure.
 static void record_lost_flags(PrintoutImport *work)
 {
     Import *import = work->printout.import;
@@ -107,9 +113,11 @@ static void record_lost_flags(PrintoutImport *work)
     sources_add_core(&first_version, API_VERSION(1, 0, 0));
     Draft *lost = yyjson_mut_obj_add_arr(import->drafts, import_losses(import), "flags");
     FOR_EACH (printed, work->printout.bits)
-        for (const Enumerant *value = printed->type->values; value < printed->type->values + printed->type->count; value++) {
+        for (const Enumerant *value = printed->type->values;
+             value < printed->type->values + printed->type->count; value++) {
             uint64_t bit = (uint64_t)value->value;
-            if (bit & ~printed->bits && !(bit & (bit - 1)) && !is_provided(&first_version, value->providers) &&
+            if (bit & ~printed->bits && !(bit & (bit - 1)) &&
+                !is_provided(&first_version, value->providers) &&
                 is_provided(&work->sources, value->providers))
                 yyjson_mut_arr_add_str(import->drafts, lost, value->name);
         }
@@ -120,21 +128,26 @@ static void add_notes(PrintoutImport *work)
     Printout *printout = &work->printout;
     Import *import = printout->import;
     if (work->is_summary)
-        import_note_file(import, "import-partial", "vulkaninfo's summary has only each device's name, type and versions.",
+        import_note_file(import, "import-partial",
+                         "vulkaninfo's summary has only each device's name, type and versions.",
                          "Run capsdump on that machine for the rest, or vulkaninfo without --summary.");
     else
-        import_note_file(import, "import-partial",
-                         "vulkaninfo has few vendors' structs and few queries, and it rounds floats to 6 digits.",
-                         "Run capsdump on that machine for the rest.");
+        import_note_file(
+            import, "import-partial",
+            "vulkaninfo has few vendors' structs and few queries, and it rounds floats to 6 digits.",
+            "Run capsdump on that machine for the rest.");
     bool lacks_gpus = work->gpu_count < printout->stated_gpu_count;
     if (!lacks_gpus && !printout->lines.is_cut_off)
         return;
-    const char *message = !lacks_gpus ? "The file is cut off, and what it lacks is unknown."
-                                      : arena_printf(import->arena, "The file is cut off: it has %zu of the machine's %zu devices.",
-                                                     work->gpu_count, printout->stated_gpu_count);
+    const char *message =
+        !lacks_gpus
+            ? "The file is cut off, and what it lacks is unknown."
+            : arena_printf(import->arena, "The file is cut off: it has %zu of the machine's %zu devices.",
+                           work->gpu_count, printout->stated_gpu_count);
     draft_append(DRAFT_AT(import->report, "problems"),
-                 report_draft_problem(import->drafts, (Problem){"warning", "import-cut-off", "import", message,
-                                                                "Ask for the whole of vulkaninfo's output, as a file."}));
+                 report_draft_problem(import->drafts,
+                                      (Problem){"warning", "import-cut-off", "import", message,
+                                                "Ask for the whole of vulkaninfo's output, as a file."}));
 }
 
 static bool import_printout(Import *import, PrintedLines lines, Error *error)

@@ -14,8 +14,8 @@ typedef struct {
 } PrintedBits;
 
 typedef struct {
-    Draft *block; // as in `capabilities`; NULL before the first GPU
-    Draft *core;  // its VkPhysicalDeviceProperties
+    Draft *block;    // as in `capabilities`; NULL before the first GPU
+    Draft *core;     // its VkPhysicalDeviceProperties
     Draft **formats; // for each value of VkFormat, its structs or NULL
     size_t number;
     bool is_summary, has_all_extensions, lacks_video_profiles, lacks_video_formats;

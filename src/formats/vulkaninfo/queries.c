@@ -23,7 +23,8 @@ void read_printed_tools(Printout *printout)
     set_list(printout, query, tools);
 }
 
-// The specification has `sampleCounts` be ~0 for the shading rate of 1 by 1. vulkaninfo prints the bits with names.
+// The specification has `sampleCounts` be ~0 for the shading rate of 1 by 1. vulkaninfo prints the bits with
+// names.
 static void restore_all_sample_counts(DraftStore *drafts, Draft *rate)
 {
     if (DRAFT_AT(rate, "fragmentSize") && DRAFT_UINT(rate, "sampleCounts") == 2 * VK_SAMPLE_COUNT_64_BIT - 1)
@@ -35,7 +36,9 @@ static Draft *read_output(Printout *printout, const MemberInfo *output)
 {
     PrintedLines *lines = &printout->lines;
     if (!output->structure)
-        return equals(lines->line.name, output->name) ? finished_scalar(printout, output, read_printed_value(printout, output)) : NULL;
+        return equals(lines->line.name, output->name)
+                   ? finished_scalar(printout, output, read_printed_value(printout, output))
+                   : NULL;
     if (lines->line.value || registry_struct(lines->line.name) != output->structure)
         return NULL;
     lines_take(lines);
@@ -51,15 +54,18 @@ void read_printed_query(Printout *printout)
     const QueryInfo *query = registry_query(heading.name);
     if (!query && !heading.may_be_cut)
         import_remember(printout->import, &printout->import->unknown, heading.name);
-    if (!query || query->output_count != 1 || query->scope != QUERY_DEVICE || (!query->inputs && !query->enumerates))
+    if (!query || query->output_count != 1 || query->scope != QUERY_DEVICE ||
+        (!query->inputs && !query->enumerates))
         return;
     Draft *items = yyjson_mut_arr(printout->drafts);
     bool has_gap = false;
     for (size_t before = 0; before != lines->line_count;) {
         before = lines->line_count;
-        Draft *input = read_printed_members(printout, query->inputs), *output = read_output(printout, &query->outputs[0]);
+        Draft *input = read_printed_members(printout, query->inputs),
+              *output = read_output(printout, &query->outputs[0]);
         if (output && query->inputs && !query->enumerates)
-            add_query_row(printout, printout->gpu.number, query->name, finished_struct(printout, query->inputs, input), output);
+            add_query_row(printout, printout->gpu.number, query->name,
+                          finished_struct(printout, query->inputs, input), output);
         else if (output)
             draft_append(items, output);
         else if (lines_in_section(lines))
@@ -83,7 +89,8 @@ void finish_printed_queries(Printout *printout)
 {
     Import *import = printout->import;
     DraftStore *drafts = printout->drafts;
-    Draft *queries = DRAFT_AT(import->device, "queries"), *printed = queries_of_gpu(printout, printout->gpu.number);
+    Draft *queries = DRAFT_AT(import->device, "queries"),
+          *printed = queries_of_gpu(printout, printout->gpu.number);
     if (printout->gpu.lacks_video_profiles)
         DRAFT_EACH_KEY (command, rows, queries)
             mark_other_inputs_unknown(drafts, rows);

@@ -14,14 +14,16 @@ typedef struct {
     Names kinds; // such as "xcb"
 } PrintedSurface;
 
-static void add_rows(Printout *printout, PrintedSurface surface, const char *command, const Enumerant *mode, Draft *output)
+static void add_rows(Printout *printout, PrintedSurface surface, const char *command, const Enumerant *mode,
+                     Draft *output)
 {
     DraftStore *drafts = printout->drafts;
     FOR_EACH (kind, surface.kinds) {
         Draft *input = yyjson_mut_obj(drafts);
         draft_set(drafts, input, "surface", draft_text(drafts, *kind));
         if (mode)
-            yyjson_mut_obj_add_str(drafts, yyjson_mut_obj_add_obj(drafts, input, "VkSurfacePresentModeKHR"), "presentMode", mode->name);
+            yyjson_mut_obj_add_str(drafts, yyjson_mut_obj_add_obj(drafts, input, "VkSurfacePresentModeKHR"),
+                                   "presentMode", mode->name);
         add_query_row(printout, surface.gpu_number, command, input, yyjson_mut_val_mut_copy(drafts, output));
     }
 }
@@ -38,7 +40,8 @@ static Draft *read_formats(Printout *printout)
                   finished_struct(printout, structure, read_printed_members(printout, structure)));
     }
     // Some releases state no count, or 0, for formats that they do not list.
-    return list_is_whole(lines, count, yyjson_mut_arr_size(formats)) && yyjson_mut_arr_size(formats) ? formats : NULL;
+    return list_is_whole(lines, count, yyjson_mut_arr_size(formats)) && yyjson_mut_arr_size(formats) ? formats
+                                                                                                     : NULL;
 }
 
 static Draft *read_present_modes(Printout *printout)
@@ -58,12 +61,14 @@ static Draft *read_capabilities(Printout *printout)
     PrintedLines *lines = &printout->lines;
     const StructInfo *head = registry_struct("VkSurfaceCapabilities2KHR"), *base = head->members[0].structure;
     Draft *structs = yyjson_mut_obj(printout->drafts), *output = yyjson_mut_obj(printout->drafts);
-    draft_set(printout->drafts, output, head->members[0].name, finished_struct(printout, base, read_printed_struct(printout, base)));
+    draft_set(printout->drafts, output, head->members[0].name,
+              finished_struct(printout, base, read_printed_struct(printout, base)));
     while (lines_in_section(lines) && lines_at_struct(lines))
         add_printed_struct(printout, structs);
     DRAFT_EACH_KEY (name, members, structs)
         if (struct_extends(registry_struct(name), head))
-            draft_set(printout->drafts, output, name, finished_struct(printout, registry_struct(name), members));
+            draft_set(printout->drafts, output, name,
+                      finished_struct(printout, registry_struct(name), members));
     return output;
 }
 

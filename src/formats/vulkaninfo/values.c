@@ -40,7 +40,8 @@ static Draft *printed_integer(Printout *printout, const MemberInfo *member, char
         text = strchr(end, '(') + 1;
         end = text + strcspn(text, ")");
     } else if (*end == '.') {
-        bool is_version = ends_with(member->name, "Version") && pack_dotted_version(printout->import->arena, text, &packed);
+        bool is_version =
+            ends_with(member->name, "Version") && pack_dotted_version(printout->import->arena, text, &packed);
         return is_version ? yyjson_mut_uint(drafts, packed) : yyjson_mut_str(drafts, text);
     }
     *end = '\0';
@@ -51,7 +52,8 @@ static Draft *printed_integer(Printout *printout, const MemberInfo *member, char
 static Draft *printed_bytes(DraftStore *drafts, const MemberInfo *member, const char *text)
 {
     Draft *bytes = yyjson_mut_arr(drafts);
-    for (const char *at = text; strspn(at, "0123456789abcdef") >= 2 && yyjson_mut_arr_size(bytes) < member->size;) {
+    for (const char *at = text;
+         strspn(at, "0123456789abcdef") >= 2 && yyjson_mut_arr_size(bytes) < member->size;) {
         yyjson_mut_arr_add_uint(drafts, bytes, strtoul((char[]){at[0], at[1], '\0'}, NULL, 16));
         at += at[2] == '-' ? 3 : 2;
     }
@@ -69,7 +71,8 @@ static void record_bits(Printout *printout, const EnumInfo *type, uint64_t bits)
         PUSH(printout->import->arena, printout->bits, {type, bits});
 }
 
-static uint64_t bits_of_printed_name(Printout *printout, const EnumInfo *type, const Enumerant *known, const char *name)
+static uint64_t bits_of_printed_name(Printout *printout, const EnumInfo *type, const Enumerant *known,
+                                     const char *name)
 {
     if (!known && !equals(name, "None"))
         import_remember(printout->import, &printout->import->unknown, name);
@@ -104,12 +107,14 @@ static Draft *printed_tuple(Printout *printout, const char *text)
 static Draft *printed_scalar(Printout *printout, const MemberInfo *member, char *text)
 {
     DraftStore *drafts = printout->drafts;
-    const Enumerant *known = member->kind == MEMBER_ENUM ? printed_enumerant(member->enumeration, text) : NULL;
+    const Enumerant *known =
+        member->kind == MEMBER_ENUM ? printed_enumerant(member->enumeration, text) : NULL;
     if (known)
         return yyjson_mut_sint(drafts, known->value);
     switch (member->kind) {
     case MEMBER_FLAGS:
-        return *text >= '0' && *text <= '9' ? printed_integer(printout, member, text) : printed_flags(printout, member, text);
+        return *text >= '0' && *text <= '9' ? printed_integer(printout, member, text)
+                                            : printed_flags(printout, member, text);
     case MEMBER_UNSIGNED:
         return printed_integer(printout, member, text);
     case MEMBER_BYTES:
@@ -131,7 +136,8 @@ static bool is_at_item(const PrintedLines *lines)
     const char *name = line->name;
     if (line->value || !lines_in_section(lines))
         return false;
-    return *name == '-' || (*name >= '0' && *name <= '9') || (*name >= 'A' && *name <= 'Z' && name[1] && name[1] < 'a' && !strpbrk(name, " ,")) ||
+    return *name == '-' || (*name >= '0' && *name <= '9') ||
+           (*name >= 'A' && *name <= 'Z' && name[1] && name[1] < 'a' && !strpbrk(name, " ,")) ||
            equals(name, "None") || equals(name, "inf") || equals(name, "nan");
 }
 
@@ -144,13 +150,15 @@ Draft *read_printed_flags(Printout *printout, const EnumInfo *type, long count)
         const char *name = lines->line.name;
         const Enumerant *known = printed_enumerant(type, name);
         // In HTML, the next format follows the flags of the one before.
-        if (!known && (lines->line.may_be_cut || (count <= 0 && printed_enumerant(registry_enum("VkFormat"), name))))
+        if (!known &&
+            (lines->line.may_be_cut || (count <= 0 && printed_enumerant(registry_enum("VkFormat"), name))))
             break;
         count = !known && equals(name, "None") ? 1 : count;
         bits |= bits_of_printed_name(printout, type, known, lines_take(lines).name);
     }
     record_bits(printout, type, 0);
-    return list_is_whole(lines, count, found) ? yyjson_mut_uint(printout->drafts, bits) : yyjson_mut_null(printout->drafts);
+    return list_is_whole(lines, count, found) ? yyjson_mut_uint(printout->drafts, bits)
+                                              : yyjson_mut_null(printout->drafts);
 }
 
 static Draft *read_item_list(Printout *printout, const MemberInfo *member, long count)
@@ -161,13 +169,15 @@ static Draft *read_item_list(Printout *printout, const MemberInfo *member, long 
     Draft *items = yyjson_mut_arr(printout->drafts);
     while (is_at_item(lines) && (count == NO_COUNT || yyjson_mut_arr_size(items) < (size_t)count)) {
         PrintedLine line = lines_take(lines);
-        if (!equals(line.name, "None") && (!line.may_be_cut || printed_enumerant(member->enumeration, line.name)))
+        if (!equals(line.name, "None") &&
+            (!line.may_be_cut || printed_enumerant(member->enumeration, line.name)))
             draft_append(items, printed_scalar(printout, &item, line.name));
     }
     // Some releases count the present modes that go together, but do not fetch them.
     if (member->is_pointer && count > 0 && !yyjson_mut_arr_size(items) && !lines->follows_break)
         return yyjson_mut_null(printout->drafts);
-    return list_is_whole(lines, count, yyjson_mut_arr_size(items)) ? items : yyjson_mut_null(printout->drafts);
+    return list_is_whole(lines, count, yyjson_mut_arr_size(items)) ? items
+                                                                   : yyjson_mut_null(printout->drafts);
 }
 
 static Draft *read_struct_list(Printout *printout, const MemberInfo *member, long count)
@@ -178,18 +188,22 @@ static Draft *read_struct_list(Printout *printout, const MemberInfo *member, lon
         lines_take(lines);
         draft_append(items, read_printed_members(printout, member->structure));
     }
-    return list_is_whole(lines, count, yyjson_mut_arr_size(items)) ? items : yyjson_mut_null(printout->drafts);
+    return list_is_whole(lines, count, yyjson_mut_arr_size(items)) ? items
+                                                                   : yyjson_mut_null(printout->drafts);
 }
 
 Draft *read_printed_value(Printout *printout, const MemberInfo *member)
 {
     PrintedLine line = lines_take(&printout->lines);
     if (line.value)
-        return member->is_pointer && equals(line.value, "NULL") ? yyjson_mut_null(printout->drafts) : printed_scalar(printout, member, line.value);
+        return member->is_pointer && equals(line.value, "NULL")
+                   ? yyjson_mut_null(printout->drafts)
+                   : printed_scalar(printout, member, line.value);
     if (member->kind == MEMBER_STRUCT)
         return member->counted_by || member->length ? read_struct_list(printout, member, line.count)
                                                     : read_printed_members(printout, member->structure);
-    return member->kind == MEMBER_FLAGS ? read_printed_flags(printout, member->enumeration, line.count) : read_item_list(printout, member, line.count);
+    return member->kind == MEMBER_FLAGS ? read_printed_flags(printout, member->enumeration, line.count)
+                                        : read_item_list(printout, member, line.count);
 }
 
 // Before 1.1.126 each item of an array has a line "name[0] = value".
@@ -213,7 +227,8 @@ bool read_printed_member(Printout *printout, const StructInfo *structure, Draft 
             continue;
         if ((i || expected >= count) && yyjson_mut_obj_get(members, member->name))
             return false;
-        Draft *value = line->name[length] && line->value ? read_indexed_items(printout, member) : read_printed_value(printout, member);
+        Draft *value = line->name[length] && line->value ? read_indexed_items(printout, member)
+                                                         : read_printed_value(printout, member);
         return yyjson_mut_obj_add_val(printout->drafts, members, member->name, value);
     }
     return false;
@@ -239,13 +254,15 @@ Draft *read_printed_struct(Printout *printout, const StructInfo *structure)
             continue;
         // What else names a value is a log's, or belongs to the section around the struct.
         const PrintedLine *line = &lines->line;
-        if (!line->is_indented || !line->value || *line->name < 'a' || strpbrk(line->name, " [") || struct_member(structure, line->name))
+        if (!line->is_indented || !line->value || *line->name < 'a' || strpbrk(line->name, " [") ||
+            struct_member(structure, line->name))
             break;
         if (structure)
             import_remember(printout->import, &printout->import->unknown, line->name);
         lines_take(lines);
     }
-    lines->is_cut_off |= structure && lines->follows_break && yyjson_mut_obj_size(members) < structure->member_count;
+    lines->is_cut_off |=
+        structure && lines->follows_break && yyjson_mut_obj_size(members) < structure->member_count;
     return members;
 }
 
@@ -274,13 +291,15 @@ Draft *read_printed_extensions(Printout *printout, bool *is_whole)
     long count = lines_take(lines).count;
     Draft *list = yyjson_mut_arr(printout->drafts);
     // A driver's warning may stand between two of them.
-    while (lines_in_section(lines) && ((long)yyjson_mut_arr_size(list) < count || starts_with(lines->line.value, REVISION))) {
+    while (lines_in_section(lines) &&
+           ((long)yyjson_mut_arr_size(list) < count || starts_with(lines->line.value, REVISION))) {
         PrintedLine line = lines_take(lines);
         if (!starts_with(line.value, REVISION))
             continue;
         Draft *extension = yyjson_mut_arr_add_obj(printout->drafts, list);
         draft_set(printout->drafts, extension, "extensionName", draft_text(printout->drafts, line.name));
-        yyjson_mut_obj_add_uint(printout->drafts, extension, "specVersion", strtoul(line.value + strlen(REVISION), NULL, 10));
+        yyjson_mut_obj_add_uint(printout->drafts, extension, "specVersion",
+                                strtoul(line.value + strlen(REVISION), NULL, 10));
     }
     *is_whole = list_is_whole(lines, count, yyjson_mut_arr_size(list));
     return list;
@@ -307,7 +326,8 @@ void add_query_row(Printout *printout, size_t gpu_number, const char *command, D
 {
     DraftStore *drafts = printout->drafts;
     Draft *queries = queries_of_gpu(printout, gpu_number), *rows = DRAFT_AT(queries, command);
-    Draft *row = yyjson_mut_arr_add_obj(drafts, rows ? rows : yyjson_mut_obj_add_arr(drafts, queries, command));
+    Draft *row =
+        yyjson_mut_arr_add_obj(drafts, rows ? rows : yyjson_mut_obj_add_arr(drafts, queries, command));
     draft_set(drafts, row, "input", input);
     draft_set(drafts, row, "output", output ? output : yyjson_mut_null(drafts));
 }

@@ -1,5 +1,5 @@
-// vulkaninfo's spellings of values, turned into those that import_struct takes. Each reader begins at the line
-// in hand and takes what it reads. A value that is cut off is null.
+// vulkaninfo's spellings of values, turned into those that import_struct takes. Each reader begins at the
+// line in hand and takes what it reads. A value that is cut off is null.
 #pragma once
 
 #include "formats/vulkaninfo/printout.h"

@@ -10,11 +10,13 @@ static bool add_sampling(Printout *printout, Draft *info, const char *text)
     if (words.count != 2)
         return false;
     char *end;
-    unsigned long luma = strtoul(words.items[1], &end, 10), chroma = *end == ':' ? strtoul(end + 1, NULL, 10) : luma;
+    unsigned long luma = strtoul(words.items[1], &end, 10),
+                  chroma = *end == ':' ? strtoul(end + 1, NULL, 10) : luma;
     bool is_monochrome = equals_in_any_case(words.items[0], "monochrome");
     const char *names[][2] = {
-        {"chromaSubsampling", arena_printf(arena, "VK_VIDEO_CHROMA_SUBSAMPLING_%s_BIT_KHR",
-                                           is_monochrome ? "MONOCHROME" : join(arena, split(arena, words.items[0], ":"), ""))},
+        {"chromaSubsampling",
+         arena_printf(arena, "VK_VIDEO_CHROMA_SUBSAMPLING_%s_BIT_KHR",
+                      is_monochrome ? "MONOCHROME" : join(arena, split(arena, words.items[0], ":"), ""))},
         {"lumaBitDepth", arena_printf(arena, "VK_VIDEO_COMPONENT_BIT_DEPTH_%lu_BIT_KHR", luma)},
         {"chromaBitDepth", arena_printf(arena, "VK_VIDEO_COMPONENT_BIT_DEPTH_%lu_BIT_KHR", chroma)},
     };
@@ -28,7 +30,8 @@ static bool add_sampling(Printout *printout, Draft *info, const char *text)
 }
 
 // A profile whose capabilities are all unknown, but that is known to be supported.
-static Draft *named_entry(Printout *printout, const VideoCodec *codec, const VideoProfile *profile, const char *sampling)
+static Draft *named_entry(Printout *printout, const VideoCodec *codec, const VideoProfile *profile,
+                          const char *sampling)
 {
     DraftStore *drafts = printout->drafts;
     Draft *entry = yyjson_mut_obj(drafts), *structs = yyjson_mut_obj_add_obj(drafts, entry, "profile");
@@ -37,9 +40,12 @@ static Draft *named_entry(Printout *printout, const VideoCodec *codec, const Vid
     Draft *settings = yyjson_mut_obj_add_obj(drafts, structs, codec->profile_struct);
     for (const VideoSetting *setting = profile->settings; setting->member; setting++)
         yyjson_mut_obj_add_str(drafts, settings, setting->member,
-                               equals(setting->value, "VK_TRUE") ? "true" : equals(setting->value, "VK_FALSE") ? "false" : setting->value);
+                               equals(setting->value, "VK_TRUE")    ? "true"
+                               : equals(setting->value, "VK_FALSE") ? "false"
+                                                                    : setting->value);
     Draft *capabilities = yyjson_mut_obj_add_obj(drafts, entry, "capabilities");
-    yyjson_mut_obj_add_null(drafts, yyjson_mut_obj_add_obj(drafts, capabilities, "VkVideoCapabilitiesKHR"), "flags");
+    yyjson_mut_obj_add_null(drafts, yyjson_mut_obj_add_obj(drafts, capabilities, "VkVideoCapabilitiesKHR"),
+                            "flags");
     return add_sampling(printout, info, sampling) ? entry : NULL;
 }
 
@@ -48,10 +54,12 @@ static Draft *entry_of_name(Printout *printout, const char *name)
 {
     const char *opening = strstr(name, " ("), *closing = opening ? strstr(opening, ") ") : NULL;
     for (const VideoCodec *codec = registry_video_codecs; closing && codec->name; codec++)
-        for (const VideoProfile *profile = codec->profiles; starts_with(name, codec->name) && profile->name; profile++)
+        for (const VideoProfile *profile = codec->profiles; starts_with(name, codec->name) && profile->name;
+             profile++)
             if (equals(profile->name, closing + strlen(") ")))
                 return named_entry(printout, codec, profile,
-                                   arena_strndup(printout->import->arena, opening + strlen(" ("), (size_t)(closing - opening) - strlen(" (")));
+                                   arena_strndup(printout->import->arena, opening + strlen(" ("),
+                                                 (size_t)(closing - opening) - strlen(" (")));
     return NULL;
 }
 
@@ -74,7 +82,8 @@ static bool read_formats(Printout *printout, Draft *entry)
     PrintedLines *lines = &printout->lines;
     Draft *uses = yyjson_mut_obj_add_obj(printout->drafts, entry, "formats");
     bool is_whole = true;
-    for (lines_take(lines); lines_in_section(lines) && !lines->line.value && !strchr(lines->line.name, '(') && !starts_with(lines->line.name, "Video ");) {
+    for (lines_take(lines); lines_in_section(lines) && !lines->line.value && !strchr(lines->line.name, '(') &&
+                            !starts_with(lines->line.name, "Video ");) {
         PrintedLine use = lines_take(lines);
         Draft *formats = yyjson_mut_obj_add_arr(printout->drafts, uses, use.name);
         while (strstr(lines->line.name, " Format #")) {
