@@ -1,4 +1,5 @@
-// Asking this machine's drivers. Each runs in a worker process, so nothing that one does is fatal.
+// src/capture/ makes the report of this machine, and never loads a driver: workers do, so that nothing a driver
+// does is fatal. It first gathers evidence, from workers and from host/; then diagnosis/ turns it into problems.
 #pragma once
 
 #include "base/error.h"

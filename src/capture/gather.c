@@ -1,257 +1,147 @@
 // One worker asks all drivers together: it is fastest, and gives the order that programs see.
-// Only if that goes wrong, or leaves a question open, does each driver get a worker to itself.
-#include "base/strings.h"
-#include "capture/survey.h"
+// Only if that goes wrong, or leaves a question open, are more workers started.
+#include "capture/gather.h"
 
-static Manifests loadable_drivers(Survey *survey)
+#include "capture/attribution.h"
+#include "capture/host/platform.h"
+#include "capture/job_kinds.h"
+#include "capture/matching.h"
+
+// Older loaders take no notice of the file's drivers and devices
+// (https://github.com/KhronosGroup/Vulkan-Loader/pull/1695).
+static bool loader_obeys_settings(Evidence *evidence)
 {
-    Manifests loadable = {0};
-    FOR_EACH (manifest, survey->manifests)
-        if (is_loadable(*manifest))
-            PUSH(survey->arena, loadable, *manifest);
-    return loadable;
+    Job *scan = scanning_job(evidence);
+    run_job(&evidence->supervisor, scan);
+    const char *version = DRAFT_STRING(scan->instance, "apiVersion");
+    return version && compare_naturally(version, "1.4.316") >= 0;
 }
 
-static Job *new_job(Survey *survey, Depth depth)
+static void find_loader_files(Evidence *evidence)
 {
-    Job *job = ARENA_NEW(survey->arena, Job);
-    job->assignment = (Assignment){depth, .keeps_display = survey->supervisor.request->depth == DEPTH_FULL};
-    return job;
+    evidence->layers = find_implicit_layers(evidence->arena);
+    evidence->settings = find_loader_settings(evidence->arena);
+    if (evidence->settings.path && !loader_obeys_settings(evidence))
+        evidence->settings = (LoaderSettings){0};
+    evidence->manifests = find_drivers(evidence->arena, &evidence->settings);
 }
 
-static Job *job_for_all(Survey *survey)
+static void adopt(Evidence *evidence, Jobs jobs)
 {
-    Job *job = new_job(survey, survey->supervisor.request->depth);
-    job->manifests = loadable_drivers(survey);
-    job->has_all_drivers = true;
-    return job;
+    adopt_jobs(evidence, jobs);
+    match_cards(evidence);
 }
 
-static Job *without_layers(Survey *survey, Job *job, const Layer *except)
+static void adopt_together(Evidence *evidence)
 {
-    FOR_EACH (layer, survey->layers)
-        if (layer != except)
-            PUSH(survey->arena, job->assignment.environment, {layer->off_switch, "1"});
-    return job;
+    const Job *together = evidence->together;
+    note_driver_statuses(evidence, together);
+    adopt(evidence, (Jobs){&evidence->together, 1, 1});
+    evidence->has_loader = !together->no_loader && !together->start_failure;
 }
 
-static Job *job_for_one(Survey *survey, Manifest *manifest, Depth depth)
+static void inspect_cards(Evidence *evidence)
 {
-    // To sort devices the loader queries each one, so one bad device would take its neighbours with it.
-    const Variable variables[] = {{"VK_DRIVER_FILES", manifest->path},
-                                  {"VK_ICD_FILENAMES", manifest->path},
-                                  {"VK_LOADER_DISABLE_SELECT", "1"}};
-    Job *job = new_job(survey, depth);
-    PUSH(survey->arena, job->manifests, manifest);
-    for (size_t i = 0; i < COUNT_OF(variables); i++)
-        PUSH(survey->arena, job->assignment.environment, variables[i]);
-    return without_layers(survey, job, NULL);
+    FOR_EACH (card, evidence->cards)
+        if (host_platform.inspect_card)
+            host_platform.inspect_card(evidence->arena, card, !has_hung(evidence->together));
 }
 
-static Jobs ask_each_alone(Survey *survey, Manifests manifests, Depth depth)
+static bool went_well(const Job *job)
 {
-    Jobs jobs = {0};
-    FOR_EACH (manifest, manifests)
-        PUSH(survey->arena, jobs, job_for_one(survey, *manifest, depth));
-    run_jobs(&survey->supervisor, jobs);
-    FOR_EACH (job, jobs)
-        judge_drivers(survey, *job);
-    return jobs;
+    return job->is_complete && job->devices.count;
 }
 
-static const Fault *driver_fault(const Job *job)
+static bool may_lack_a_manifest(const Evidence *evidence)
 {
-    FOR_EACH (fault, job->assignment.faults)
-        if (fault->step.kind != STEP_WINDOW_SYSTEM)
-            return fault;
-    return NULL;
+    if (search_override(&evidence->settings))
+        return false;
+    FOR_EACH (card, evidence->cards)
+        if (card_lacks_device(evidence, card))
+            return true;
+    return evidence->together->unlisted_drivers.count || !went_well(evidence->together);
 }
 
-// The loader says so with an error.
-static bool found_no_device(const Job *job)
+// NixOS's loader searches /run/opengl-driver/share (https://github.com/NixOS/nixpkgs/pull/62869), and
+// conda's and Homebrew's their own prefix.
+static void learn_built_in_folders(Evidence *evidence)
 {
-    return equals(job->failed_command, "vkEnumeratePhysicalDevices") &&
-           job->failed_result == VK_ERROR_INITIALIZATION_FAILED;
+    Job *scan = scanning_job(evidence);
+    run_job(&evidence->supervisor, scan);
+    Names paths = scanned_manifests(evidence->arena, scan);
+    FOR_EACH (path, paths)
+        if (add_driver(evidence->arena, &evidence->manifests, *path, &evidence->settings))
+            evidence->together->unlisted_drivers.count = 0;
 }
 
-static bool are_alike(const Fault *first, const Fault *second)
+// Whether a worker that is told to load one driver would load only that.
+static bool can_isolate(const Evidence *evidence)
 {
-    return first && second ? first->is_hang == second->is_hang && equals(first->step.name, second->step.name)
-                           : first == second;
+    return !evidence->together->unlisted_drivers.count &&
+           (!evidence->settings.path || evidence->settings.can_be_escaped);
 }
 
-// Whether a driver alone ran into the same.
-static bool is_a_drivers_own(const Fault *fault, Jobs alone)
+static void gather_without_isolation(Evidence *evidence)
+{
+    if (!evidence->together->is_complete && evidence->together->devices.count) {
+        resume_job(&evidence->supervisor, evidence->together);
+        adopt_together(evidence);
+    }
+    if (evidence->together->devices.count)
+        attribute_devices(evidence, false);
+}
+
+static bool did_a_driver_alone_do_the_same(const Fault *fault, Jobs alone)
 {
     FOR_EACH (job, alone)
         FOR_EACH (own, (*job)->assignment.faults)
-            if (are_alike(fault, own))
+            if (faults_are_alike(fault, own))
                 return true;
     return false;
 }
 
-// `control` ran without any layer.
-static void blame_layer(Survey *survey, const Layer *layer, const Job *trial, const Job *control)
+static void try_each_layer(Evidence *evidence)
 {
-    const char *hint = arena_printf(
-        survey->arena, "Set %s=1, or remove the layer. This report was made without it.", layer->off_switch);
-    const Fault *fault = driver_fault(trial);
-    if (fault && !are_alike(fault, driver_fault(control)))
-        add_problem(survey, PROBLEM_LAYER_FAILED, layer->manifest, hint, "The implicit layer %s %s.",
-                    layer->name, describe_fault(survey->arena, fault));
-    else if (trial->failed_command && !control->failed_command && !found_no_device(trial))
-        add_problem(survey, PROBLEM_LAYER_FAILED, layer->manifest, hint,
-                    "The implicit layer %s makes %s return %s.", layer->name, trial->failed_command,
-                    result_name(trial->failed_result));
-    else if (trial->devices.count < control->devices.count)
-        add_problem(survey, PROBLEM_LAYER_HIDES_DEVICE, layer->manifest, hint,
-                    "The implicit layer %s hides %zu of %zu devices from programs.", layer->name,
-                    control->devices.count - trial->devices.count, control->devices.count);
+    Jobs jobs = {0};
+    FOR_EACH (layer, evidence->layers)
+        PUSH(evidence->arena, jobs, without_layers(evidence, job_for_all(evidence), layer));
+    evidence->layer_trials = jobs;
+    evidence->control = evidence->together;
+    if (jobs.count)
+        evidence->control =
+            *(Job **)PUSH(evidence->arena, jobs, without_layers(evidence, job_for_all(evidence), NULL));
+    run_jobs(&evidence->supervisor, jobs);
 }
 
-// No driver does this alone, so the cause is a layer or their being together. Tries each layer, and none.
-static void find_culprit(Survey *survey, const Job *together, bool has_sick_driver)
+static void gather_separately(Evidence *evidence)
 {
-    Jobs trials = {0};
-    FOR_EACH (layer, survey->layers)
-        PUSH(survey->arena, trials, without_layers(survey, job_for_all(survey), layer));
-    const Job *control = together;
-    if (trials.count)
-        control = *(Job **)PUSH(survey->arena, trials, without_layers(survey, job_for_all(survey), NULL));
-    run_jobs(&survey->supervisor, trials);
-
-    Draft *problems = DRAFT_AT(survey->report, "problems");
-    size_t before = yyjson_mut_arr_size(problems);
-    for (size_t i = 0; i < survey->layers.count; i++)
-        blame_layer(survey, &survey->layers.items[i], trials.items[i], control);
-    const Fault *fault = driver_fault(together);
-    if (fault && !has_sick_driver && yyjson_mut_arr_size(problems) == before)
-        add_problem(survey, PROBLEM_DRIVERS_CONFLICT, fault->step.name, NULL,
-                    "With all drivers and layers loaded, one of them %s; each driver works alone.",
-                    describe_fault(survey->arena, fault));
-}
-
-static void gather_separately(Survey *survey, const Job *together)
-{
-    Jobs jobs = ask_each_alone(survey, loadable_drivers(survey), survey->supervisor.request->depth);
-    adopt_jobs(survey, jobs);
-    bool has_hang = false, has_fault = false;
-    FOR_EACH (job, jobs) {
-        report_job_problems(survey, *job);
-        FOR_EACH (fault, (*job)->assignment.faults)
-            has_hang |= fault->is_hang;
-        has_fault |= driver_fault(*job) != NULL;
-    }
-    const Fault *fault = driver_fault(together);
-    bool is_explained = fault && is_a_drivers_own(fault, jobs);
+    adopt(evidence, ask_each_alone(evidence, loadable_drivers(evidence), evidence->supervisor.request->depth));
     // After a driver's hang there is no time for trials.
-    if (!is_explained && !has_hang && (fault || together->devices.count < survey->sightings.count))
-        find_culprit(survey, together, has_fault);
+    FOR_EACH (job, evidence->jobs)
+        if (has_hung(*job))
+            return;
+    const Fault *fault = driver_fault(evidence->together);
+    if (fault ? !did_a_driver_alone_do_the_same(fault, evidence->jobs)
+              : evidence->together->devices.count < evidence->devices.count)
+        try_each_layer(evidence);
 }
 
-static bool may_own(const Manifest *manifest, const Sighting *sighting)
+void gather_evidence(Evidence *evidence)
 {
-    Draft *properties = DRAFT_AT(sighting->device, "properties");
-    return manifest->known &&
-           equals(manifest->known->driver_id,
-                  DRAFT_STRING(properties, "VkPhysicalDeviceDriverProperties", "driverID"));
-}
-
-static size_t count_possible_owners(Manifests manifests, const Sighting *sighting)
-{
-    size_t count = 0;
-    FOR_EACH (manifest, manifests)
-        count += may_own(*manifest, sighting);
-    return count;
-}
-
-// Whether only a worker of its own can tell what this driver contributes.
-static bool is_in_question(const Survey *survey, Manifests loadable, const Manifest *manifest)
-{
-    FOR_EACH (layer, survey->layers)
-        if (layer_may_hide_devices(layer))
-            return true;
-    if (loadable.count == 1)
-        return false;
-    bool owns_any = false;
-    FOR_EACH (sighting, survey->sightings) {
-        size_t owners = count_possible_owners(loadable, sighting);
-        if (owners == 0 || (owners > 1 && may_own(manifest, sighting)))
-            return true;
-        owns_any |= may_own(manifest, sighting);
-    }
-    return !manifest->known || (!owns_any && driver_misses_a_card(survey, manifest));
-}
-
-static bool is_same_device(Draft *first, Draft *second)
-{
-    static const char *const IDENTITY[][2] = {
-        {"VkPhysicalDeviceProperties", "vendorID"},
-        {"VkPhysicalDeviceProperties", "deviceID"},
-        {"VkPhysicalDeviceProperties", "driverVersion"},
-        {"VkPhysicalDeviceProperties", "deviceName"},
-        {"VkPhysicalDeviceIDProperties", "deviceUUID"},
-        {"VkPhysicalDevicePCIBusInfoPropertiesEXT", "pciBus"},
-    };
-    for (size_t i = 0; i < COUNT_OF(IDENTITY); i++) {
-        Draft *left = DRAFT_AT(first, "properties", IDENTITY[i][0], IDENTITY[i][1]);
-        Draft *right = DRAFT_AT(second, "properties", IDENTITY[i][0], IDENTITY[i][1]);
-        if (left && right && !yyjson_mut_equals(left, right))
-            return false;
-    }
-    return true;
-}
-
-static bool claim_device(Survey *survey, Draft *device, Manifest *manifest)
-{
-    FOR_EACH (sighting, survey->sightings)
-        if (!sighting->manifest && is_same_device(sighting->device, device))
-            return (sighting->manifest = manifest);
-    return false;
-}
-
-// Gives each device its manifest. False if a driver alone shows a device, or a fault, that all together did
-// not.
-static bool attribute_devices(Survey *survey, const Job *together)
-{
-    Manifests loadable = loadable_drivers(survey), in_question = {0}, inferred = {0};
-    FOR_EACH (manifest, loadable) {
-        Manifests *list = !together->unlisted_drivers.count && is_in_question(survey, loadable, *manifest)
-                              ? &in_question
-                              : &inferred;
-        PUSH(survey->arena, *list, *manifest);
-    }
-    Jobs jobs = ask_each_alone(survey, in_question, DEPTH_IDENTITY);
-    FOR_EACH (job, jobs) {
-        if (driver_fault(*job))
-            return false;
-        FOR_EACH (device, (*job)->devices)
-            if (!claim_device(survey, *device, (*job)->manifests.items[0]))
-                return false;
-    }
-    bool is_only_driver = loadable.count == 1 && !together->unlisted_drivers.count;
-    FOR_EACH (manifest, inferred) {
-        (*manifest)->status = DRIVER_NO_HARDWARE;
-        FOR_EACH (sighting, survey->sightings)
-            if (!sighting->manifest && (is_only_driver || may_own(*manifest, sighting))) {
-                sighting->manifest = *manifest;
-                (*manifest)->status = DRIVER_HAS_DEVICES;
-            }
-    }
-    return true;
-}
-
-void gather_devices(Survey *survey)
-{
-    Job *together = job_for_all(survey);
-    run_job(&survey->supervisor, together);
-    judge_drivers(survey, together);
-    adopt_jobs(survey, (Jobs){&together, 1, 1});
-    survey->has_loader = !together->no_loader && !together->start_failure;
-    bool went_well = together->is_complete && together->devices.count;
-    if (!survey->has_loader || !loadable_drivers(survey).count ||
-        (went_well && attribute_devices(survey, together)))
-        report_job_problems(survey, together);
-    else
-        gather_separately(survey, together);
+    find_loader_files(evidence);
+    evidence->together = job_for_all(evidence);
+    start_job(&evidence->supervisor, evidence->together);
+    host_platform.describe_system(evidence->arena, &evidence->system);
+    evidence->cards = host_platform.find_cards(evidence->arena);
+    finish_job(&evidence->supervisor, evidence->together);
+    adopt_together(evidence);
+    inspect_cards(evidence);
+    if (!evidence->has_loader)
+        return;
+    if (may_lack_a_manifest(evidence))
+        learn_built_in_folders(evidence);
+    if (!can_isolate(evidence) || !loadable_drivers(evidence).count)
+        gather_without_isolation(evidence);
+    else if (!went_well(evidence->together) || !attribute_devices(evidence, true))
+        gather_separately(evidence);
 }

@@ -26,6 +26,28 @@ const char *describe_fault(Arena *arena, const Fault *fault)
                         step->structure, *step->detail ? " for " : "", step->detail);
 }
 
+const Fault *driver_fault(const Job *job)
+{
+    FOR_EACH (fault, job->assignment.faults)
+        if (fault->step.kind != STEP_WINDOW_SYSTEM)
+            return fault;
+    return NULL;
+}
+
+bool has_hung(const Job *job)
+{
+    FOR_EACH (fault, job->assignment.faults)
+        if (fault->is_hang)
+            return true;
+    return false;
+}
+
+bool faults_are_alike(const Fault *first, const Fault *second)
+{
+    return first && second ? first->is_hang == second->is_hang && equals(first->step.name, second->step.name)
+                           : first == second;
+}
+
 bool gave_up_on(const Job *job, int device)
 {
     return count_faults(&job->assignment, device, false) >= MOST_FAULTS_ON_DEVICE ||
@@ -80,6 +102,10 @@ static void close_worker(Supervisor *supervisor, Job *job)
     os_child_release(job->worker);
     job->worker = NULL;
     Names lines = split(arena, printed, "\n");
+    if (job->keeps_output) {
+        job->output = lines;
+        return;
+    }
     FOR_EACH (line, lines) {
         if (supervisor->lines_passed_on.count >= MOST_LINES_PASSED_ON ||
             names_contain(supervisor->lines_passed_on, *line))
@@ -115,8 +141,7 @@ static bool plan_next_worker(const Supervisor *supervisor, Job *job, const Fault
         return false;
     if (assignment->probes.count)
         return !fault->is_hang && !gave_up_on(job, step->device);
-    // No worker could be given an unlisted driver alone, and a window system is no driver's fault.
-    if (job->has_all_drivers && !job->unlisted_drivers.count && step->kind != STEP_WINDOW_SYSTEM)
+    if (job->stops_at_fault && step->kind != STEP_WINDOW_SYSTEM)
         return false;
     if (gave_up_on(job, step->device))
         PUSH(supervisor->arena, assignment->finished, step->device);
@@ -200,12 +225,14 @@ static void attend_to(Supervisor *supervisor, Job *job, double elapsed)
         recover(supervisor, job, "stopped answering", true);
 }
 
-void run_jobs(Supervisor *supervisor, Jobs jobs)
+void start_job(Supervisor *supervisor, Job *job)
 {
-    FOR_EACH (job, jobs) {
-        (*job)->instance = yyjson_mut_obj(supervisor->drafts);
-        start_worker(supervisor, *job);
-    }
+    job->instance = yyjson_mut_obj(supervisor->drafts);
+    start_worker(supervisor, job);
+}
+
+static void finish_jobs(Supervisor *supervisor, Jobs jobs)
+{
     OsChild **running = ARENA_ARRAY(supervisor->arena, OsChild *, jobs.count);
     for (double before = os_seconds();;) {
         size_t count = 0;
@@ -222,6 +249,27 @@ void run_jobs(Supervisor *supervisor, Jobs jobs)
             if ((*job)->worker)
                 attend_to(supervisor, *job, elapsed);
     }
+}
+
+void finish_job(Supervisor *supervisor, Job *job)
+{
+    finish_jobs(supervisor, (Jobs){&job, 1, 1});
+}
+
+void resume_job(Supervisor *supervisor, Job *job)
+{
+    job->stops_at_fault = false;
+    size_t faults = job->assignment.faults.count;
+    if (faults && plan_next_worker(supervisor, job, &job->assignment.faults.items[faults - 1]))
+        start_worker(supervisor, job);
+    finish_job(supervisor, job);
+}
+
+void run_jobs(Supervisor *supervisor, Jobs jobs)
+{
+    FOR_EACH (job, jobs)
+        start_job(supervisor, *job);
+    finish_jobs(supervisor, jobs);
 }
 
 void run_job(Supervisor *supervisor, Job *job)

@@ -6,9 +6,12 @@
 #include "capture/host/manifests.h"
 #include "registry.h"
 
+// What came of opening a driver's library.
 typedef struct {
-    const char *manifest, *message;
-} LoadError;
+    const char *manifest;
+    LoadOutcome outcome;
+    const char *detail;
+} LibraryLoad;
 
 typedef struct {
     int device;
@@ -18,16 +21,20 @@ typedef struct {
 typedef struct {
     Manifests manifests; // the drivers that the loader should find
     Assignment assignment;
-    bool has_all_drivers; // if one fails it stops, so that each can be tried alone
+    Manifest *sole_driver; // if it was given only one
+    bool stops_at_fault;   // so that each driver can be tried alone
+    bool keeps_output;     // what its worker prints goes to `output`, and not to the user
 
     int earlier_hangs; // of probes on its device
 
     Draft *instance;
     VECTOR(Draft *) devices;
     VECTOR(JobProblem) problems;
-    VECTOR(LoadError) load_errors;
+    VECTOR(LibraryLoad) loads;
+    Names output;
     Names unlisted_drivers;
     const char *no_loader;      // why, if there is none
+    const char *loader_name; // the file that was looked for then
     const char *failed_command; // the one that kept it from starting, with its result
     VkResult failed_result;
     const char *start_failure; // why no worker could be made, or NULL
@@ -58,10 +65,19 @@ typedef struct {
 // Runs them side by side, to their ends.
 void run_jobs(Supervisor *supervisor, Jobs jobs);
 void run_job(Supervisor *supervisor, Job *job);
+// run_job in two halves, for work that can be done meanwhile.
+void start_job(Supervisor *supervisor, Job *job);
+void finish_job(Supervisor *supervisor, Job *job);
+// Carries on, to its end, with a job that stopped at a fault.
+void resume_job(Supervisor *supervisor, Job *job);
 
 // Takes in the whole lines of `unread`, whose last `fresh` bytes have just come (job_records.c).
 void take_records(Supervisor *supervisor, Job *job, size_t fresh);
 // Such as "crashed (SIGSEGV) in vkGetPhysicalDeviceFeatures2 with VkPhysicalDeviceMultiviewFeatures".
 const char *describe_fault(Arena *arena, const Fault *fault);
+// Its first fault that is not a window system's, or NULL.
+const Fault *driver_fault(const Job *job);
+bool has_hung(const Job *job);
+bool faults_are_alike(const Fault *first, const Fault *second);
 // Whether it failed so often on this device that the rest was not asked.
 bool gave_up_on(const Job *job, int device);

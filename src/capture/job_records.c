@@ -46,13 +46,16 @@ static void take_record(Supervisor *supervisor, Job *job, Record record)
         PUSH(arena, job->assignment.finished, record.device);
     } else if (equals(record.key, RECORD_PROBLEM)) {
         take_problem(supervisor, job, record);
-    } else if (equals(record.key, RECORD_LOAD_ERROR)) {
-        PUSH(arena, job->load_errors, {record.subkey, text});
+    } else if (equals(record.key, RECORD_LOAD)) {
+        PUSH(arena, job->loads, {record.subkey, (LoadOutcome)JSON_UINT(record.value, "outcome"), arena_strdup(arena, OR_ELSE(JSON_STRING(record.value, "detail"), ""))});
+    } else if (equals(record.key, RECORD_WORKER_FAILED)) {
+        job->start_failure = text;
     } else if (equals(record.key, RECORD_UNLISTED)) {
         if (!names_contain(job->unlisted_drivers, text))
             PUSH(arena, job->unlisted_drivers, text);
     } else if (equals(record.key, RECORD_NO_LOADER)) {
         job->no_loader = text;
+        job->loader_name = record.subkey;
     } else if (equals(record.key, RECORD_START_FAILED)) {
         job->failed_command = record.subkey;
         job->failed_result = yyjson_get_int(record.value);

@@ -4,14 +4,13 @@
 
 #define REPORT_TO_MAKER "Update the driver, or send this report to its maker."
 
+// Without a hint here, the diagnosis gives one that fits the cause and the place.
 static const struct {
     const char *severity, *code, *hint;
 } KINDS[] = {
-    [PROBLEM_NO_LOADER] = {"error", "no-loader",
-                           "Install the Vulkan loader: libvulkan1 on Debian and Ubuntu."},
-    [PROBLEM_NO_DEVICE] = {"warning", "no-device", "For a software renderer, install mesa-vulkan-drivers."},
-    [PROBLEM_SOFTWARE_ONLY] = {"warning", "software-only",
-                               "Programs will run on the CPU. If there should be a GPU, check its driver."},
+    [PROBLEM_NO_LOADER] = {"error", "no-loader"},
+    [PROBLEM_NO_DEVICE] = {"warning", "no-device"},
+    [PROBLEM_SOFTWARE_ONLY] = {"warning", "software-only"},
     [PROBLEM_DUPLICATE_DEVICE] = {"warning", "duplicate-device",
                                   "Remove one of the manifests, or choose one with VK_DRIVER_FILES."},
     [PROBLEM_WORKER_FAILED] = {"error", "worker-failed", "Raise the limits on processes and open files."},
@@ -34,9 +33,10 @@ static const struct {
                                   "Reinstall the driver, or correct the file or the variable that names it."},
     [PROBLEM_UNLISTED_DRIVER] =
         {"warning", "unlisted-driver",
-         "The loader ignores VK_DRIVER_FILES in elevated processes, and may search folders of its own."},
+         "The loader ignores VK_DRIVER_FILES in elevated processes. Run capsdump as an ordinary user."},
     [PROBLEM_LAYER_FAILED] = {"error", "layer-failed", NULL},
     [PROBLEM_LAYER_HIDES_DEVICE] = {"warning", "layer-hides-device", NULL},
+    [PROBLEM_DEVICE_HIDDEN] = {"warning", "device-hidden", "Choose all devices in Vulkan Configurator, or remove the file."},
     [PROBLEM_QUERY_FAILED] = {"error", "query-failed", REPORT_TO_MAKER},
     [PROBLEM_COMMAND_MISSING] = {"error", "command-missing", "Update the Vulkan loader and the driver."},
     [PROBLEM_BAD_COUNT] = {"error", "bad-count", REPORT_TO_MAKER},
@@ -56,25 +56,28 @@ static const struct {
                                   "Run inside a desktop session to see its surfaces."},
     [PROBLEM_DISPLAYS_UNKNOWN] = {"note", "displays-unknown",
                                   "That is usual for a compute card, and in a container."},
-    [PROBLEM_CARD_NO_KERNEL_DRIVER] =
-        {"warning", "card-no-kernel-driver",
-         "Install the card's kernel module and firmware; the kernel log says what failed."},
-    [PROBLEM_CARD_NO_DRIVER] = {"warning", "card-no-driver", NULL},
-    [PROBLEM_CARD_NOT_IN_CONTAINER] = {"warning", "card-not-in-container",
-                                       "If it should be here, pass it in with --gpus or --device."},
-    [PROBLEM_CARD_NO_GRAPHICS_CAPABILITY] =
-        {"warning", "card-no-graphics-capability",
-         "Start the container with NVIDIA_DRIVER_CAPABILITIES=graphics,compute,utility."},
-    [PROBLEM_CARD_FILTERED] = {"warning", "card-filtered", "Unset the variable to see every card."},
-    [PROBLEM_CARD_NO_ACCESS] =
-        {"error", "card-no-access",
-         "Add this user to the group that owns it, usually render or video, and log in again."},
-    [PROBLEM_CARD_DRIVER_FAILED] =
-        {"error", "card-driver-failed",
-         "Reinstall the driver, and check that its libraries and kernel module are of one version."},
-    [PROBLEM_CARD_UNSUPPORTED] = {"warning", "card-unsupported",
-                                  "The card may be too old for Vulkan, or too new for the driver."},
+    [PROBLEM_CARD_NO_KERNEL_DRIVER] = {"warning", "card-no-kernel-driver"},
+    [PROBLEM_CARD_NO_DRIVER] = {"warning", "card-no-driver"},
+    [PROBLEM_CARD_NOT_IN_CONTAINER] = {"note", "card-not-in-container"},
+    [PROBLEM_CARD_NO_GRAPHICS_CAPABILITY] = {"warning", "card-no-graphics-capability"},
+    [PROBLEM_CARD_FILTERED] = {"warning", "card-filtered"},
+    [PROBLEM_CARD_NO_ACCESS] = {"error", "card-no-access"},
+    [PROBLEM_CARD_DRIVER_FAILED] = {"error", "card-driver-failed"},
+    [PROBLEM_CARD_UNSUPPORTED] = {"warning", "card-unsupported"},
+    [PROBLEM_CARD_WRONG_KERNEL_DRIVER] = {"warning", "card-wrong-kernel-driver"},
+    [PROBLEM_CARD_PARTITIONED] = {"note", "card-partitioned"},
+    [PROBLEM_CARD_NO_VULKAN] = {"note", "card-no-vulkan"},
 };
+
+const char *problem_code(ProblemKind kind)
+{
+    return KINDS[kind].code;
+}
+
+const char *problem_severity(ProblemKind kind)
+{
+    return KINDS[kind].severity;
+}
 
 Draft *draft_problem(DraftStore *drafts, ProblemKind kind, const char *where, const char *message,
                      const char *hint)

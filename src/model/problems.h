@@ -21,6 +21,7 @@ typedef enum {
     PROBLEM_UNLISTED_DRIVER,
     PROBLEM_LAYER_FAILED,
     PROBLEM_LAYER_HIDES_DEVICE,
+    PROBLEM_DEVICE_HIDDEN,
     PROBLEM_QUERY_FAILED,
     PROBLEM_COMMAND_MISSING,
     PROBLEM_BAD_COUNT,
@@ -41,8 +42,13 @@ typedef enum {
     PROBLEM_CARD_NO_ACCESS,
     PROBLEM_CARD_DRIVER_FAILED,
     PROBLEM_CARD_UNSUPPORTED,
+    PROBLEM_CARD_WRONG_KERNEL_DRIVER,
+    PROBLEM_CARD_PARTITIONED,
+    PROBLEM_CARD_NO_VULKAN,
 } ProblemKind;
 
+const char *problem_code(ProblemKind kind);
+const char *problem_severity(ProblemKind kind);
 // `hint` may be NULL for the kind's usual one.
 Draft *draft_problem(DraftStore *drafts, ProblemKind kind, const char *where, const char *message,
                      const char *hint);

@@ -1,43 +1,122 @@
 #include "worker/libraries.h"
 
+#include <errno.h>
+
+#include "base/files.h"
 #include "base/strings.h"
 #include "model/known_drivers.h"
 
-static void *open_or_report(Session *session, const DriverFiles *driver, const char *library)
+// macOS does not search the folders that Homebrew and the Vulkan SDK install to. MoltenVK can stand in for
+// the loader.
+static const char *const LOADER_NAMES[OS_PLATFORM_COUNT][5] = {
+    [OS_LINUX] = {"libvulkan.so.1"},
+    [OS_WINDOWS] = {"vulkan-1.dll"},
+    [OS_MACOS] = {"libvulkan.1.dylib", "/usr/local/lib/libvulkan.1.dylib",
+                  "/opt/homebrew/lib/libvulkan.1.dylib", "libMoltenVK.dylib"},
+};
+
+// How dynamic linkers name a file that they did not find: what stands before and after the name.
+static const char *const NOT_FOUND_WORDINGS[][2] = {
+    {"", ": cannot open shared object file: No such file"}, // glibc
+    {"Error loading shared library ", ": No such file"},    // musl
+    {"Library not loaded: ", "\n"},                         // macOS
+};
+static const char *const OTHER_ARCHITECTURE_WORDINGS[] = {"wrong ELF class", "Exec format error",
+                                                          "incompatible architecture"};
+
+static const char *file_not_found(Arena *arena, const char *message)
 {
-    begin_step(session, STEP_START, "dlopen", 0, NULL, library);
-    void *handle = os_open_library(library);
-    if (!handle)
-        send_record(session, RECORD_LOAD_ERROR, driver->manifest,
-                    yyjson_mut_strcpy(session->drafts, os_library_error()));
-    return handle;
+    for (size_t i = 0; i < COUNT_OF(NOT_FOUND_WORDINGS); i++) {
+        const char *before = strstr(message, NOT_FOUND_WORDINGS[i][0]);
+        const char *name = before ? before + strlen(NOT_FOUND_WORDINGS[i][0]) : NULL;
+        const char *after = name ? strstr(name, NOT_FOUND_WORDINGS[i][1]) : NULL;
+        if (after)
+            return arena_strndup(arena, name, (size_t)(after - name));
+    }
+    return NULL;
 }
 
-void check_hidden_dependencies(Session *session)
+static void send_load(Session *session, const DriverFiles *driver, LoadOutcome outcome, const char *detail)
 {
-    FOR_EACH (driver, session->assignment->drivers) {
-        const KnownDriver *known = known_driver(driver->library);
-        if (known && known->opens && os_loaded_library(driver->library))
-            open_or_report(session, driver, known->opens);
+    Draft *record = yyjson_mut_obj(session->drafts);
+    yyjson_mut_obj_add_uint(session->drafts, record, "outcome", outcome);
+    draft_set(session->drafts, record, "detail", draft_text(session->drafts, detail));
+    send_record(session, RECORD_LOAD, driver->manifest, record);
+}
+
+static void send_load_failure(Session *session, const DriverFiles *driver, const char *message)
+{
+    const char *missing = file_not_found(session->arena, message);
+    bool is_path = file_name(driver->library) != driver->library;
+    bool is_itself = equals(missing, driver->library);
+    // glibc calls a file for another processor missing.
+    bool is_foreign = is_path && is_itself;
+    for (size_t i = 0; i < COUNT_OF(OTHER_ARCHITECTURE_WORDINGS); i++)
+        is_foreign |= strstr(message, OTHER_ARCHITECTURE_WORDINGS[i]) != NULL;
+    if (is_path ? !os_can_access(driver->library, OS_EXISTS) : is_itself)
+        send_load(session, driver, LOAD_LIBRARY_MISSING, driver->library);
+    else if (is_foreign)
+        send_load(session, driver, LOAD_OTHER_ARCHITECTURE, message);
+    else
+        send_load(session, driver, missing ? LOAD_DEPENDENCY_MISSING : LOAD_FAILED, OR_ELSE(missing, message));
+}
+
+static void open_or_report(Session *session, const DriverFiles *driver, const char *library)
+{
+    begin_step(session, STEP_START, "dlopen", 0, NULL, library);
+    if (!os_open_library(library))
+        send_load_failure(session, driver, arena_strdup(session->arena, os_library_error()));
+}
+
+bool open_loader(Session *session)
+{
+    const char *failure = NULL;
+    for (const char *const *name = LOADER_NAMES[os_platform]; *name; name++) {
+        begin_step(session, STEP_START, "dlopen", 0, NULL, *name);
+        void *loader = os_open_library(*name);
+        session->get_command =
+            loader ? (PFN_vkGetInstanceProcAddr)os_function(loader, "vkGetInstanceProcAddr") : NULL;
+        if (session->get_command)
+            return true;
+        failure = failure ? failure : arena_strdup(session->arena, os_library_error());
     }
+    Draft *text = draft_text(session->drafts, failure);
+    if (failure && strstr(failure, strerror(EMFILE)))
+        send_record(session, RECORD_WORKER_FAILED, NULL, text);
+    else
+        send_record(session, RECORD_NO_LOADER, LOADER_NAMES[os_platform][0], text);
+    return false;
 }
 
 typedef struct {
     Arena *arena;
     Names paths;
-} Loaded;
+} LoadedLibraries;
 
 static void note_library(void *context, const char *path)
 {
-    Loaded *loaded = context;
+    LoadedLibraries *loaded = context;
     PUSH(loaded->arena, loaded->paths, arena_strdup(loaded->arena, path));
 }
 
 static Names loaded_libraries(Session *session)
 {
-    Loaded loaded = {session->arena};
+    LoadedLibraries loaded = {session->arena};
     os_each_library(note_library, &loaded);
     return loaded.paths;
+}
+
+void examine_idle_drivers(Session *session)
+{
+    Names loaded = loaded_libraries(session);
+    FOR_EACH (driver, session->assignment->drivers) {
+        FOR_EACH (path, loaded)
+            if (equals(file_name(*path), file_name(driver->library)))
+                send_load(session, driver, LOAD_SUCCEEDED, real_path(session->arena, *path));
+        const KnownDriver *known = known_driver(driver->library);
+        if (known && known->opens && os_loaded_library(driver->library))
+            open_or_report(session, driver, known->opens);
+    }
 }
 
 size_t open_driver_libraries(Session *session)

@@ -1,12 +1,14 @@
-// The drivers' shared libraries, opened directly to learn what the loader does not tell.
+// The loader's and the drivers' shared libraries. The loader keeps to itself why one did not load, so a worker
+// opens each driver first.
 #pragma once
 
 #include "worker/session.h"
 
-// Reports why each library that cannot be loaded cannot. The loader then finds the others already open.
-// Returns how many libraries the process now has.
+// Sets session->get_command, or sends why it cannot.
+bool open_loader(Session *session);
+// Sends a record for each that fails, and gives the number of libraries that are loaded then.
 size_t open_driver_libraries(Session *session);
-// Reports the libraries that a driver opens by itself and that are missing.
-void check_hidden_dependencies(Session *session);
-// Reports a driver that the loader opened although no manifest that capsdump found names it.
+// For when there is no device: sends which file each driver is, and whether one that it opens late is missing.
+void examine_idle_drivers(Session *session);
+// Sends each driver that the loader has opened since, and that is not in the assignment.
 void check_for_unlisted_drivers(Session *session, size_t already_open);

@@ -53,6 +53,7 @@ const char *assignment_to_text(Arena *arena, const Assignment *assignment)
     yyjson_mut_obj_add_int(drafts, root, "probedDevice", assignment->probed_device);
     yyjson_mut_obj_add_bool(drafts, root, "keepsDisplay", assignment->keeps_display);
     yyjson_mut_obj_add_bool(drafts, root, "probesInFull", assignment->probes_in_full);
+    yyjson_mut_obj_add_bool(drafts, root, "onlyScans", assignment->only_scans);
     Draft *drivers = yyjson_mut_obj_add_arr(drafts, root, "drivers");
     FOR_EACH (driver, assignment->drivers)
         add_pair(drafts, drivers, driver->manifest, driver->library);
@@ -95,6 +96,7 @@ bool assignment_from_text(Arena *arena, const char *text, size_t size, Assignmen
     *assignment = (Assignment){(Depth)JSON_UINT(root, "depth"),
                                .probed_device = yyjson_get_int(JSON_AT(root, "probedDevice")),
                                .keeps_display = yyjson_is_true(JSON_AT(root, "keepsDisplay")),
+ .only_scans = yyjson_is_true(JSON_AT(root, "onlyScans")),
                                .probes_in_full = yyjson_is_true(JSON_AT(root, "probesInFull"))};
     JSON_EACH (pair, JSON_AT(root, "drivers"))
         PUSH(arena, assignment->drivers, {text_at(pair, 0), text_at(pair, 1)});

@@ -24,7 +24,8 @@ enum { NO_DEVICE = -1, STEP_TEXT_SIZE = 128 };
 
 // Keys of records that are not part of the report.
 #define RECORD_PROBLEM "problem"
-#define RECORD_LOAD_ERROR "loadError"     // subkey: a manifest; value: what dlopen said
+#define RECORD_LOAD "load" // subkey: a manifest; value: a LoadOutcome's "outcome" and "detail"
+#define RECORD_WORKER_FAILED "workerFailed" // why it cannot go on, through no driver's fault
 #define RECORD_UNLISTED "unlisted"        // a driver that the loader found and capsdump did not
 #define RECORD_NO_LOADER "noLoader"       // what dlopen said
 #define RECORD_START_FAILED "startFailed" // subkey: the command; value: its VkResult
@@ -32,6 +33,15 @@ enum { NO_DEVICE = -1, STEP_TEXT_SIZE = 128 };
 #define RECORD_DEVICE_COUNT "deviceCount"
 #define RECORD_DEVICE_DONE "deviceDone"
 #define RECORD_DONE "done"
+
+// Of opening a driver's library. The comments say what the detail is.
+typedef enum {
+    LOAD_SUCCEEDED,          // the library's path without links; sent only when there is no device
+    LOAD_LIBRARY_MISSING,    // its name
+    LOAD_DEPENDENCY_MISSING, // the name of the one that it needs
+    LOAD_OTHER_ARCHITECTURE, // the system's words, as for the next
+    LOAD_FAILED,
+} LoadOutcome;
 
 typedef enum {
     STEP_START,         // nothing can be learned without it
@@ -82,6 +92,7 @@ typedef struct {
     VECTOR(int) finished; // the devices that need nothing more
     VECTOR(Fault) faults; // earlier workers' ends, to be stepped round
     bool keeps_display;   // DISPLAY and WAYLAND_DISPLAY stay set
+    bool only_scans; // it ends once the loader has looked for its drivers
     bool probes_in_full;  // the probes go further, as --full asks
 } Assignment;
 

@@ -23,7 +23,7 @@ typedef struct {
     Session session;
     SourceSet enabled, offered; // instance extensions
     int device_count;
-} Worker;
+} WorkerState;
 
 static void prepare_environment(const Assignment *assignment)
 {
@@ -36,17 +36,6 @@ static void prepare_environment(const Assignment *assignment)
     }
     if (assignment->probes.count)
         probe_prepare_environment();
-}
-
-static bool open_loader(Session *session)
-{
-    begin_step(session, STEP_START, "dlopen", 0, NULL, "libvulkan.so.1");
-    void *loader = os_open_library("libvulkan.so.1");
-    session->get_command =
-        loader ? (PFN_vkGetInstanceProcAddr)os_function(loader, "vkGetInstanceProcAddr") : NULL;
-    if (!session->get_command)
-        send_record(session, RECORD_NO_LOADER, NULL, yyjson_mut_strcpy(session->drafts, os_library_error()));
-    return session->get_command;
 }
 
 static uint32_t newest_known_version(void)
@@ -74,7 +63,7 @@ static void learn_version(Session *session)
                 yyjson_mut_str(session->drafts, api_version_text(session->arena, loader_version)));
 }
 
-static Names choose_extensions(Worker *worker)
+static Names choose_extensions(WorkerState *worker)
 {
     Session *session = &worker->session;
     const Assignment *assignment = session->assignment;
@@ -100,7 +89,7 @@ static bool report_start(Session *session, const char *command, VkResult result)
     return result == VK_SUCCESS;
 }
 
-static bool create_instance(Worker *worker)
+static bool create_instance(WorkerState *worker)
 {
     Session *session = &worker->session;
     Names extensions = choose_extensions(worker);
@@ -117,7 +106,7 @@ static bool create_instance(Worker *worker)
                         create ? create(&info, NULL, &session->instance) : VK_ERROR_INCOMPATIBLE_DRIVER);
 }
 
-static void list_devices(Worker *worker)
+static void list_devices(WorkerState *worker)
 {
     Session *session = &worker->session;
     Question question = {registry_query("vkEnumeratePhysicalDevices"), .is_essential = true};
@@ -138,7 +127,7 @@ static void capture_layers(Session *session)
     send_record(session, "instance", "layers", session->layers);
 }
 
-static void capture_all(Worker *worker)
+static void capture_all(WorkerState *worker)
 {
     Session *session = &worker->session;
     const Assignment *assignment = session->assignment;
@@ -163,7 +152,7 @@ static void capture_all(Worker *worker)
         }
 }
 
-static void run_probes(Worker *worker)
+static void run_probes(WorkerState *worker)
 {
     Session *session = &worker->session;
     const Assignment *assignment = session->assignment;
@@ -174,27 +163,35 @@ static void run_probes(Worker *worker)
         probes_run(session, version);
 }
 
+static void ask_loader(WorkerState *worker)
+{
+    Session *session = &worker->session;
+    size_t libraries = open_driver_libraries(session);
+    learn_version(session);
+    if (session->assignment->only_scans) {
+        ask_extensions(session, "vkEnumerateInstanceExtensionProperties", NULL);
+        return;
+    }
+    if (create_instance(worker))
+        list_devices(worker);
+    check_for_unlisted_drivers(session, libraries);
+    if (!worker->device_count)
+        examine_idle_drivers(session);
+    (session->assignment->probes.count ? run_probes : capture_all)(worker);
+}
+
 static void carry_out(const Assignment *assignment, OsParent parent)
 {
     Arena arena = {0};
-    Worker worker = {{assignment, parent.to_parent, parent.shared, &arena, draft_store_new(&arena),
+    WorkerState worker = {{assignment, parent.to_parent, parent.shared, &arena, draft_store_new(&arena),
                       .device_index = NO_DEVICE}};
     Session *session = &worker.session;
     sources_add_core(&session->sources, API_VERSION(1, 0, 0));
     // This room stays unused, so that a write far past a struct reaches nothing else.
     arena_uninitialised(&session->lent, SPARE_LENT_BYTES);
     prepare_environment(assignment);
-    if (open_loader(session)) {
-        size_t libraries = open_driver_libraries(session);
-        learn_version(session);
-        if (create_instance(&worker))
-            list_devices(&worker);
-        if (worker.device_count)
-            check_for_unlisted_drivers(session, libraries);
-        else
-            check_hidden_dependencies(session);
-        (assignment->probes.count ? run_probes : capture_all)(&worker);
-    }
+    if (open_loader(session))
+        ask_loader(&worker);
     // Nothing is destroyed: the system reclaims it all, and the report need not wait for the driver.
     fflush(stdout);
     session->device_index = NO_DEVICE;

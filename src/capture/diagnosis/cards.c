@@ -1,134 +1,156 @@
-// Why a card on the PCI bus has no Vulkan device.
-#include <errno.h>
-
-#include "base/strings.h"
-#include "capture/host/system.h"
-#include "capture/survey.h"
+// A problem for each card that has no device: collects the facts about it, and words the cause that fits.
+#include "base/files.h"
+#include "capture/diagnosis/advice.h"
+#include "capture/diagnosis/causes.h"
+#include "capture/diagnosis/judges.h"
+#include "capture/host/filters.h"
+#include "capture/matching.h"
 #include "model/summary.h"
-#include "os/os.h"
 
-// Not so for a server's management chip, a virtual machine's screen, or a card kept for a guest.
-static bool should_have_device(const Card *card)
+static bool is_usable_for(const Manifest *manifest, const Card *card)
 {
-    static const char *const FOR_GUESTS[] = {"vfio-pci", "pci-stub", "pciback"};
-    enum { ATI_ES1000 = 0x515e, ATI_RAGE_XL = 0x4752 };
-    bool is_management_chip =
-        card->vendor_id == VENDOR_AMD && (card->device_id == ATI_ES1000 || card->device_id == ATI_RAGE_XL);
-    return usual_driver(card->vendor_id, NULL) && !is_management_chip &&
-           !names_contain(NAMES_OF(FOR_GUESTS), card->kernel_driver) &&
-           !strstr(card->kernel_driver ? card->kernel_driver : "", "_vfio_");
+    return manifest->status != DRIVER_OTHER_ARCHITECTURE && manifest->status != DRIVER_DISABLED &&
+           manifest_serves(manifest, card);
 }
 
-static bool serves(const Manifest *manifest, const Card *card)
-{
-    return driver_serves(manifest->known, card->vendor_id, card->kernel_driver);
-}
-
-bool driver_misses_a_card(const Survey *survey, const Manifest *manifest)
-{
-    FOR_EACH (card, survey->cards)
-        if (!card_has_device(card) && should_have_device(card) && serves(manifest, card))
-            return true;
-    return false;
-}
-
-// Of the drivers installed for a card, one that failed if there is one. NULL if none is installed.
-static Manifest *driver_of(const Survey *survey, const Card *card)
+// One that has devices speaks for them all, since a stale manifest beside it explains nothing.
+static Manifest *driver_of(const Evidence *evidence, const Card *card)
 {
     Manifest *chosen = NULL;
-    FOR_EACH (manifest, survey->manifests) {
-        bool is_usable =
-            (*manifest)->status != DRIVER_OTHER_ARCHITECTURE && (*manifest)->status != DRIVER_DISABLED;
-        if (is_usable && serves(*manifest, card) && (!chosen || describe_failure(survey->arena, *manifest)))
+    FOR_EACH (manifest, evidence->manifests) {
+        if (!is_usable_for(*manifest, card))
+            continue;
+        if ((*manifest)->status == DRIVER_HAS_DEVICES)
+            return *manifest;
+        if (!chosen || describe_failure(evidence->arena, *manifest))
             chosen = *manifest;
     }
     return chosen;
 }
 
-static bool lacks_graphics_capability(const Card *card)
+static const char *what_excludes_driver(const Evidence *evidence, const Card *card)
 {
-    const char *capabilities = os_variable("NVIDIA_DRIVER_CAPABILITIES");
-    if (!equals(card->kernel_driver, "nvidia") || (!capabilities && !os_variable("NVIDIA_VISIBLE_DEVICES")))
-        return false;
-    return !capabilities || (!strstr(capabilities, "graphics") && !strstr(capabilities, "all"));
+    FOR_EACH (manifest, evidence->manifests)
+        if ((*manifest)->status == DRIVER_DISABLED && manifest_serves(*manifest, card))
+            return (*manifest)->detail;
+    const char *variable = search_override(&evidence->settings);
+    Manifests installed = variable ? find_installed_drivers(evidence->arena) : (Manifests){0};
+    FOR_EACH (manifest, installed)
+        if (is_usable_for(*manifest, card))
+            return variable;
+    return NULL;
+}
+
+static const char *what_excludes(const Evidence *evidence, const Card *card, const Manifest *driver)
+{
+    if (!driver)
+        return what_excludes_driver(evidence, card);
+    // Where a worker could escape the file, the devices that it hides are in the report.
+    if (evidence->settings.picks_devices && !evidence->settings.can_be_escaped)
+        return evidence->settings.path;
+    return filter_against_card(evidence->arena, card);
+}
+
+// NVIDIA's libraries are links to files such as libGLX_nvidia.so.580.178.04.
+static const char *library_version(const Manifest *driver)
+{
+    const char *suffix = driver && driver->loaded_file ? strstr(file_name(driver->loaded_file), ".so.") : NULL;
+    const char *version = suffix ? suffix + strlen(".so.") : NULL;
+    return version && strchr(version, '.') ? version : NULL;
+}
+
+static CardFacts facts_about(const Evidence *evidence, const Card *card)
+{
+    Manifest *driver = driver_of(evidence, card);
+    CardFacts facts = {card,
+                       &evidence->system,
+                       usual_driver(card->vendor_id, card->kernel_driver),
+                       driver,
+                       driver ? describe_failure(evidence->arena, driver) : NULL,
+                       library_version(driver),
+                       what_excludes(evidence, card, driver),
+                       search_override(&evidence->settings),
+                       is_card_withheld(evidence, card)};
+    FOR_EACH (other, evidence->cards)
+        facts.has_working_equal |= card->is_on_pci && other->devices.count &&
+                                   other->vendor_id == card->vendor_id && other->device_id == card->device_id;
+    FOR_EACH (found, evidence->devices)
+        facts.host_has_gpu_device |= !is_software_type(DRAFT_STRING(found->device, "summary", "type"));
+    return facts;
+}
+
+static const char *advice_on_repair(Arena *arena, const CardFacts *facts)
+{
+    const char *advice = facts->driver ? advice_on_loading(arena, facts->system, facts->driver) : NULL;
+    return OR_ELSE(advice, "The cause is not known. VK_LOADER_DEBUG=error,warn and the system's log may show it.");
+}
+
+static const char *describe_card(Arena *arena, const Card *card)
+{
+    if (!card->is_on_pci)
+        return arena_printf(arena, "the %s GPU at %s", card->kernel_driver, card->address);
+    const char *vendor = vendor_name(card->vendor_id);
+    return vendor ? arena_printf(arena, "the %s GPU at %s", vendor, card->address)
+                  : arena_printf(arena, "the GPU at %s", card->address);
+}
+
+static Draft *add_card_problem(Evidence *evidence, const CardFacts *facts, const CardCause *cause)
+{
+    Arena *arena = evidence->arena;
+    const Card *card = facts->card;
+    const KnownDriver *usual = facts->usual_driver;
+    const Blank blanks[] = {
+        {"{address}", card->address},
+        {"{node}", card->node},
+        {"{module}", card->kernel_driver},
+        {"{module version}", card->module_version},
+        {"{library version}", facts->library_version},
+        {"{failure}", facts->failure},
+        {"{setting}", facts->excluded_by},
+        {"{override}", facts->search_override},
+        {"{install}", usual ? advice_on_installing(arena, facts->system, usual->short_name) : NULL},
+        {"{repair}", advice_on_repair(arena, facts)},
+        {"{access}", advice_on_access(facts->system)},
+        {"{pass in}", advice_on_passing_in(facts->system)},
+        {"{kernel driver}", advice_on_kernel_driver(facts->system)},
+        {0}};
+    return add_problem(evidence, cause->kind, card->address, fill_blanks(arena, cause->cure, blanks),
+                       "Vulkan cannot see %s: %s.", describe_card(arena, card),
+                       fill_blanks(arena, cause->reason, blanks));
 }
 
 // A listed device whose properties were lost cannot be matched with its card.
-static bool may_be_a_nameless_device(const Survey *survey, const Card *card)
+static bool may_be_a_nameless_device(const Evidence *evidence, const Card *card)
 {
-    FOR_EACH (sighting, survey->sightings)
-        if (!DRAFT_STRING(sighting->device, "summary", "vendor") &&
-            (!sighting->manifest || serves(sighting->manifest, card)))
+    FOR_EACH (found, evidence->devices)
+        if (!DRAFT_STRING(found->device, "summary", "vendor") &&
+            (!found->manifest || manifest_serves(found->manifest, card)))
             return true;
     return false;
 }
 
-typedef struct {
-    ProblemKind kind;
-    const char *reason, *hint;
-} Cause;
-
-static Cause cause_without_driver(Arena *arena, const Card *card)
+static void judge_card(Evidence *evidence, const Card *card, CardVerdicts *verdicts)
 {
-    const KnownDriver *usual = usual_driver(card->vendor_id, card->kernel_driver);
-    if (!usual)
-        return (Cause){
-            PROBLEM_CARD_UNSUPPORTED,
-            arena_printf(arena, "its kernel driver, %s, has no Vulkan driver", card->kernel_driver)};
-    if (driver_filter())
-        return (Cause){PROBLEM_CARD_NO_DRIVER,
-                       "no Vulkan driver for it is among those that the environment selects",
-                       arena_printf(arena, "Install %s, or unset %s.", usual->package, driver_filter())};
-    return (Cause){PROBLEM_CARD_NO_DRIVER, "no Vulkan driver for it is installed",
-                   arena_printf(arena, "Install %s.", usual->package)};
+    CardFacts facts = facts_about(evidence, card);
+    const CardCause *cause = likely_cause(&facts);
+    if (!cause->reason)
+        return;
+    Draft *problem = add_card_problem(evidence, &facts, cause);
+    CardState state = state_of_deviceless_card(problem_severity(cause->kind), problem_code(cause->kind),
+                                               facts.has_working_equal);
+    if (state == CARD_BROKEN)
+        draft_set(evidence->drafts, problem, "severity", yyjson_mut_str(evidence->drafts, "error"));
+    if (cause->explains_driver && facts.driver)
+        PUSH(evidence->arena, verdicts->blamed, facts.driver);
+    verdicts->first_problem = OR_ELSE(verdicts->first_problem, problem);
+    verdicts->unseen_count += state != CARD_NOT_EXPECTED;
 }
 
-static Cause likely_cause(Survey *survey, const Card *card)
+CardVerdicts diagnose_cards(Evidence *evidence)
 {
-    Arena *arena = survey->arena;
-    Manifest *driver = driver_of(survey, card);
-    const char *failure = driver ? describe_failure(arena, driver) : NULL;
-    const char *node = card_node(arena, card);
-    int node_error = node && !os_can_access(system_path(arena, node), OS_READABLE | OS_WRITABLE) ? errno : 0;
-    bool in_container = is_in_container(arena), driver_works = driver && driver->status == DRIVER_HAS_DEVICES;
-    if (!card->kernel_driver)
-        return (Cause){PROBLEM_CARD_NO_KERNEL_DRIVER, "no kernel driver is bound to it"};
-    // A container's device filter gives EPERM, where a file's own mode gives EACCES. NVIDIA's runtime also
-    // hides which node is the card's.
-    bool has_own_node = node && !equals(node, NVIDIA_CONTROL_NODE);
-    if (node_error == EPERM || (in_container && (node_error == ENOENT || (driver_works && !has_own_node))))
-        return (Cause){PROBLEM_CARD_NOT_IN_CONTAINER, "this container was not given it"};
-    if (!driver_works && lacks_graphics_capability(card))
-        return (Cause){PROBLEM_CARD_NO_GRAPHICS_CAPABILITY,
-                       "this container lacks NVIDIA's graphics capability"};
-    if (node_error == EACCES)
-        return (Cause){PROBLEM_CARD_NO_ACCESS, arena_printf(arena, "this user cannot open %s", node)};
-    if (!driver)
-        return cause_without_driver(arena, card);
-    if (failure) {
-        driver->is_blamed_for_card = true;
-        return (Cause){PROBLEM_CARD_DRIVER_FAILED, arena_printf(arena, "its driver %s", failure),
-                       dependency_hint(driver)};
-    }
-    if (device_filter())
-        return (Cause){PROBLEM_CARD_FILTERED, arena_printf(arena, "%s may hide it", device_filter())};
-    // NVIDIA's kernel module binds only to cards that its own Vulkan driver supports.
-    if (equals(card->kernel_driver, "nvidia") || node_error)
-        return (Cause){PROBLEM_CARD_DRIVER_FAILED, node_error ? arena_printf(arena, "%s does not exist", node)
-                                                              : "its driver starts, but does not list it"};
-    return (Cause){PROBLEM_CARD_UNSUPPORTED, "its driver starts, but does not list it"};
-}
-
-size_t diagnose_cards(Survey *survey)
-{
-    size_t count = 0;
-    FOR_EACH (card, survey->cards) {
-        if (card_has_device(card) || !should_have_device(card) || may_be_a_nameless_device(survey, card))
-            continue;
-        Cause cause = likely_cause(survey, card);
-        add_problem(survey, cause.kind, card->address, cause.hint, "Vulkan cannot see the %s GPU at %s: %s.",
-                    vendor_name(card->vendor_id), card->address, cause.reason);
-        count++;
-    }
-    return count;
+    CardVerdicts verdicts = {0};
+    FOR_EACH (card, evidence->cards)
+        if (!card->devices.count && !may_be_a_nameless_device(evidence, card))
+            judge_card(evidence, card, &verdicts);
+    return verdicts;
 }

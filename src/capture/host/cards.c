@@ -1,136 +1,122 @@
 #include "capture/host/cards.h"
 
-#include "base/files.h"
-#include "base/strings.h"
-#include "capture/host/system.h"
-#include "os/os.h"
+#include "model/summary.h"
 
-enum { DISPLAY_CONTROLLER_CLASS = 0x03 };
+enum { ANY = 0xffff, ACCELERATOR_CLASS = 0x12 };
 
-static Names paths_in(Arena *arena, const char *folder, const char *prefix)
+typedef struct {
+    uint16_t vendor, first, last;
+    CardRole role;
+} ModelRange;
+
+// The IDs are those of the PCI ID Repository, https://pci-ids.ucw.cz.
+static const ModelRange MODELS[] = {
+    {VENDOR_AMD, 0x4752, 0x4752, ROLE_DISPLAY},   // Rage XL
+    {VENDOR_AMD, 0x515e, 0x515e, ROLE_DISPLAY},   // ES1000
+    {VENDOR_AMD, 0x7388, 0x738e, ROLE_COMPUTE},   // Instinct MI100
+    {VENDOR_AMD, 0x7408, 0x7410, ROLE_COMPUTE},   // Instinct MI200
+    {VENDOR_INTEL, 0x0bd0, 0x0bdb, ROLE_COMPUTE}, // Data Center GPU Max
+    {0x102b, 0, ANY, ROLE_DISPLAY},               // Matrox
+    {0x126f, 0, ANY, ROLE_DISPLAY},               // Silicon Motion
+    {0x18ca, 0, ANY, ROLE_DISPLAY},               // XGI
+    {0x19e5, 0x1711, 0x1711, ROLE_DISPLAY},       // Huawei iBMC
+    {0x1a03, 0, ANY, ROLE_DISPLAY},               // ASPEED
+    {0x1013, 0x00b8, 0x00b8, ROLE_VIRTUAL},       // the Cirrus Logic card that QEMU and Xen emulate
+    {0x1234, 0, ANY, ROLE_VIRTUAL},               // QEMU's standard VGA
+    {0x1414, 0, ANY, ROLE_VIRTUAL},               // Hyper-V and WSL
+    {0x15ad, 0, ANY, ROLE_VIRTUAL},               // VMware
+    {0x1ab8, 0, ANY, ROLE_VIRTUAL},               // Parallels
+    {0x1af4, 0, ANY, ROLE_VIRTUAL},               // virtio
+    {0x1b36, 0, ANY, ROLE_VIRTUAL},               // QXL
+    {0x1d0f, 0x1111, 0x1111, ROLE_VIRTUAL},       // Amazon EC2
+    {0x80ee, 0, ANY, ROLE_VIRTUAL},               // VirtualBox
+};
+
+CardRole role_by_model(const Card *card)
 {
-    Names names, paths = {0};
-    list_folder(arena, folder, &names);
-    FOR_EACH (name, names)
-        if (starts_with(*name, prefix))
-            PUSH(arena, paths, arena_printf(arena, "%s/%s", folder, *name));
-    return paths;
+    if (card->class_code >> 16 == ACCELERATOR_CLASS)
+        return card->vendor_id == VENDOR_AMD ? ROLE_COMPUTE : ROLE_ACCELERATOR;
+    for (const ModelRange *range = MODELS; range < MODELS + COUNT_OF(MODELS); range++)
+        if (range->vendor == card->vendor_id && range->first <= card->device_id &&
+            card->device_id <= range->last)
+            return range->role;
+    return ROLE_GPU;
 }
 
-// -1, as sysfs itself has it, for what is absent or "Unknown".
-static double attribute(Arena *arena, const char *folder, const char *name)
+bool is_early_gcn(const Card *card)
 {
-    const char *text = read_line(arena, arena_printf(arena, "%s/%s", folder, name), "");
-    char *end = NULL;
-    double number = text ? strtod(text, &end) : 0;
-    return end != text && number >= 0 && number <= UINT32_MAX ? number : -1;
+    static const uint16_t RANGES[][2] = {
+        {0x1304, 0x131d}, // Kaveri
+        {0x6600, 0x666f}, // Oland, Bonaire, Hainan
+        {0x6780, 0x67bf}, // Tahiti, Hawaii
+        {0x6800, 0x683f}, // Pitcairn, Cape Verde
+        {0x9830, 0x985f}, // Kabini, Mullins
+    };
+    for (size_t i = 0; card->vendor_id == VENDOR_AMD && i < COUNT_OF(RANGES); i++)
+        if (RANGES[i][0] <= card->device_id && card->device_id <= RANGES[i][1])
+            return true;
+    return false;
 }
 
-static Draft *draft_link(Arena *arena, DraftStore *drafts, const char *folder)
+static Draft *draft_speed(DraftStore *drafts, double speed)
 {
-    enum { WIDEST_LINK = 32 }; // a virtual function gives 0 or 255
-    static const char *const FILES[][2] = {{"speed", "current_link_speed"},
-                                           {"maxSpeed", "max_link_speed"},
-                                           {"width", "current_link_width"},
-                                           {"maxWidth", "max_link_width"}};
-    Draft *link = yyjson_mut_obj(drafts);
-    for (size_t i = 0; i < COUNT_OF(FILES); i++) {
-        double value = attribute(arena, folder, FILES[i][1]);
-        bool is_width = ends_with(FILES[i][1], "width");
-        if (value <= 0 || (is_width && value > WIDEST_LINK))
-            yyjson_mut_obj_add_null(drafts, link, FILES[i][0]);
-        else
-            draft_set(drafts, link, FILES[i][0],
-                      is_width ? yyjson_mut_uint(drafts, (uint64_t)value) : yyjson_mut_real(drafts, value));
-    }
-    return link;
+    return speed > 0 ? yyjson_mut_real(drafts, speed) : yyjson_mut_null(drafts);
 }
 
-const char *card_node(Arena *arena, const Card *card)
+static Draft *draft_width(DraftStore *drafts, unsigned width)
 {
-    if (equals(card->kernel_driver, "nvidia")) {
-        const char *information =
-            arena_printf(arena, "/proc/driver/nvidia/gpus/%s/information", card->address);
-        const char *minor = read_line(arena, system_path(arena, information), "Device Minor:");
-        return minor ? arena_printf(arena, "/dev/nvidia%lu", strtoul(minor, NULL, 10)) : NVIDIA_CONTROL_NODE;
-    }
-    Names nodes = paths_in(arena, arena_printf(arena, "%s/drm", card->folder), "renderD");
-    return nodes.count ? arena_printf(arena, "/dev/dri/%s", file_name(nodes.items[0])) : NULL;
+    return width ? yyjson_mut_uint(drafts, width) : yyjson_mut_null(drafts);
 }
 
-static Card read_card(Arena *arena, DraftStore *drafts, const char *folder, int64_t class_code)
+static void add_pci_facts(DraftStore *drafts, Draft *entry, const Card *card)
 {
-    const char *target = link_target(arena, arena_printf(arena, "%s/driver", folder));
-    Card card = {.address = file_name(folder),
-                 .vendor_id = (uint16_t)(int64_t)attribute(arena, folder, "vendor"),
-                 .device_id = (uint16_t)(int64_t)attribute(arena, folder, "device"),
-                 .kernel_driver = target ? file_name(target) : NULL,
-                 .folder = folder,
-                 .entry = yyjson_mut_obj(drafts)};
-    int64_t numa_node = (int64_t)attribute(arena, folder, "numa_node");
-    draft_set(drafts, card.entry, "address", draft_text(drafts, card.address));
-    yyjson_mut_obj_add_uint(drafts, card.entry, "vendorID", card.vendor_id);
-    yyjson_mut_obj_add_uint(drafts, card.entry, "deviceID", card.device_id);
-    yyjson_mut_obj_add_int(drafts, card.entry, "class", class_code);
-    draft_set(drafts, card.entry, "kernelDriver", draft_text(drafts, card.kernel_driver));
-    draft_set(drafts, card.entry, "numaNode",
-              numa_node < 0 ? yyjson_mut_null(drafts) : yyjson_mut_int(drafts, numa_node));
-    draft_set(drafts, card.entry, "link", draft_link(arena, drafts, folder));
-    yyjson_mut_obj_add_arr(drafts, card.entry, "devices");
-    return card;
+    yyjson_mut_obj_add_uint(drafts, entry, "vendorID", card->vendor_id);
+    yyjson_mut_obj_add_uint(drafts, entry, "deviceID", card->device_id);
+    yyjson_mut_obj_add_uint(drafts, entry, "class", card->class_code);
+    draft_set(drafts, entry, "numaNode",
+              card->has_numa_node ? yyjson_mut_uint(drafts, card->numa_node) : yyjson_mut_null(drafts));
+    Draft *link = yyjson_mut_obj_add_obj(drafts, entry, "link");
+    draft_set(drafts, link, "speed", draft_speed(drafts, card->link.speed));
+    draft_set(drafts, link, "maxSpeed", draft_speed(drafts, card->link.max_speed));
+    draft_set(drafts, link, "width", draft_width(drafts, card->link.width));
+    draft_set(drafts, link, "maxWidth", draft_width(drafts, card->link.max_width));
+    if (card->link.idle_speed > 0)
+        yyjson_mut_obj_add_real(drafts, link, "idleSpeed", card->link.idle_speed);
 }
 
-Cards find_cards(Arena *arena, DraftStore *drafts, Draft *host)
+static Draft *draft_card(DraftStore *drafts, const Card *card)
 {
-    Cards cards = {0};
-    const char *bus = system_path(arena, "/sys/bus/pci/devices");
-    Draft *entries =
-        os_can_access(bus, OS_READABLE) ? draft_set(drafts, host, "pciGpus", yyjson_mut_arr(drafts)) : NULL;
-    Names folders = paths_in(arena, bus, "");
-    FOR_EACH (folder, folders) {
-        int64_t class_code = (int64_t)attribute(arena, *folder, "class");
-        if (class_code >> 16 == DISPLAY_CONTROLLER_CLASS)
-            draft_append(entries,
-                         ((Card *)PUSH(arena, cards, read_card(arena, drafts, *folder, class_code)))->entry);
-    }
-    return cards;
+    static const char *const ROLE_NAMES[] = {
+        [ROLE_DISPLAY] = "display",
+        [ROLE_COMPUTE] = "compute",
+        [ROLE_ACCELERATOR] = "accelerator",
+        [ROLE_VIRTUAL] = "virtual",
+        [ROLE_VIRTUAL_FUNCTION] = "virtual-function",
+        [ROLE_PASSTHROUGH] = "passthrough",
+        [ROLE_VGPU_HOST] = "vgpu-host",
+        [ROLE_PARTITIONED] = "partitioned",
+    };
+    Draft *entry = yyjson_mut_obj(drafts);
+    draft_set(drafts, entry, "address", draft_text(drafts, card->address));
+    if (card->is_on_pci)
+        add_pci_facts(drafts, entry, card);
+    draft_set(drafts, entry, "kernelDriver", draft_text(drafts, card->kernel_driver));
+    if (card->role != ROLE_GPU)
+        yyjson_mut_obj_add_str(drafts, entry, "role", ROLE_NAMES[card->role]);
+    if (card->is_asleep)
+        yyjson_mut_obj_add_true(drafts, entry, "asleep");
+    Draft *devices = yyjson_mut_obj_add_arr(drafts, entry, "devices");
+    FOR_EACH (index, card->devices)
+        yyjson_mut_arr_add_uint(drafts, devices, *index);
+    return entry;
 }
 
-bool card_has_device(const Card *card)
+void draft_cards(DraftStore *drafts, Draft *host, const CardList *cards)
 {
-    return yyjson_mut_arr_size(DRAFT_AT(card->entry, "devices"));
-}
-
-static Card *card_at(Cards cards, const char *address)
-{
-    FOR_EACH (card, cards)
-        if (equals(card->address, address))
-            return card;
-    return NULL;
-}
-
-// Without an address, a device goes to a card of its model that has none yet.
-static Card *free_card_like(Cards cards, Draft *device)
-{
-    Draft *core = DRAFT_AT(device, "properties", "VkPhysicalDeviceProperties");
-    FOR_EACH (card, cards)
-        if (!card_has_device(card) && card->vendor_id == DRAFT_UINT(core, "vendorID") &&
-            card->device_id == DRAFT_UINT(core, "deviceID"))
-            return card;
-    return NULL;
-}
-
-void match_cards(DraftStore *drafts, Cards cards, Draft *devices)
-{
-    FOR_EACH (card, cards)
-        yyjson_mut_arr_clear(DRAFT_AT(card->entry, "devices"));
-    for (int by_address = 1; by_address >= 0; by_address--)
-        DRAFT_EACH (device, devices) {
-            Card *card = card_at(cards, DRAFT_STRING(device, "summary", "pciAddress"));
-            if (!by_address)
-                card = card ? NULL : free_card_like(cards, device);
-            if (card)
-                yyjson_mut_arr_add_uint(drafts, DRAFT_AT(card->entry, "devices"),
-                                        DRAFT_UINT(device, "index"));
-        }
+    Draft *on_pci = yyjson_mut_arr(drafts), *others = yyjson_mut_arr(drafts);
+    FOR_EACH (card, *cards)
+        draft_append(card->is_on_pci ? on_pci : others, draft_card(drafts, card));
+    bool knows_others = cards->is_exhaustive || yyjson_mut_arr_size(others);
+    draft_set(drafts, host, "pciGpus", cards->knows_pci_bus ? on_pci : yyjson_mut_null(drafts));
+    draft_set(drafts, host, "otherGpus", knows_others ? others : yyjson_mut_null(drafts));
 }

@@ -1,57 +1,17 @@
 #include "capture/host/manifests.h"
 
-#include <ctype.h>
 #include <limits.h>
 
 #include "base/files.h"
 #include "base/strings.h"
+#include "capture/host/filters.h"
+#include "capture/host/platform.h"
 #include "formats/json_file.h"
 #include "os/os.h"
 
-typedef struct {
-    const char *subfolder, *replacing, *older_replacing, *adding;
-} Search;
-
-static const Search DRIVER_SEARCH = {"vulkan/icd.d", "VK_DRIVER_FILES", "VK_ICD_FILENAMES",
-                                     "VK_ADD_DRIVER_FILES"};
-static const Search LAYER_SEARCH = {"vulkan/implicit_layer.d", "VK_IMPLICIT_LAYER_PATH", NULL,
-                                    "VK_ADD_IMPLICIT_LAYER_PATH"};
-
-static const struct {
-    const char *variable, *fallback;
-    bool is_in_home;
-} SEARCH_ORDER[] = {
-    {"XDG_CONFIG_HOME", "/.config", true},
-    {"XDG_CONFIG_DIRS", "/etc/xdg"},
-    {NULL, "/usr/local/etc:/etc"},
-    {"XDG_DATA_HOME", "/.local/share", true},
-    {"XDG_DATA_DIRS", "/usr/local/share:/usr/share"},
-};
-
-// The loader, too, ignores these in an elevated process.
-static const char *setting(const char *variable)
+static Names paths_in_variable(Arena *arena, const char *variable)
 {
-    return variable && !os_is_elevated() ? os_variable(variable) : NULL;
-}
-
-static Names places_to_search(Arena *arena, const Search *search)
-{
-    const char *replacement =
-        setting(search->replacing) ? setting(search->replacing) : setting(search->older_replacing);
-    if (replacement)
-        return split(arena, replacement, ":");
-    Names places = split(arena, setting(search->adding), ":");
-    for (size_t i = 0; i < COUNT_OF(SEARCH_ORDER); i++) {
-        const char *list = setting(SEARCH_ORDER[i].variable),
-                   *home = SEARCH_ORDER[i].is_in_home ? setting("HOME") : "";
-        if ((!list || !*list) && home)
-            list = arena_printf(arena, "%s%s", home, SEARCH_ORDER[i].fallback);
-        Names roots = split(arena, list, ":");
-        FOR_EACH (root, roots)
-            PUSH(arena, places,
-                 arena_printf(arena, "%s%s%s", *root, ends_with(*root, "/") ? "" : "/", search->subfolder));
-    }
-    return places;
+    return split(arena, loader_variable(variable), os_list_separator);
 }
 
 static void add_once(Arena *arena, Names *paths, const char *path)
@@ -60,94 +20,183 @@ static void add_once(Arena *arena, Names *paths, const char *path)
         PUSH(arena, *paths, path);
 }
 
-static Names find_files(Arena *arena, const Search *search)
+static void add_manifests_in(Arena *arena, Names *paths, Names places)
 {
-    Names paths = {0}, places = places_to_search(arena, search);
     FOR_EACH (place, places) {
         Names names;
         if (!list_folder(arena, *place, &names))
-            add_once(arena, &paths, *place);
+            add_once(arena, paths, *place);
+        const char *slash = ends_with(*place, "/") ? "" : "/";
         FOR_EACH (name, names)
-            add_once(arena, &paths, arena_printf(arena, "%s/%s", *place, *name));
+            add_once(arena, paths, arena_printf(arena, "%s%s%s", *place, slash, *name));
     }
+}
+
+// `replacing` and `adding` name variables, or are NULL.
+static Names find_manifests(Arena *arena, LoaderFileKind kind, const char *replacing, const char *adding)
+{
+    Names paths = {0};
+    bool is_replaced = loader_variable(replacing);
+    add_manifests_in(arena, &paths, paths_in_variable(arena, is_replaced ? replacing : adding));
+    if (!is_replaced)
+        add_manifests_in(arena, &paths, host_platform.loader_files(arena, kind));
     return paths;
 }
 
-static const char *lower_case(Arena *arena, const char *text)
+static const char *first_existing(Names paths)
 {
-    char *lower = arena_strdup(arena, text);
-    for (char *at = lower; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
-    return lower;
+    FOR_EACH (path, paths)
+        if (os_can_access(*path, OS_EXISTS))
+            return *path;
+    return NULL;
 }
 
-static bool matches_any(Arena *arena, Names patterns, const char *name)
+// Those with "app_keys" are for the programs that they name.
+static Json *settings_for_every_program(Json *file)
 {
-    FOR_EACH (pattern, patterns)
-        if (equals(*pattern, "~all~") || matches_glob(lower_case(arena, name), lower_case(arena, *pattern)))
-            return true;
-    return false;
+    JSON_EACH (settings, JSON_AT(file, "settings_array"))
+        if (!JSON_AT(settings, "app_keys"))
+            return settings;
+    return JSON_AT(file, "settings", "app_keys") ? NULL : JSON_AT(file, "settings");
 }
 
-static bool is_filtered_out(Arena *arena, const char *path)
+LoaderSettings find_loader_settings(Arena *arena)
 {
-    Names selected = split(arena, setting("VK_LOADER_DRIVERS_SELECT"), ",");
-    return selected.count
-               ? !matches_any(arena, selected, file_name(path))
-               : matches_any(arena, split(arena, setting("VK_LOADER_DRIVERS_DISABLE"), ","), file_name(path));
+    const char *path = first_existing(host_platform.loader_files(arena, LOADER_SETTINGS));
+    Json *file = path ? json_file_load(arena, path, &(Error){0}) : NULL;
+    Json *chosen = JSON_AT(file, "file_format_version") ? settings_for_every_program(file) : NULL;
+    LoaderSettings settings = {
+        path, .is_exclusive = yyjson_is_true(JSON_AT(chosen, "additional_drivers_use_exclusively")),
+        .picks_devices = yyjson_is_arr(JSON_AT(chosen, "device_configurations"))};
+    JSON_EACH (driver, JSON_AT(chosen, "additional_drivers"))
+        if (JSON_STRING(driver, "path"))
+            PUSH(arena, settings.drivers, JSON_STRING(driver, "path"));
+    if (!settings.drivers.count && !settings.is_exclusive && !settings.picks_devices)
+        return (LoaderSettings){0};
+    settings.can_be_escaped = !first_existing(host_platform.loader_files(arena, LOADER_FIXED_SETTINGS));
+    return settings;
 }
 
-static Manifest read_driver(Arena *arena, const char *path)
+const char *search_override(const LoaderSettings *settings)
+{
+    if (settings->picks_devices)
+        return NULL;
+    if (loader_variable("VK_DRIVER_FILES"))
+        return "VK_DRIVER_FILES";
+    return loader_variable("VK_ICD_FILENAMES") ? "VK_ICD_FILENAMES" : NULL;
+}
+
+static Manifest *read_driver(Arena *arena, const char *path)
 {
     Error error = {"it names no library_path"};
     Json *driver = JSON_AT(json_file_load(arena, path, &error), "ICD");
-    Manifest manifest = {path, JSON_STRING(driver, "library_path")};
-    if (!manifest.library || !*manifest.library)
-        return (Manifest){path, .status = DRIVER_INVALID_MANIFEST,
-                          .detail = arena_strdup(arena, error.message)};
-    if (*manifest.library != '/' && strchr(manifest.library, '/'))
-        manifest.library =
-            arena_printf(arena, "%.*s%s", (int)(file_name(path) - path), path, manifest.library);
-    manifest.known = known_driver(manifest.library);
-    const char *bits = JSON_STRING(driver, "library_arch");
-    if (is_filtered_out(arena, path))
-        manifest.status = DRIVER_DISABLED;
-    else if (bits && strtoul(bits, NULL, 10) != sizeof(void *) * CHAR_BIT)
-        manifest.status = DRIVER_OTHER_ARCHITECTURE;
+    const char *library = JSON_STRING(driver, "library_path"), *bits = JSON_STRING(driver, "library_arch");
+    Manifest *manifest = ARENA_NEW(arena, Manifest);
+    if (!library || !*library) {
+        *manifest =
+            (Manifest){path, .status = DRIVER_INVALID_MANIFEST, .detail = arena_strdup(arena, error.message)};
+        return manifest;
+    }
+    if (!os_is_absolute(library) && file_name(library) != library)
+        library = arena_printf(arena, "%.*s%s", (int)(file_name(path) - path), path, library);
+    *manifest = (Manifest){path, library, known_driver(library)};
+    if (bits && strtoul(bits, NULL, 10) != sizeof(void *) * CHAR_BIT)
+        manifest->status = DRIVER_OTHER_ARCHITECTURE;
     return manifest;
 }
 
-Manifests find_drivers(Arena *arena)
+static const char *what_disables(Arena *arena, const char *path, const LoaderSettings *settings)
+{
+    if (settings->is_exclusive && !names_contain(settings->drivers, path))
+        return settings->path;
+    return settings->picks_devices ? NULL : filter_against_driver(arena, path);
+}
+
+bool add_driver(Arena *arena, Manifests *manifests, const char *path, const LoaderSettings *settings)
+{
+    FOR_EACH (earlier, *manifests)
+        if (equals((*earlier)->path, path))
+            return false;
+    Manifest *manifest = read_driver(arena, path);
+    const char *disabler = what_disables(arena, path, settings);
+    if (disabler && is_loadable(manifest)) {
+        manifest->status = DRIVER_DISABLED;
+        manifest->detail = disabler;
+    }
+    PUSH(arena, *manifests, manifest);
+    return true;
+}
+
+Manifests find_drivers(Arena *arena, const LoaderSettings *settings)
 {
     Manifests manifests = {0};
-    Names paths = find_files(arena, &DRIVER_SEARCH);
-    FOR_EACH (path, paths) {
-        Manifest *manifest = ARENA_NEW(arena, Manifest);
-        *manifest = read_driver(arena, *path);
-        PUSH(arena, manifests, manifest);
-    }
+    FOR_EACH (path, settings->drivers)
+        add_driver(arena, &manifests, *path, settings);
+    Names paths = find_manifests(arena, LOADER_DRIVERS, search_override(settings),
+                                 settings->picks_devices ? NULL : "VK_ADD_DRIVER_FILES");
+    FOR_EACH (path, paths)
+        add_driver(arena, &manifests, *path, settings);
     return manifests;
 }
 
-static void add_if_active(Arena *arena, Layers *layers, const char *path, Json *entry)
+Manifests find_installed_drivers(Arena *arena)
 {
-    Layer layer = {JSON_STRING(entry, "name"), path};
-    bool is_active = layer.name;
+    Manifests manifests = {0};
+    Names paths = find_manifests(arena, LOADER_DRIVERS, NULL, NULL);
+    FOR_EACH (path, paths)
+        PUSH(arena, manifests, read_driver(arena, *path));
+    return manifests;
+}
+
+#define MESA_DEVICE_SELECT "VK_LAYER_MESA_device_select"
+
+// Without these values, these layers only reorder devices. With "list", Mesa's prints them and ends the
+// program (https://github.com/pythonlover02/volt-gui/issues/49).
+static const char *hiding_variable(const char *layer_name)
+{
+    static const struct {
+        const char *layer, *variable, *pattern;
+    } SWITCHES[] = {
+        {MESA_DEVICE_SELECT, "MESA_VK_DEVICE_SELECT", "list"},
+        {MESA_DEVICE_SELECT, "MESA_VK_DEVICE_SELECT_FORCE_DEFAULT_DEVICE", "[!0]*"},
+        {MESA_DEVICE_SELECT, "MESA_VK_DEVICE_SELECT", "*!"},
+        {MESA_DEVICE_SELECT, "DRI_PRIME", "*!"},
+        {"VK_LAYER_NV_optimus", "__VK_LAYER_NV_optimus", "*_only"},
+    };
+    for (size_t i = 0; i < COUNT_OF(SWITCHES); i++) {
+        const char *value = os_variable(SWITCHES[i].variable);
+        if (value && equals(SWITCHES[i].layer, layer_name) && matches_glob(value, SWITCHES[i].pattern))
+            return SWITCHES[i].variable;
+    }
+    return NULL;
+}
+
+bool layer_may_hide_devices(const ImplicitLayer *layer)
+{
+    return layer->hiding_variable || !equals(layer->name, MESA_DEVICE_SELECT);
+}
+
+static void add_if_active(Arena *arena, ImplicitLayers *layers, const char *path, Json *entry)
+{
+    const char *name = JSON_STRING(entry, "name");
+    ImplicitLayer layer = {name, path, .hiding_variable = hiding_variable(name)};
+    bool is_active = name && !filter_against_layer(arena, name);
     JSON_EACH_KEY (variable, value, JSON_AT(entry, "enable_environment"))
         is_active &= equals(os_variable(variable), yyjson_get_str(value));
     JSON_EACH_KEY (variable, value, JSON_AT(entry, "disable_environment"))
         layer.off_switch = variable;
     FOR_EACH (earlier, *layers)
-        is_active &= !equals(earlier->name, layer.name);
+        is_active &= !equals(earlier->name, name);
     // The loader skips an implicit layer that cannot be turned off.
     if (is_active && layer.off_switch && !os_variable(layer.off_switch))
         PUSH(arena, *layers, layer);
 }
 
-Layers find_implicit_layers(Arena *arena)
+ImplicitLayers find_implicit_layers(Arena *arena)
 {
-    Layers layers = {0};
-    Names paths = find_files(arena, &LAYER_SEARCH);
+    ImplicitLayers layers = {0};
+    Names paths =
+        find_manifests(arena, LOADER_IMPLICIT_LAYERS, "VK_IMPLICIT_LAYER_PATH", "VK_ADD_IMPLICIT_LAYER_PATH");
     FOR_EACH (path, paths) {
         Json *manifest = json_file_load(arena, *path, &(Error){0});
         add_if_active(arena, &layers, *path, JSON_AT(manifest, "layer"));
@@ -155,27 +204,4 @@ Layers find_implicit_layers(Arena *arena)
             add_if_active(arena, &layers, *path, entry);
     }
     return layers;
-}
-
-bool layer_may_hide_devices(const Layer *layer)
-{
-    return !equals(layer->name, "VK_LAYER_MESA_device_select") || os_variable("MESA_VK_DEVICE_SELECT") ||
-           os_variable("MESA_VK_DEVICE_SELECT_FORCE_DEFAULT_DEVICE") || os_variable("DRI_PRIME");
-}
-
-static const char *first_set(const char *const *variables)
-{
-    return !*variables || os_variable(*variables) ? *variables : first_set(variables + 1);
-}
-
-const char *driver_filter(void)
-{
-    return first_set((const char *[]){"VK_DRIVER_FILES", "VK_ICD_FILENAMES", "VK_LOADER_DRIVERS_SELECT",
-                                      "VK_LOADER_DRIVERS_DISABLE", NULL});
-}
-
-const char *device_filter(void)
-{
-    return first_set((const char *[]){"VK_LOADER_DEVICE_ID_FILTER", "VK_LOADER_VENDOR_ID_FILTER",
-                                      "VK_LOADER_DRIVER_ID_FILTER", NULL});
 }

@@ -1,4 +1,4 @@
-// The drivers and implicit layers that the loader will find, by its documented search.
+// The drivers, implicit layers and settings that the loader will find, by its documented search.
 #pragma once
 
 #include "base/json.h"
@@ -25,31 +25,45 @@ typedef struct {
     const char *library;      // as dlopen takes it; NULL if the manifest is invalid
     const KnownDriver *known; // or NULL
     DriverStatus status;
-    const char *detail;      // of the status, or NULL
+    const char *detail;      // of the status, or NULL. For a disabled one, the variable or file that does it
+    const char *loaded_file; // the library without links, if a worker that found no device loaded it
     bool gave_error;         // it refused with an error that is more than "not for this machine"
-    bool is_blamed_for_card; // its failure is told as that of a card
 } Manifest;
 
 typedef VECTOR(Manifest *) Manifests;
 
 typedef struct {
     const char *name, *manifest;
-    const char *off_switch; // the variable that disables it
-} Layer;
+    const char *off_switch;      // the variable that disables it
+    const char *hiding_variable; // one that is set and tells it to hide devices, or NULL
+} ImplicitLayer;
 
-typedef VECTOR(Layer) Layers;
+typedef VECTOR(ImplicitLayer) ImplicitLayers;
 
-Manifests find_drivers(Arena *arena);
+// vk_loader_settings.json, which Vulkan Configurator writes. Zeroed, there is none that concerns drivers.
+typedef struct {
+    const char *path;
+    Names drivers;      // manifests that it adds
+    bool is_exclusive;  // and it allows no others
+    bool picks_devices; // it lists those that programs see, and the loader ignores its variables for drivers
+    bool can_be_escaped; // by a worker with other values of HOME and XDG_*
+} LoaderSettings;
+
+LoaderSettings find_loader_settings(Arena *arena);
+Manifests find_drivers(Arena *arena, const LoaderSettings *settings);
+// Those in the system's folders, whatever any variable or setting says.
+Manifests find_installed_drivers(Arena *arena);
+// Adds one unless it is there already, and says whether it did.
+bool add_driver(Arena *arena, Manifests *manifests, const char *path, const LoaderSettings *settings);
 // Only those that are active in this environment.
-Layers find_implicit_layers(Arena *arena);
+ImplicitLayers find_implicit_layers(Arena *arena);
 // False for a layer that is known only to reorder devices.
-bool layer_may_hide_devices(const Layer *layer);
+bool layer_may_hide_devices(const ImplicitLayer *layer);
 
 static inline bool is_loadable(const Manifest *manifest)
 {
     return manifest->status < DRIVER_OTHER_ARCHITECTURE;
 }
 
-// The name of a variable that is set and chooses among drivers, or among devices; else NULL.
-const char *driver_filter(void);
-const char *device_filter(void);
+// The variable that takes the place of the loader's search for drivers, or NULL.
+const char *search_override(const LoaderSettings *settings);

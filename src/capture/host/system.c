@@ -1,12 +1,14 @@
 #include "capture/host/system.h"
 
+#include <inttypes.h>
 #include <time.h>
 
 #include "base/dates.h"
-#include "base/files.h"
+#include "base/hash.h"
 #include "base/strings.h"
 #include "os/os.h"
 
+// Those that change what Vulkan sees.
 static const char *const VARIABLES[] = {
     "AMD_VULKAN_ICD",
     "DISABLE_LAYER_AMD_SWITCHABLE_GRAPHICS_1",
@@ -51,42 +53,68 @@ static const char *const VARIABLES[] = {
     "__VK_LAYER_NV_optimus",
 };
 
-const char *system_path(Arena *arena, const char *path)
+// What firmware says when nobody filled it in, and what says nothing of the hardware.
+static bool is_placeholder(const char *text)
 {
-    const char *root = os_variable("CAPSDUMP_SYSROOT");
-    return arena_printf(arena, "%s%s", root ? root : "", path);
+    static const char *const PLACEHOLDERS[] = {
+        "All Series",      "Default string",      "Not Applicable", "Not Specified", "O.E.M",
+        "OEM",             "Standard PC",         "Super Server",   "System manufacturer",
+        "System Product Name", "To Be Filled",    "Type1ProductConfigId", "Unknown", "Virtual Machine",
+        "VirtualBox",      "VMware",              "KVM",            "HVM domU",      "Google Compute Engine",
+        "OpenStack",       "QEMU",
+    };
+    for (size_t i = 0; text && i < COUNT_OF(PLACEHOLDERS); i++)
+        if (starts_with_in_any_case(text, PLACEHOLDERS[i]))
+            return true;
+    return !text || !*text;
 }
 
-const char *read_line(Arena *arena, const char *path, const char *prefix)
+static const char *model_name(Arena *arena, const HostSystem *system)
 {
-    enum { LONGEST_FILE = 8192 };
-    Names lines = split(arena, read_small_file(arena, path, LONGEST_FILE), "\n");
-    FOR_EACH (line, lines)
-        if (starts_with(*line, prefix))
-            return *line + strlen(prefix);
-    return NULL;
+    if (is_placeholder(system->product))
+        return NULL;
+    if (is_placeholder(system->maker) || starts_with_in_any_case(system->product, system->maker))
+        return system->product;
+    return arena_printf(arena, "%s %s", system->maker, system->product);
 }
 
-bool is_in_container(Arena *arena)
+// Half as long as a machine ID, so that the ID, which systemd asks to keep private, cannot be had from it.
+static const char *hashed_identity(Arena *arena, Names identifiers)
 {
-    return os_can_access(system_path(arena, "/.dockerenv"), OS_EXISTS) ||
-           os_can_access(system_path(arena, "/run/.containerenv"), OS_EXISTS) ||
-           os_variable("KUBERNETES_SERVICE_HOST") || os_variable("NVIDIA_VISIBLE_DEVICES") ||
-           os_variable("APPTAINER_CONTAINER") || os_variable("container");
+    const char *text = arena_printf(arena, "capsdump %s", join(arena, identifiers, " "));
+    return identifiers.count ? arena_printf(arena, "%016" PRIx64, hash_bytes(text, strlen(text))) : NULL;
 }
 
-void describe_host(Arena *arena, DraftStore *drafts, Draft *report)
+static Draft *draft_surroundings(DraftStore *drafts, unsigned surroundings)
 {
+    static const char *const NAMES_BY_BIT[] = {"container", "kubernetes", "flatpak", "snap",
+                                               "nix",       "wsl",        "vm"};
+    Draft *list = yyjson_mut_arr(drafts);
+    for (size_t bit = 0; bit < COUNT_OF(NAMES_BY_BIT); bit++)
+        if (surroundings & (1U << bit))
+            yyjson_mut_arr_add_str(drafts, list, NAMES_BY_BIT[bit]);
+    return list;
+}
+
+void draft_host(Arena *arena, DraftStore *drafts, Draft *report, const HostSystem *system)
+{
+    static const char *const PLATFORMS[] = {
+        [OS_LINUX] = "linux", [OS_WINDOWS] = "windows", [OS_MACOS] = "macos"};
     draft_set(drafts, report, "capturedAt", yyjson_mut_str(drafts, time_text(arena, time(NULL))));
 
-    OsIdentity system;
-    os_identify(&system);
-    Names release = split(arena, read_line(arena, "/etc/os-release", "PRETTY_NAME="), "\"'");
+    OsIdentity identity;
+    os_identify(&identity);
+    const char *const texts[][2] = {{"name", identity.host},
+                                    {"id", hashed_identity(arena, system->identifiers)},
+                                    {"model", model_name(arena, system)},
+                                    {"platform", PLATFORMS[os_platform]},
+                                    {"os", OR_ELSE(system->name, identity.system)},
+                                    {"kernel", identity.kernel},
+                                    {"arch", identity.processor}};
     Draft *host = DRAFT_AT(report, "host");
-    draft_set(drafts, host, "name", draft_text(drafts, system.host));
-    draft_set(drafts, host, "os", draft_text(drafts, release.count ? release.items[0] : system.system));
-    draft_set(drafts, host, "kernel", draft_text(drafts, system.kernel));
-    draft_set(drafts, host, "arch", draft_text(drafts, system.processor));
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        draft_set(drafts, host, texts[i][0], draft_text(drafts, texts[i][1]));
+    draft_set(drafts, host, "runsIn", draft_surroundings(drafts, system->surroundings));
     Draft *environment = draft_set(drafts, host, "environment", yyjson_mut_obj(drafts));
     for (size_t i = 0; i < COUNT_OF(VARIABLES); i++)
         if (os_variable(VARIABLES[i]))

@@ -1,0 +1,94 @@
+#include "capture/job_kinds.h"
+
+Manifests loadable_drivers(const Evidence *evidence)
+{
+    Manifests loadable = {0};
+    FOR_EACH (manifest, evidence->manifests)
+        if (is_loadable(*manifest))
+            PUSH(evidence->arena, loadable, *manifest);
+    return loadable;
+}
+
+static Job *new_job(Evidence *evidence, Depth depth)
+{
+    Job *job = ARENA_NEW(evidence->arena, Job);
+    job->assignment = (Assignment){depth, .keeps_display = evidence->supervisor.request->depth == DEPTH_FULL};
+    return job;
+}
+
+static void set_for(Evidence *evidence, Job *job, const char *variable, const char *value)
+{
+    PUSH(evidence->arena, job->assignment.environment, {variable, value});
+}
+
+Job *job_for_all(Evidence *evidence)
+{
+    Job *job = new_job(evidence, evidence->supervisor.request->depth);
+    job->manifests = loadable_drivers(evidence);
+    job->stops_at_fault = true;
+    // Which device such a layer leaves to programs depends on the display.
+    FOR_EACH (layer, evidence->layers)
+        job->assignment.keeps_display |= layer->hiding_variable != NULL;
+    return job;
+}
+
+Job *without_layers(Evidence *evidence, Job *job, const ImplicitLayer *except)
+{
+    FOR_EACH (layer, evidence->layers)
+        if (layer != except)
+            set_for(evidence, job, layer->off_switch, "1");
+    return job;
+}
+
+// No variable turns the settings file off, but the loader can be made to look for it elsewhere.
+static Job *without_layers_or_settings(Evidence *evidence, Job *job)
+{
+    static const char *const ROOTS[] = {"HOME", "XDG_CONFIG_HOME", "XDG_CONFIG_DIRS", "XDG_DATA_HOME",
+                                        "XDG_DATA_DIRS"};
+    for (size_t i = 0; evidence->settings.path && i < COUNT_OF(ROOTS); i++)
+        set_for(evidence, job, ROOTS[i], "/dev/null");
+    if (evidence->settings.picks_devices) { // under which these have no say
+        set_for(evidence, job, "VK_LOADER_DRIVERS_SELECT", NULL);
+        set_for(evidence, job, "VK_LOADER_DRIVERS_DISABLE", NULL);
+    }
+    return without_layers(evidence, job, NULL);
+}
+
+Job *job_for_one(Evidence *evidence, Manifest *manifest, Depth depth)
+{
+    Job *job = without_layers_or_settings(evidence, new_job(evidence, depth));
+    job->sole_driver = manifest;
+    PUSH(evidence->arena, job->manifests, manifest);
+    set_for(evidence, job, "VK_DRIVER_FILES", manifest->path);
+    set_for(evidence, job, "VK_ICD_FILENAMES", manifest->path);
+    // To sort devices the loader queries each one, so one bad device would take its neighbours with it.
+    set_for(evidence, job, "VK_LOADER_DISABLE_SELECT", "1");
+    return job;
+}
+
+Job *scanning_job(Evidence *evidence)
+{
+    Job *job = without_layers_or_settings(evidence, new_job(evidence, DEPTH_IDENTITY));
+    job->assignment.only_scans = job->keeps_output = job->stops_at_fault = true;
+    set_for(evidence, job, "VK_LOADER_DEBUG", "driver");
+    set_for(evidence, job, "VK_LOADER_DRIVERS_SELECT", NULL);
+    set_for(evidence, job, "VK_LOADER_DRIVERS_DISABLE", "*");
+    return job;
+}
+
+// The loader's log has them one on a line, each after "DRIVER:" and spaces. It lists them before it opens any.
+Names scanned_manifests(Arena *arena, const Job *job)
+{
+    static const char TAG[] = "DRIVER:";
+    Names manifests = {0};
+    bool is_in_list = false;
+    FOR_EACH (line, job->output) {
+        const char *tag = strstr(*line, TAG), *text = tag ? tag + strlen(TAG) : "";
+        text += strspn(text, " ");
+        is_in_list = is_in_list && os_is_absolute(text) && ends_with(text, ".json");
+        if (is_in_list)
+            PUSH(arena, manifests, text);
+        is_in_list |= starts_with(text, "Found the following files:");
+    }
+    return manifests;
+}
