@@ -58,6 +58,7 @@ Job *job_for_one(Evidence *evidence, Manifest *manifest, Depth depth)
 {
     Job *job = without_layers_or_settings(evidence, new_job(evidence, depth));
     job->sole_driver = manifest;
+    job->assignment.is_one_driver = true;
     PUSH(evidence->arena, job->manifests, manifest);
     set_for(evidence, job, "VK_DRIVER_FILES", manifest->path);
     set_for(evidence, job, "VK_ICD_FILENAMES", manifest->path);

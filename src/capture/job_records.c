@@ -1,4 +1,6 @@
 // The main process's side of protocol.h.
+#include <errno.h>
+
 #include "base/strings.h"
 #include "capture/job.h"
 #include "model/report.h"
@@ -36,6 +38,21 @@ static void take_section(Supervisor *supervisor, Job *job, Record record)
                          : yyjson_val_mut_copy(drafts, record.value));
 }
 
+// Then a library that does not load is not at fault.
+static bool is_out_of_files(const char *message)
+{
+    return message && strstr(message, strerror(EMFILE));
+}
+
+static void take_load(Arena *arena, Job *job, Record record)
+{
+    const char *detail = arena_strdup(arena, OR_ELSE(JSON_STRING(record.value, "detail"), ""));
+    if (is_out_of_files(detail))
+        job->start_failure = detail;
+    else
+        PUSH(arena, job->loads, {record.subkey, (LoadOutcome)JSON_UINT(record.value, "outcome"), detail});
+}
+
 static void take_record(Supervisor *supervisor, Job *job, Record record)
 {
     Arena *arena = supervisor->arena;
@@ -47,12 +64,12 @@ static void take_record(Supervisor *supervisor, Job *job, Record record)
     } else if (equals(record.key, RECORD_PROBLEM)) {
         take_problem(supervisor, job, record);
     } else if (equals(record.key, RECORD_LOAD)) {
-        PUSH(arena, job->loads, {record.subkey, (LoadOutcome)JSON_UINT(record.value, "outcome"), arena_strdup(arena, OR_ELSE(JSON_STRING(record.value, "detail"), ""))});
-    } else if (equals(record.key, RECORD_WORKER_FAILED)) {
-        job->start_failure = text;
+        take_load(arena, job, record);
     } else if (equals(record.key, RECORD_UNLISTED)) {
         if (!names_contain(job->unlisted_drivers, text))
             PUSH(arena, job->unlisted_drivers, text);
+    } else if (equals(record.key, RECORD_NO_LOADER) && is_out_of_files(text)) {
+        job->start_failure = text;
     } else if (equals(record.key, RECORD_NO_LOADER)) {
         job->no_loader = text;
         job->loader_name = record.subkey;

@@ -1,19 +1,8 @@
 #include "worker/libraries.h"
 
-#include <errno.h>
-
 #include "base/files.h"
 #include "base/strings.h"
 #include "model/known_drivers.h"
-
-// macOS does not search the folders that Homebrew and the Vulkan SDK install to. MoltenVK can stand in for
-// the loader.
-static const char *const LOADER_NAMES[OS_PLATFORM_COUNT][5] = {
-    [OS_LINUX] = {"libvulkan.so.1"},
-    [OS_WINDOWS] = {"vulkan-1.dll"},
-    [OS_MACOS] = {"libvulkan.1.dylib", "/usr/local/lib/libvulkan.1.dylib",
-                  "/opt/homebrew/lib/libvulkan.1.dylib", "libMoltenVK.dylib"},
-};
 
 // How dynamic linkers name a file that they did not find: what stands before and after the name.
 static const char *const NOT_FOUND_WORDINGS[][2] = {
@@ -22,10 +11,12 @@ static const char *const NOT_FOUND_WORDINGS[][2] = {
     {"Library not loaded: ", "\n"},                         // macOS
 };
 static const char *const OTHER_ARCHITECTURE_WORDINGS[] = {"wrong ELF class", "Exec format error",
-                                                          "incompatible architecture"};
+                                                          "incompatible architecture", "error 193"};
 
 static const char *file_not_found(Arena *arena, const char *message)
 {
+    if (ends_with(message, "error 126")) // Windows does not say which
+        return "a library";
     for (size_t i = 0; i < COUNT_OF(NOT_FOUND_WORDINGS); i++) {
         const char *before = strstr(message, NOT_FOUND_WORDINGS[i][0]);
         const char *name = before ? before + strlen(NOT_FOUND_WORDINGS[i][0]) : NULL;
@@ -66,26 +57,6 @@ static void open_or_report(Session *session, const DriverFiles *driver, const ch
     begin_step(session, STEP_START, "dlopen", 0, NULL, library);
     if (!os_open_library(library))
         send_load_failure(session, driver, arena_strdup(session->arena, os_library_error()));
-}
-
-bool open_loader(Session *session)
-{
-    const char *failure = NULL;
-    for (const char *const *name = LOADER_NAMES[os_platform]; *name; name++) {
-        begin_step(session, STEP_START, "dlopen", 0, NULL, *name);
-        void *loader = os_open_library(*name);
-        session->get_command =
-            loader ? (PFN_vkGetInstanceProcAddr)os_function(loader, "vkGetInstanceProcAddr") : NULL;
-        if (session->get_command)
-            return true;
-        failure = failure ? failure : arena_strdup(session->arena, os_library_error());
-    }
-    Draft *text = draft_text(session->drafts, failure);
-    if (failure && strstr(failure, strerror(EMFILE)))
-        send_record(session, RECORD_WORKER_FAILED, NULL, text);
-    else
-        send_record(session, RECORD_NO_LOADER, LOADER_NAMES[os_platform][0], text);
-    return false;
 }
 
 typedef struct {

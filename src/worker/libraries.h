@@ -1,11 +1,9 @@
-// The loader's and the drivers' shared libraries. The loader keeps to itself why one did not load, so a worker
+// The drivers' shared libraries. The loader keeps to itself why one did not load, so a worker
 // opens each driver first.
 #pragma once
 
 #include "worker/session.h"
 
-// Sets session->get_command, or sends why it cannot.
-bool open_loader(Session *session);
 // Sends a record for each that fails, and gives the number of libraries that are loaded then.
 size_t open_driver_libraries(Session *session);
 // For when there is no device: sends which file each driver is, and whether one that it opens late is missing.

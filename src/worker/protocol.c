@@ -54,6 +54,7 @@ const char *assignment_to_text(Arena *arena, const Assignment *assignment)
     yyjson_mut_obj_add_bool(drafts, root, "keepsDisplay", assignment->keeps_display);
     yyjson_mut_obj_add_bool(drafts, root, "probesInFull", assignment->probes_in_full);
     yyjson_mut_obj_add_bool(drafts, root, "onlyScans", assignment->only_scans);
+    yyjson_mut_obj_add_bool(drafts, root, "isOneDriver", assignment->is_one_driver);
     Draft *drivers = yyjson_mut_obj_add_arr(drafts, root, "drivers");
     FOR_EACH (driver, assignment->drivers)
         add_pair(drafts, drivers, driver->manifest, driver->library);
@@ -96,6 +97,7 @@ bool assignment_from_text(Arena *arena, const char *text, size_t size, Assignmen
     *assignment = (Assignment){(Depth)JSON_UINT(root, "depth"),
                                .probed_device = yyjson_get_int(JSON_AT(root, "probedDevice")),
                                .keeps_display = yyjson_is_true(JSON_AT(root, "keepsDisplay")),
+ .is_one_driver = yyjson_is_true(JSON_AT(root, "isOneDriver")),
  .only_scans = yyjson_is_true(JSON_AT(root, "onlyScans")),
                                .probes_in_full = yyjson_is_true(JSON_AT(root, "probesInFull"))};
     JSON_EACH (pair, JSON_AT(root, "drivers"))

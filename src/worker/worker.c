@@ -6,6 +6,7 @@
 #include "worker/ask.h"
 #include "worker/device.h"
 #include "worker/libraries.h"
+#include "worker/loader.h"
 #include "worker/probes/probe.h"
 #include "worker/surfaces.h"
 
@@ -167,6 +168,8 @@ static void ask_loader(WorkerState *worker)
 {
     Session *session = &worker->session;
     size_t libraries = open_driver_libraries(session);
+    if (session->assignment->is_one_driver && os_is_elevated())
+        confine_loader(session, session->assignment->drivers.items[0].library);
     learn_version(session);
     if (session->assignment->only_scans) {
         ask_extensions(session, "vkEnumerateInstanceExtensionProperties", NULL);

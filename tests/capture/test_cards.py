@@ -1,44 +1,18 @@
 """Telling "no GPU" from "a GPU that Vulkan cannot see", on made-up sysfs trees."""
 
-import ctypes
-import os
-
 import pytest
 
+from support.cards import FIRST, SECOND, add_nvidia_driver, add_radeon_driver, add_software_driver, card_problem, obey_file_modes
 from support.driver import Device, Driver, Fault
 from support.libraries import compile_library, without_library
 from support.reports import codes, driver_entry, problems
 from support.sysfs import NETWORK, THREE_D, add_card, add_file
 
-FIRST, SECOND = "0000:03:00.0", "0000:c1:00.0"
-NVIDIA = {"vendorID": 0x10DE, "driverID": "VK_DRIVER_ID_NVIDIA_PROPRIETARY"}
 
 
 @pytest.fixture
 def software(machine):
-    device = Device(
-        "software",
-        deviceType="VK_PHYSICAL_DEVICE_TYPE_CPU",
-        vendorID=0x10005,
-        driverID="VK_DRIVER_ID_MESA_LLVMPIPE",
-    )
-    return Driver(machine, device, library_name="libvulkan_lvp.so")
-
-
-def add_radeon_driver(machine, *addresses, **options):
-    devices = [Device(f"Radeon {address}", pci=address) for address in addresses]
-    return Driver(machine, *devices, library_name="libvulkan_radeon.so", **options)
-
-
-def add_nvidia_driver(machine, *addresses, **options):
-    devices = [Device(f"H100 {address}", pci=address, **NVIDIA) for address in addresses]
-    return Driver(machine, *devices, library_name="libGLX_nvidia.so.0", **options)
-
-
-def card_problem(report, address=FIRST):
-    (problem,) = [problem for problem in report["problems"] if problem["where"] == address]
-    assert problem["hint"]
-    return problem
+    return add_software_driver(machine)
 
 
 def test_a_card_is_recorded_and_matched_with_its_device(machine):
@@ -129,13 +103,6 @@ def test_a_card_that_its_driver_does_not_list(machine, software):
     assert card_problem(machine.report())["code"] == "card-unsupported"
 
 
-def obey_file_modes():
-    """Root stays root, so that it can reach the build, but may no longer override a file's mode."""
-    drop_capability, overrides = 24, (1, 2)
-    for capability in overrides if os.geteuid() == 0 else ():
-        ctypes.CDLL(None).prctl(drop_capability, capability, 0, 0, 0)
-
-
 def test_a_render_node_that_cannot_be_opened(machine, software):
     add_card(machine, FIRST, "amd", "amdgpu").chmod(0)
     add_radeon_driver(machine)
@@ -160,8 +127,7 @@ def test_a_container_given_only_some_of_the_cards(machine):
     add_card(machine, SECOND, "nvidia", "nvidia", kind=THREE_D)
     add_nvidia_driver(machine, SECOND)
     report = machine.report()
-    assert codes(report) == ["card-not-in-container"]
-    assert card_problem(report)["severity"] == "warning"
+    assert (card_problem(report)["code"], codes(report)) == ("card-not-in-container", [])
 
 
 def test_a_card_whose_installed_driver_is_gone_is_an_error(machine, software):
@@ -217,7 +183,7 @@ def test_nvidias_variables_are_sign_enough_of_a_container(machine, hides_minor):
         (machine.sysroot / f"proc/driver/nvidia/gpus/{FIRST}/information").unlink()
     add_nvidia_driver(machine, SECOND)
     report = machine.report(env={"NVIDIA_VISIBLE_DEVICES": "1", "NVIDIA_DRIVER_CAPABILITIES": "all"})
-    assert codes(report) == ["card-not-in-container"]
+    assert (card_problem(report)["code"], codes(report)) == ("card-not-in-container", [])
 
 
 def test_a_card_that_a_container_was_given_and_cannot_see_is_an_error(machine):
@@ -226,7 +192,8 @@ def test_a_card_that_a_container_was_given_and_cannot_see_is_an_error(machine):
         add_card(machine, address, "nvidia", "nvidia", kind=THREE_D)
     add_nvidia_driver(machine, SECOND)
     assert codes(machine.report(status=3)) == ["card-driver-failed"]
-    filtered = machine.report(env={"VK_LOADER_VENDOR_ID_FILTER": "0x10de"})
+    assert codes(machine.report(status=3, env={"VK_LOADER_VENDOR_ID_FILTER": "0x10de"})) == ["card-driver-failed"]
+    filtered = machine.report(env={"VK_LOADER_VENDOR_ID_FILTER": "0x1000:0x1002,32902"})
     assert "VK_LOADER_VENDOR_ID_FILTER" in card_problem(filtered)["message"]
 
 

@@ -102,6 +102,7 @@ static Draft *add_card_problem(Evidence *evidence, const CardFacts *facts, const
     const Blank blanks[] = {
         {"{address}", card->address},
         {"{node}", card->node},
+        {"{code}", arena_printf(arena, "%u", card->system_problem)},
         {"{module}", card->kernel_driver},
         {"{module version}", card->module_version},
         {"{library version}", facts->library_version},

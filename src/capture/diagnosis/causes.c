@@ -58,6 +58,17 @@ static bool is_of_unknown_make(const CardFacts *facts)
     return !facts->usual_driver && !usual_driver(facts->card->vendor_id, NULL);
 }
 
+static bool is_turned_off_in_windows(const CardFacts *facts)
+{
+    enum { DISABLED = 22, NO_DRIVER_INSTALLED = 28 };
+    return facts->card->system_problem == DISABLED || facts->card->system_problem == NO_DRIVER_INSTALLED;
+}
+
+static bool has_failed_in_windows(const CardFacts *facts)
+{
+    return facts->card->system_problem;
+}
+
 static bool is_unbound(const CardFacts *facts)
 {
     return !facts->card->kernel_driver;
@@ -178,6 +189,8 @@ static const CardCause CAUSES[] = {
      "Have the host offer Venus: in QEMU, with the device's venus, blob and hostmem options.", true},
     {is_of_unknown_make, PROBLEM_CARD_NO_VULKAN, "capsdump knows of no Vulkan driver for it",
      "Ask its maker whether there is one."},
+    {is_turned_off_in_windows, PROBLEM_CARD_NO_KERNEL_DRIVER, "it is disabled or has no driver (code {code})", "{kernel driver}", true},
+    {has_failed_in_windows, PROBLEM_CARD_DRIVER_FAILED, "Windows has stopped it (code {code})", "{kernel driver}", true},
     {is_unbound_by_nomodeset, PROBLEM_CARD_NO_KERNEL_DRIVER,
      "no kernel driver is bound to it, and the kernel was started with nomodeset",
      "Take nomodeset off the kernel's command line, and restart.", true},

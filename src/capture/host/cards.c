@@ -58,6 +58,40 @@ bool is_early_gcn(const Card *card)
     return false;
 }
 
+enum { VENDOR_AMD_PROCESSORS = 0x1022, ANY_PORT = 0 };
+
+// The upstream ports of switches that are part of a card: the slot's link ends there.
+// https://github.com/ilya-zlobintsev/amdgpu-sysfs-rs/pull/6, https://github.com/Syllo/nvtop/pull/344
+static const struct {
+    uint32_t card_vendor, port_vendor, port_device;
+} BUILT_IN_SWITCHES[] = {
+    {VENDOR_AMD, VENDOR_AMD, ANY_PORT},          // as the amdgpu driver takes it
+    {VENDOR_AMD, VENDOR_AMD_PROCESSORS, 0x1470}, // Vega 10
+    {VENDOR_AMD, VENDOR_AMD_PROCESSORS, 0x1500}, // Instinct MI300
+    {VENDOR_INTEL, VENDOR_INTEL, 0x4fa0},        // Arc A
+    {VENDOR_INTEL, VENDOR_INTEL, 0x4fa1},
+    {VENDOR_INTEL, VENDOR_INTEL, 0xe2ff}, // Arc B
+};
+
+bool is_built_in_switch(uint32_t card_vendor, uint32_t port_vendor, uint32_t port_device)
+{
+    for (size_t i = 0; i < COUNT_OF(BUILT_IN_SWITCHES); i++)
+        if (BUILT_IN_SWITCHES[i].card_vendor == card_vendor && BUILT_IN_SWITCHES[i].port_vendor == port_vendor &&
+            (BUILT_IN_SWITCHES[i].port_device == ANY_PORT || BUILT_IN_SWITCHES[i].port_device == port_device))
+            return true;
+    return false;
+}
+
+PcieLink link_under_load(PcieLink seen, double slot_max_speed)
+{
+    double best = slot_max_speed < seen.max_speed ? slot_max_speed : seen.max_speed;
+    if (seen.speed > 0 && seen.speed < best) {
+        seen.idle_speed = seen.speed;
+        seen.speed = best;
+    }
+    return seen;
+}
+
 static Draft *draft_speed(DraftStore *drafts, double speed)
 {
     return speed > 0 ? yyjson_mut_real(drafts, speed) : yyjson_mut_null(drafts);

@@ -34,6 +34,7 @@ typedef struct {
     unsigned numa_node;
     PcieLink link;
     bool is_asleep;
+    unsigned system_problem; // Device Manager's code for what is wrong with it
 
     const char *node;           // the file in /dev that its Vulkan driver opens
     int node_error;             // the errno of asking for access to that
@@ -57,5 +58,9 @@ typedef struct {
 CardRole role_by_model(const Card *card);
 // A Radeon of GCN 1 or 2, which both of Linux's kernel drivers can drive.
 bool is_early_gcn(const Card *card);
+// Whether the bridge two levels above a card is part of it, so that the slot's link ends there.
+bool is_built_in_switch(uint32_t card_vendor, uint32_t port_vendor, uint32_t port_device);
+// An idle card slows its link. `slot_max_speed` is that of the port that it is plugged into, or 0.
+PcieLink link_under_load(PcieLink seen, double slot_max_speed);
 // Sets host.pciGpus and host.otherGpus.
 void draft_cards(DraftStore *drafts, Draft *host, const CardList *cards);

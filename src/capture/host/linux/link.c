@@ -3,22 +3,6 @@
 #include "base/strings.h"
 #include "capture/host/linux/linux.h"
 #include "capture/host/linux/sysfs.h"
-#include "model/summary.h"
-
-enum { VENDOR_AMD_PROCESSORS = 0x1022, ANY_PORT = 0 };
-
-// The upstream ports of switches that are part of a card: the slot's link ends there.
-// https://github.com/ilya-zlobintsev/amdgpu-sysfs-rs/pull/6, https://github.com/Syllo/nvtop/pull/344
-static const struct {
-    uint32_t card_vendor, port_vendor, port_device;
-} BUILT_IN_SWITCHES[] = {
-    {VENDOR_AMD, VENDOR_AMD, ANY_PORT},          // as the amdgpu driver takes it
-    {VENDOR_AMD, VENDOR_AMD_PROCESSORS, 0x1470}, // Vega 10
-    {VENDOR_AMD, VENDOR_AMD_PROCESSORS, 0x1500}, // Instinct MI300
-    {VENDOR_INTEL, VENDOR_INTEL, 0x4fa0},        // Arc A
-    {VENDOR_INTEL, VENDOR_INTEL, 0x4fa1},
-    {VENDOR_INTEL, VENDOR_INTEL, 0xe2ff}, // Arc B
-};
 
 // In /sys/devices, a PCI device's folder lies in its bridge's.
 static const char *folder_above(Arena *arena, const char *folder)
@@ -31,13 +15,8 @@ static const char *end_of_slot_link(Arena *arena, const Card *card, const char *
 {
     const char *upstream_port = folder_above(arena, folder_above(arena, folder));
     double vendor = attribute_number(arena, upstream_port, "vendor");
-    for (size_t i = 0; i < COUNT_OF(BUILT_IN_SWITCHES); i++)
-        if (BUILT_IN_SWITCHES[i].card_vendor == card->vendor_id &&
-            BUILT_IN_SWITCHES[i].port_vendor == vendor &&
-            (BUILT_IN_SWITCHES[i].port_device == ANY_PORT ||
-             BUILT_IN_SWITCHES[i].port_device == attribute_number(arena, upstream_port, "device")))
-            return upstream_port;
-    return folder;
+    double device = vendor > 0 ? attribute_number(arena, upstream_port, "device") : 0;
+    return device > 0 && is_built_in_switch(card->vendor_id, (uint32_t)vendor, (uint32_t)device) ? upstream_port : folder;
 }
 
 static unsigned read_width(Arena *arena, const char *folder, const char *name)
@@ -81,12 +60,5 @@ PcieLink read_slot_link(Arena *arena, const Card *card, bool may_ask_driver)
         double widest = lower_known(link.max_width, read_width(arena, slot, "max_link_width"));
         link.width = (unsigned)lower_known(width_under_load(arena, card, link.width), widest);
     }
-    if (link.speed > 0 && link.speed < link.max_speed) {
-        double slot_speed = attribute_number(arena, slot, "max_link_speed");
-        if (slot_speed > link.speed) {
-            link.idle_speed = link.speed;
-            link.speed = lower_known(link.max_speed, slot_speed);
-        }
-    }
-    return link;
+    return link_under_load(link, attribute_number(arena, slot, "max_link_speed"));
 }

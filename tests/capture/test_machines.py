@@ -1,0 +1,490 @@
+"""Machines from public bug reports, and healthy ones of each kind, as made-up sysfs trees and test drivers."""
+
+import re
+import resource
+import shutil
+
+import pytest
+
+from support.cards import (
+    FIRST, SECOND, add_intel_driver, add_nvidia_driver, add_radeon_driver, add_software_driver, card_problem, obey_file_modes,
+)
+from support.driver import Device, Driver, Fault
+from support.libraries import compile_library, without_library
+from support.paths import ROOT
+from support.reports import codes, problems
+from support.sysfs import (
+    ACCELERATOR, THREE_D, add_card, add_file, add_render_node, card_folder, set_distribution,
+)
+
+EIGHT = [f"0000:{bus:02x}:00.0" for bus in range(0x10, 0x18)]
+DECLINES = [Fault("vkCreateInstance", "null")]
+
+
+@pytest.fixture
+def machine(machine):
+    add_software_driver(machine)
+    return machine
+
+
+def gpus(machine):
+    return int(re.search(r"gpus=(\d+)", machine.run("--format", "labels").stdout)[1])
+
+
+def add_nvidia_card(machine, address=FIRST):
+    return add_card(machine, address, "nvidia", "nvidia", kind=THREE_D)
+
+
+def add_dozen(machine, *names, **ids):
+    members = {"driverID": "VK_DRIVER_ID_MESA_DOZEN", "driverName": "Dozen", **ids}
+    devices = [Device(f"Microsoft Direct3D12 ({name})", seed=index, **members) for index, name in enumerate(names)]
+    return Driver(machine, *devices, library_name="libvulkan_dzn.so")
+
+
+def add_wsl(machine, on_pci):
+    add_file(machine, "/proc/sys/kernel/osrelease", "5.15.167.4-microsoft-standard-WSL2\n")
+    add_file(machine, "/run/systemd/container", "wsl\n")
+    add_file(machine, "/dev/dxg")
+    for address in on_pci:
+        add_card(machine, address, "microsoft", "dxgkrnl", device=0x008E, kind=THREE_D)
+
+
+def add_pi(machine):
+    add_file(machine, "/sys/firmware/devicetree/base/model", "Raspberry Pi 5 Model B Rev 1.0\0")
+    (machine.sysroot / "sys/bus/pci/devices").mkdir(parents=True)
+    return add_render_node(machine, "platform/axi/1002000000.v3d", "v3d")
+
+
+def add_mig_instance(machine, minor):
+    add_file(machine, f"/proc/driver/nvidia/capabilities/gpu{minor}/mig/gi1/access")
+
+
+def add_virtual_function(machine, address, vendor, kernel_driver):
+    add_card(machine, address, vendor, kernel_driver)
+    (card_folder(machine, address) / "physfn").symlink_to(f"../{FIRST}")
+
+
+# Healthy machines
+
+
+def laptop(machine):
+    add_card(machine, FIRST, "intel", "i915")
+    add_card(machine, "0000:00:0b.0", "intel", "intel_vpu", kind=ACCELERATOR)
+    add_nvidia_card(machine, SECOND)
+    add_intel_driver(machine, FIRST)
+    add_nvidia_driver(machine, SECOND)
+    add_radeon_driver(machine)
+    return 2
+
+
+def server(machine):
+    add_card(machine, FIRST, "aspeed", "ast")
+    for address in EIGHT:
+        add_nvidia_card(machine, address)
+    add_nvidia_driver(machine, *EIGHT)
+    return 8
+
+
+def mig_host(machine):
+    for minor, address in enumerate([FIRST, SECOND]):
+        add_nvidia_card(machine, address)
+        add_mig_instance(machine, minor)
+    add_nvidia_driver(machine, faults=DECLINES)
+    return 0
+
+
+def half_mig_host(machine):
+    add_nvidia_card(machine, FIRST)
+    add_nvidia_card(machine, SECOND)
+    add_mig_instance(machine, 0)
+    add_nvidia_driver(machine, SECOND)
+    return 1
+
+
+def vgpu_host(machine):
+    add_nvidia_card(machine)
+    (card_folder(machine, FIRST) / "virtfn0").symlink_to("../0000:03:00.4")
+    for function, driver in enumerate(["nvidia", "nvidia", None], 4):
+        add_virtual_function(machine, f"0000:03:00.{function}", "nvidia", driver)
+    return 0
+
+
+def intel_with_virtual_functions(machine):
+    add_card(machine, FIRST, "intel", "i915")
+    add_virtual_function(machine, "0000:03:00.1", "intel", None)
+    add_virtual_function(machine, "0000:03:00.2", "intel", "vfio-pci")
+    add_intel_driver(machine, FIRST)
+    return 1
+
+
+def wsl_with_dozen(machine):
+    add_wsl(machine, ["4c2a:00:00.0", "9f31:00:00.0"])
+    add_dozen(machine, "NVIDIA GeForce RTX 4060", vendorID=0x10DE)
+    return 1
+
+
+def pi(machine):
+    add_pi(machine)
+    device = Device("V3D 7.1", vendorID=0x14E4, driverID="VK_DRIVER_ID_MESA_V3DV")
+    Driver(machine, device, library_name="libvulkan_broadcom.so")
+    return 1
+
+
+def container_with_one_card_of_eight(machine):
+    add_file(machine, "/.dockerenv")
+    nodes = [add_nvidia_card(machine, address) for address in EIGHT]
+    for node in nodes[1:]:
+        node.unlink()
+    add_nvidia_driver(machine, EIGHT[0])
+    return 1
+
+
+def guest_with_a_passed_through_card(machine):
+    add_card(machine, FIRST, "vmware", "vmwgfx")
+    add_nvidia_card(machine, SECOND)
+    add_nvidia_driver(machine, SECOND)
+    return 1
+
+
+def nvidias_libraries_beside_another_makers_card(machine):
+    """https://github.com/NVIDIA/egl-wayland/issues/97"""
+    add_card(machine, FIRST, "amd", "amdgpu")
+    add_radeon_driver(machine, FIRST)
+    add_nvidia_driver(machine, faults=DECLINES)
+    return 1
+
+
+@pytest.mark.parametrize(
+    "build",
+    [laptop, server, mig_host, half_mig_host, vgpu_host, intel_with_virtual_functions, wsl_with_dozen, pi,
+     container_with_one_card_of_eight, guest_with_a_passed_through_card, nvidias_libraries_beside_another_makers_card],
+)
+def test_a_healthy_machine_raises_no_warning(machine, build):
+    count = build(machine)
+    report = machine.report()
+    assert codes(report) == []
+    assert not problems(report, mentioning="no GPU")
+    assert gpus(machine) == count
+
+
+def test_a_healthy_machine_takes_one_worker(machine):
+    container_with_one_card_of_eight(machine)
+    witness = add_radeon_driver(machine, log=True)
+    machine.report()
+    assert len(witness.calls("vkCreateInstance")) == 1
+
+
+# What a card is
+
+
+def test_a_card_in_mig_mode(machine):
+    half_mig_host(machine)
+    report = machine.report()
+    assert report["host"]["pciGpus"][0]["role"] == "partitioned"
+    assert "MIG" in card_problem(report)["message"]
+
+
+def test_virtual_functions_are_no_problem(machine):
+    intel_with_virtual_functions(machine)
+    report = machine.report()
+    assert [card.get("role") for card in report["host"]["pciGpus"]] == [None, *["virtual-function"] * 2]
+    assert not problems(report, mentioning="card-")
+
+
+@pytest.mark.parametrize(("device", "kind"), [(0x74A1, ACCELERATOR), (0x740F, 0x038000)], ids=["MI300X", "MI210"])
+def test_a_compute_card(machine, device, kind):
+    """https://github.com/GpuZelenograd/memtest_vulkan/issues/69"""
+    add_card(machine, FIRST, "amd", "amdgpu", device=device, kind=kind)
+    add_radeon_driver(machine)
+    report = machine.report()
+    assert (report["host"]["pciGpus"][0]["role"], codes(report)) == ("compute", [])
+    assert "compute card" in card_problem(report)["message"]
+
+
+@pytest.mark.parametrize("is_bound", [True, False])
+def test_one_of_four_equal_cards_is_missing(machine, is_bound):
+    for address in EIGHT[:4]:
+        add_card(machine, address, "amd", "amdgpu" if is_bound or address != EIGHT[3] else None)
+    add_radeon_driver(machine, *EIGHT[:3])
+    assert card_problem(machine.report(status=3), EIGHT[3])["severity"] == "error"
+    assert machine.run("check", "--require", "apiVersion>=1.0", "--every-device").returncode != 0
+    assert "errors=true" in machine.run("--format", "labels").stdout
+
+
+def test_two_gpus_under_two_drivers(machine):
+    """https://github.com/fastfetch-cli/fastfetch/issues/456"""
+    add_radeon_driver(machine, FIRST, SECOND)
+    members = {"driverID": "VK_DRIVER_ID_AMD_OPEN_SOURCE", "driverName": "AMD open-source driver"}
+    Driver(machine, *(Device("RX", seed=at, pci=at, **members) for at in (FIRST, SECOND)), library_name="amdvlk64.so")
+    assert gpus(machine) == 2
+
+
+def test_a_translation_layer_repeats_equal_gpus(machine):
+    add_radeon_driver(machine, FIRST, SECOND)
+    add_dozen(machine, "Radeon", "Radeon")
+    assert (gpus(machine), codes(machine.report())) == (2, [])
+
+
+def test_distinct_gpus_that_share_a_uuid_and_have_no_address(machine):
+    """https://github.com/ggml-org/llama.cpp/issues/19026"""
+    Driver(machine, *(Device("Radeon Pro W6800X Duo") for _ in range(4)))
+    assert gpus(machine) == 4
+
+
+# Causes
+
+
+def assert_cause(report, code, message, hint, address=FIRST):
+    problem = card_problem(report, address)
+    assert (problem["code"], message in problem["message"], hint in problem["hint"]) == (code, True, True), problem
+    assert not problems(report, mentioning="no GPU")
+
+
+@pytest.mark.parametrize("on_pci", [[], [FIRST]])
+def test_wsl_without_dozen(machine, on_pci):
+    """https://github.com/microsoft/WSL/issues/7790"""
+    add_wsl(machine, on_pci)
+    report = machine.report()
+    assert_cause(report, "card-no-driver", "WSL", "Dozen", FIRST if on_pci else "/dev/dxg")
+    assert report["host"]["runsIn"] == ["wsl"]
+
+
+def test_a_pi_with_an_unreadable_render_node(machine):
+    """https://github.com/KomputeProject/kompute/issues/131"""
+    add_pi(machine).chmod(0)
+    Driver(machine, library_name="libvulkan_broadcom.so")
+    report = machine.report(status=3, preexec_fn=obey_file_modes)
+    assert_cause(report, "card-no-access", "/dev/dri/renderD128", "render", "1002000000.v3d")
+    assert report["host"]["model"] == "Raspberry Pi 5 Model B Rev 1.0"
+
+
+def test_a_board_whose_gpu_has_no_kernel_driver_is_not_said_to_have_none(machine):
+    add_file(machine, "/sys/firmware/devicetree/base/model", "Board")
+    (machine.sysroot / "sys/bus/pci/devices").mkdir(parents=True)
+    report = machine.report()
+    assert (report["host"]["otherGpus"], problems(report, mentioning="no GPU")) == (None, [])
+
+
+def test_a_mali_under_its_makers_kernel(machine):
+    """https://github.com/Joshua-Riek/ubuntu-rockchip/issues/617"""
+    add_file(machine, "/dev/mali0")
+    add_render_node(machine, "platform/display-subsystem", "rockchip-drm")
+    report = machine.report()
+    assert_cause(report, "card-no-driver", "mali", "libmali", "/dev/mali0")
+    assert len(report["host"]["otherGpus"]) == 1
+
+
+def test_a_mali_whose_mesa_lacks_panvk(machine):
+    """https://github.com/ernstp/ppa-mesarc/issues/31"""
+    add_render_node(machine, "platform/fb000000.gpu", "panthor")
+    assert_cause(machine.report(), "card-no-driver", "panthor", "PanVK", "fb000000.gpu")
+
+
+def test_gcn_1_bound_to_radeon(machine):
+    """https://github.com/vinegarhq/sober/issues/98"""
+    add_card(machine, FIRST, "amd", "radeon", device=0x6810)
+    add_radeon_driver(machine)
+    assert_cause(machine.report(), "card-wrong-kernel-driver", "amdgpu", "amdgpu.si_support=1")
+
+
+def test_a_radeon_from_before_gcn(machine):
+    """https://github.com/GPUOpen-Drivers/AMDVLK/issues/21"""
+    add_card(machine, FIRST, "amd", "radeon", device=0x990F)
+    assert_cause(machine.report(), "card-unsupported", "older than GCN", "newer card")
+
+
+def test_a_card_that_is_newer_than_the_kernel(machine):
+    """https://github.com/GPUOpen-Drivers/AMDVLK/issues/184"""
+    add_card(machine, FIRST, "amd", None, device=0x1636)
+    assert_cause(machine.report(), "card-no-kernel-driver", "no kernel driver", "older than the card")
+    add_file(machine, "/proc/cmdline", "ro quiet nomodeset\n")
+    assert_cause(machine.report(), "card-no-kernel-driver", "nomodeset", "nomodeset")
+
+
+def test_nvidias_series_from_before_vulkan(machine):
+    """https://github.com/KhronosGroup/Khronosdotorg/issues/81"""
+    add_nvidia_card(machine)
+    add_file(machine, "/sys/module/nvidia/version", "340.107\n")
+    assert_cause(machine.report(), "card-unsupported", "340.107", "newer series")
+
+
+@pytest.mark.parametrize("module", ["580.126.18", "580.142"])
+def test_nvidias_libraries_are_newer_than_its_kernel_module(machine, module):
+    """https://github.com/fady-saied/Nvidia-Fedora-Guide/issues/18"""
+    add_nvidia_card(machine)
+    add_file(machine, "/sys/module/nvidia/version", f"{module}\n")
+    driver = add_nvidia_driver(machine)
+    driver.library.symlink_to(driver.library.rename(driver.folder / "libGLX_nvidia.so.580.142"))
+    message = card_problem(machine.report(status=3))["message"]
+    assert ("580.142, and the kernel module 580.126.18" in message) == (module != "580.142")
+    assert ("does not list it" in message) == (module == "580.142")
+
+
+def test_a_driver_that_needs_a_newer_library(machine):
+    """https://github.com/NixOS/nixpkgs/issues/292711"""
+    add_card(machine, FIRST, "amd", "amdgpu")
+    driver = add_radeon_driver(machine)
+
+    def build_needed(version):
+        (machine.folder / "versions").write_text(version + " { global: *; };")
+        script = f"-Wl,--version-script={machine.folder}/versions"
+        return compile_library(machine.folder / "libneeded.so", "int needed;", script)
+
+    compile_library(driver.library, "extern int needed; int *use = &needed;", "-Wl,--no-as-needed", build_needed("NEW"))
+    build_needed("OLD")
+    assert_cause(machine.report(status=3), "card-driver-failed", "libneeded.so", "LD_LIBRARY_PATH")
+
+
+def test_a_hypervisors_display_adapter(machine):
+    """https://github.com/godotengine/godot/issues/78961"""
+    add_file(machine, "/sys/class/dmi/id/product_name", "VirtualBox\n")
+    add_card(machine, FIRST, "vmware", "vmwgfx")
+    report = machine.report()
+    assert_cause(report, "card-no-vulkan", "virtual display adapter", "Pass a GPU through")
+    assert (report["host"]["runsIn"], report["host"]["model"]) == (["vm"], None)
+
+
+def test_a_virtio_gpu(machine):
+    """https://github.com/archlinux/archinstall/issues/3174
+
+    https://github.com/virt-manager/virt-manager/issues/362
+    """
+    set_distribution(machine, "arch")
+    add_card(machine, FIRST, "virtio", "virtio-pci")
+    add_render_node(machine, f"pci0000:00/{FIRST}/virtio0", "virtio_gpu")
+    assert_cause(machine.report(), "card-no-vulkan", "not installed", "vulkan-virtio")
+    venus = Driver(machine, library_name="libvulkan_virtio.so")
+    assert_cause(machine.report(), "card-no-vulkan", "finds nothing", "host")
+    venus.devices.append(Device("Virtio-GPU Venus (Apple M1)", driverID="VK_DRIVER_ID_MESA_VENUS"))
+    venus.save()
+    host = machine.report()["host"]
+    assert (len(host["pciGpus"][0]["devices"]), host["otherGpus"]) == (1, [])
+
+
+def test_too_few_open_files(machine):
+    Driver(machine, Device())
+    outcomes = set()
+    for limit in range(5, 17):
+        result = machine.run("--json", preexec_fn=lambda n=limit: resource.setrlimit(resource.RLIMIT_NOFILE, (n, n)))
+        assert result.stderr == ""
+        outcomes.add(frozenset(codes(result.json)))
+    assert frozenset(["worker-failed"]) in outcomes
+    assert outcomes <= {frozenset(["worker-failed"]), frozenset()}
+
+
+# Cures for the place
+
+
+@pytest.mark.parametrize(
+    ("name", "like", "cure"),
+    [
+        ("linuxmint", "ubuntu debian", "Install mesa-vulkan-drivers."),
+        ("manjaro", "arch", "Install vulkan-radeon."),
+        ("opensuse-leap", "suse opensuse", "Install libvulkan_radeon."),
+        ("nixos", "", "hardware.graphics.enable"),
+        ("gentoo", "", "Install Mesa's RADV driver."),
+    ],
+)
+def test_the_cure_is_the_distributions(machine, name, like, cure):
+    set_distribution(machine, name, like)
+    add_card(machine, FIRST, "amd", "amdgpu")
+    assert cure in card_problem(machine.report())["hint"]
+
+
+def test_flatpak_without_nvidias_runtime(machine):
+    """https://github.com/flatpak/flatpak/issues/4810"""
+    add_file(machine, "/.flatpak-info")
+    add_nvidia_card(machine)
+    report = machine.report(env={"container": "flatpak"})
+    assert_cause(report, "card-no-driver", "no Vulkan driver", "org.freedesktop.Platform.GL.nvidia")
+    assert report["host"]["runsIn"] == ["flatpak"]
+
+
+@pytest.mark.parametrize(("confinement", "cure"), [("strict", "snap connections"), ("classic", "Install")])
+def test_a_snap_that_finds_no_driver(machine, confinement, cure):
+    """https://github.com/upscayl/upscayl/issues/1099"""
+    add_card(machine, FIRST, "amd", "amdgpu")
+    snap = add_file(machine, "/snap/app/1/meta/snap.yaml", f"confinement: {confinement}\n").parents[1]
+    assert cure in card_problem(machine.report(env={"SNAP": snap}))["hint"]
+
+
+def test_a_program_from_nix_on_another_distribution(machine):
+    """https://github.com/nix-community/nixGL/issues/146"""
+    add_nvidia_card(machine)
+    add_nvidia_driver(machine).library.unlink()
+    *emulator, program = machine.command()
+    copy = add_file(machine, "/nix/store/abc-capsdump/bin/capsdump")
+    shutil.copy(program, copy)
+    machine.command = lambda *arguments: [*emulator, str(copy), *arguments]
+    assert_cause(machine.report(status=3), "card-driver-failed", "libGLX_nvidia.so.0", "nixGL")
+
+
+@pytest.mark.parametrize("visible", ["void", "all"])
+def test_a_mounted_nvidia_driver_that_lacks_libxext(machine, visible):
+    """https://github.com/NVIDIA/nvidia-container-toolkit/issues/16"""
+    set_distribution(machine, "rocky", "rhel centos fedora")
+    add_nvidia_card(machine)
+    needed = compile_library(machine.folder / "needed.so", "int needed;", "-Wl,-soname,libXext.so.6")
+    compile_library(add_nvidia_driver(machine).library, "int driver;", "-Wl,--no-as-needed", needed)
+    variables = {"NVIDIA_VISIBLE_DEVICES": visible, "NVIDIA_DRIVER_CAPABILITIES": "compute,utility"}
+    report = machine.report(status=3, env=variables | without_library(machine, "libXext.so.6"))
+    assert_cause(report, "card-driver-failed", "libXext.so.6", "Install libXext in the container's image.")
+
+
+def test_a_container_that_was_not_given_nvidias_manifest(machine):
+    """https://github.com/NVIDIA/nvidia-container-toolkit/issues/767"""
+    add_nvidia_card(machine)
+    report = machine.report(env={"NVIDIA_VISIBLE_DEVICES": "void"})
+    assert_cause(report, "card-no-driver", "no Vulkan driver", "nvidia_icd.json from the host")
+
+
+def test_a_broken_driver_is_blamed_only_for_the_containers_own_card(machine):
+    add_file(machine, "/.dockerenv")
+    add_file(machine, "/dev/nvidiactl")
+    for address in (FIRST, SECOND):
+        add_nvidia_card(machine, address)
+    shutil.rmtree(machine.sysroot / "proc/driver/nvidia/gpus" / SECOND)
+    add_nvidia_driver(machine, faults=DECLINES)
+    assert [problem["where"] for problem in problems(machine.report(status=3), "error")] == [FIRST]
+
+
+# Model and identity
+
+
+def identity(machine, machine_id, address, **options):
+    add_file(machine, "/etc/machine-id", f"{machine_id}\n")
+    for name, (value, device) in {"eno1": (address, "pci0/nic"), "usb0": ("00:00:00:00:00:01", "usb1/1-1")}.items():
+        folder = add_file(machine, f"/sys/class/net/{name}/address", f"{value}\n").parent
+        if not (folder / "device").exists():
+            (folder / "device").symlink_to(add_file(machine, f"/sys/devices/{device}/uevent").parent)
+    return machine.report(**options)["host"]["id"]
+
+
+def test_the_identity_parts_clones_and_hides_the_machine_id(machine):
+    image, other = "5f2c" * 8, "77aa" * 8
+    first = identity(machine, image, "3c:ec:ef:00:00:01")
+    assert re.fullmatch("[0-9a-f]{16}", first)
+    assert first == identity(machine, image, "3c:ec:ef:00:00:01")
+    assert len({first, identity(machine, image, "3c:ec:ef:00:00:02"), identity(machine, other, "3c:ec:ef:00:00:01")}) == 3
+    assert other not in machine.run("--json").stdout
+    assert machine.report("--anonymous")["host"]["id"] is None
+
+
+def test_placeholders_are_no_identity_and_no_model(machine):
+    add_file(machine, "/etc/machine-id", "uninitialized\n")
+    add_file(machine, "/sys/class/dmi/id/product_uuid", "03000200-0400-0500-0006-000700080009\n")
+    add_file(machine, "/sys/class/dmi/id/sys_vendor", "Dell Inc.\n")
+    add_file(machine, "/sys/class/dmi/id/product_name", "To Be Filled By O.E.M.\n")
+    host = machine.report()["host"]
+    assert (host["id"], host["model"], host["platform"]) == (None, None, "linux")
+    add_file(machine, "/sys/class/dmi/id/product_name", "PowerEdge R760xa  \n")
+    assert machine.report()["host"]["model"] == "Dell Inc. PowerEdge R760xa"
+
+
+def test_the_manual_has_the_table_of_causes():
+    source = re.sub(r'"\s+"', "", (ROOT / "src/capture/diagnosis/causes.c").read_text())
+    rows = re.findall(r'PROBLEM_(\w+),\s+"([^"]*)",\s+"([^"]*)"', source)
+    in_source = [(kind.lower().replace("_", "-"), reason, cure) for kind, reason, cure in rows]
+    manual = (ROOT / "docs/problems.md").read_text()
+    assert len(in_source) == source.count("PROBLEM_") > 20
+    assert re.findall(r"^\| `(card-[a-z-]+)` \| (?!error|warning|note)(.*) \| (.*) \|$", manual, re.M) == in_source
