@@ -50,6 +50,7 @@ SURFACE_CREATOR(vkCreateHeadlessSurfaceEXT)
 SURFACE_CREATOR(vkCreateXcbSurfaceKHR)
 SURFACE_CREATOR(vkCreateXlibSurfaceKHR)
 SURFACE_CREATOR(vkCreateWaylandSurfaceKHR)
+SURFACE_CREATOR(vkCreateWin32SurfaceKHR)
 
 static VKAPI_ATTR void VKAPI_CALL destroy_surface(VkInstance instance, VkSurfaceKHR surface,
                                                   const VkAllocationCallbacks *allocator)
@@ -110,6 +111,7 @@ static const EntryPoint *find_offered(const char *name)
         ACTION(vkCreateXcbSurfaceKHR, entry_vkCreateXcbSurfaceKHR),
         ACTION(vkCreateXlibSurfaceKHR, entry_vkCreateXlibSurfaceKHR),
         ACTION(vkCreateWaylandSurfaceKHR, entry_vkCreateWaylandSurfaceKHR),
+        ACTION(vkCreateWin32SurfaceKHR, entry_vkCreateWin32SurfaceKHR),
         ACTION(vkDestroySurfaceKHR, destroy_surface),
         ACTION(vkCreateDevice, create_device),
         ACTION(vkGetDeviceProcAddr, get_device_proc_addr),
