@@ -129,7 +129,8 @@ bool attribute_devices(Evidence *evidence, bool can_isolate)
 {
     Manifests loadable = loadable_drivers(evidence), in_question = {0}, inferred = {0};
     FOR_EACH (manifest, loadable) {
-        Manifests *list = can_isolate && is_in_question(evidence, loadable, *manifest) ? &in_question : &inferred;
+        Manifests *list =
+            can_isolate && is_in_question(evidence, loadable, *manifest) ? &in_question : &inferred;
         PUSH(evidence->arena, *list, *manifest);
     }
     Jobs jobs = ask_each_alone(evidence, in_question, DEPTH_IDENTITY);

@@ -1,5 +1,6 @@
-// src/capture/ makes the report of this machine, and never loads a driver: workers do, so that nothing a driver
-// does is fatal. It first gathers evidence, from workers and from host/; then diagnosis/ turns it into problems.
+// src/capture/ makes the report of this machine, and never loads a driver: workers do, so that nothing a
+// driver does is fatal. It first gathers evidence, from workers and from host/; then diagnosis/ turns it into
+// problems.
 #pragma once
 
 #include "base/error.h"

@@ -47,10 +47,14 @@ DeviceIdentity identity_of_found(const FoundDevice *found)
 {
     Draft *summary = DRAFT_AT(found->device, "summary");
     Draft *core = DRAFT_AT(found->device, "properties", "VkPhysicalDeviceProperties");
-    return (DeviceIdentity){DRAFT_STRING(summary, "name"), DRAFT_STRING(summary, "type"),
-                            DRAFT_STRING(summary, "driver"), DRAFT_STRING(summary, "pciAddress"),
-                            DRAFT_STRING(summary, "uuid"), found->manifest ? found->manifest->path : NULL,
-                            DRAFT_STRING(found->device, "hiddenBy"), DRAFT_UINT(core, "vendorID"),
+    return (DeviceIdentity){DRAFT_STRING(summary, "name"),
+                            DRAFT_STRING(summary, "type"),
+                            DRAFT_STRING(summary, "driver"),
+                            DRAFT_STRING(summary, "pciAddress"),
+                            DRAFT_STRING(summary, "uuid"),
+                            found->manifest ? found->manifest->path : NULL,
+                            DRAFT_STRING(found->device, "hiddenBy"),
+                            DRAFT_UINT(core, "vendorID"),
                             DRAFT_UINT(core, "deviceID")};
 }
 

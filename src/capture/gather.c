@@ -115,7 +115,8 @@ static void try_each_layer(Evidence *evidence)
 
 static void gather_separately(Evidence *evidence)
 {
-    adopt(evidence, ask_each_alone(evidence, loadable_drivers(evidence), evidence->supervisor.request->depth));
+    adopt(evidence,
+          ask_each_alone(evidence, loadable_drivers(evidence), evidence->supervisor.request->depth));
     // After a driver's hang there is no time for trials.
     FOR_EACH (job, evidence->jobs)
         if (has_hung(*job))

@@ -34,7 +34,7 @@ typedef struct {
     Names output;
     Names unlisted_drivers;
     const char *no_loader;      // why, if there is none
-    const char *loader_name; // the file that was looked for then
+    const char *loader_name;    // the file that was looked for then
     const char *failed_command; // the one that kept it from starting, with its result
     VkResult failed_result;
     const char *start_failure; // why no worker could be made, or NULL

@@ -77,7 +77,8 @@ Job *scanning_job(Evidence *evidence)
     return job;
 }
 
-// The loader's log has them one on a line, each after "DRIVER:" and spaces. It lists them before it opens any.
+// The loader's log has them one on a line, each after "DRIVER:" and spaces. It lists them before it opens
+// any.
 Names scanned_manifests(Arena *arena, const Job *job)
 {
     static const char TAG[] = "DRIVER:";

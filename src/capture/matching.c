@@ -19,8 +19,8 @@ static int fit(const Card *card, const FoundDevice *found, const DeviceIdentity 
 {
     enum { LIKELY = 1000, CAN_BE_OPENED = 500 };
     bool tells_ids = card->is_on_pci && card->role != ROLE_VIRTUAL;
-    bool is_like = tells_ids ? card->vendor_id == identity->vendor_id && card->device_id == identity->device_id &&
-                                   !identity->pci_address
+    bool is_like = tells_ids ? card->vendor_id == identity->vendor_id &&
+                                   card->device_id == identity->device_id && !identity->pci_address
                              : has_driver_id(found, usual_driver(card->vendor_id, card->kernel_driver));
     if (is_like && tells_ids && card->role != ROLE_PASSTHROUGH && card->kernel_driver)
         return LIKELY + (card->node_error ? 0 : CAN_BE_OPENED) - (int)card->devices.count;
@@ -36,7 +36,8 @@ static bool has_sibling_on(const Evidence *evidence, const Card *card, const Dev
 {
     FOR_EACH (index, card->devices)
         if (card->role != ROLE_VIRTUAL &&
-            equals(DRAFT_STRING(evidence->devices.items[*index].device, "summary", "driver"), identity->driver))
+            equals(DRAFT_STRING(evidence->devices.items[*index].device, "summary", "driver"),
+                   identity->driver))
             return true;
     return false;
 }

@@ -49,7 +49,8 @@ static void send_load_failure(Session *session, const DriverFiles *driver, const
     else if (is_foreign)
         send_load(session, driver, LOAD_OTHER_ARCHITECTURE, message);
     else
-        send_load(session, driver, missing ? LOAD_DEPENDENCY_MISSING : LOAD_FAILED, OR_ELSE(missing, message));
+        send_load(session, driver, missing ? LOAD_DEPENDENCY_MISSING : LOAD_FAILED,
+                  OR_ELSE(missing, message));
 }
 
 static void open_or_report(Session *session, const DriverFiles *driver, const char *library)

@@ -97,8 +97,8 @@ bool assignment_from_text(Arena *arena, const char *text, size_t size, Assignmen
     *assignment = (Assignment){(Depth)JSON_UINT(root, "depth"),
                                .probed_device = yyjson_get_int(JSON_AT(root, "probedDevice")),
                                .keeps_display = yyjson_is_true(JSON_AT(root, "keepsDisplay")),
- .is_one_driver = yyjson_is_true(JSON_AT(root, "isOneDriver")),
- .only_scans = yyjson_is_true(JSON_AT(root, "onlyScans")),
+                               .is_one_driver = yyjson_is_true(JSON_AT(root, "isOneDriver")),
+                               .only_scans = yyjson_is_true(JSON_AT(root, "onlyScans")),
                                .probes_in_full = yyjson_is_true(JSON_AT(root, "probesInFull"))};
     JSON_EACH (pair, JSON_AT(root, "drivers"))
         PUSH(arena, assignment->drivers, {text_at(pair, 0), text_at(pair, 1)});

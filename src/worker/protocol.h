@@ -24,7 +24,7 @@ enum { NO_DEVICE = -1, STEP_TEXT_SIZE = 128 };
 
 // Keys of records that are not part of the report.
 #define RECORD_PROBLEM "problem"
-#define RECORD_LOAD "load" // subkey: a manifest; value: a LoadOutcome's "outcome" and "detail"
+#define RECORD_LOAD "load"                // subkey: a manifest; value: a LoadOutcome's "outcome" and "detail"
 #define RECORD_UNLISTED "unlisted"        // a driver that the loader found and capsdump did not
 #define RECORD_NO_LOADER "noLoader"       // subkey: its file's name; value: what the system said
 #define RECORD_START_FAILED "startFailed" // subkey: the command; value: its VkResult
@@ -91,8 +91,8 @@ typedef struct {
     VECTOR(int) finished; // the devices that need nothing more
     VECTOR(Fault) faults; // earlier workers' ends, to be stepped round
     bool keeps_display;   // DISPLAY and WAYLAND_DISPLAY stay set
-    bool is_one_driver; // the loader is to use that in `drivers` and no other
-    bool only_scans; // it ends once the loader has looked for its drivers
+    bool is_one_driver;   // the loader is to use that in `drivers` and no other
+    bool only_scans;      // it ends once the loader has looked for its drivers
     bool probes_in_full;  // the probes go further, as --full asks
 } Assignment;
 

@@ -187,7 +187,7 @@ static void carry_out(const Assignment *assignment, OsParent parent)
 {
     Arena arena = {0};
     WorkerState worker = {{assignment, parent.to_parent, parent.shared, &arena, draft_store_new(&arena),
-                      .device_index = NO_DEVICE}};
+                           .device_index = NO_DEVICE}};
     Session *session = &worker.session;
     sources_add_core(&session->sources, API_VERSION(1, 0, 0));
     // This room stays unused, so that a write far past a struct reaches nothing else.

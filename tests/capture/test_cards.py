@@ -2,12 +2,19 @@
 
 import pytest
 
-from support.cards import FIRST, SECOND, add_nvidia_driver, add_radeon_driver, add_software_driver, card_problem, obey_file_modes
+from support.cards import (
+    FIRST,
+    SECOND,
+    add_nvidia_driver,
+    add_radeon_driver,
+    add_software_driver,
+    card_problem,
+    obey_file_modes,
+)
 from support.driver import Device, Driver, Fault
 from support.libraries import compile_library, without_library
 from support.reports import codes, driver_entry, problems
 from support.sysfs import NETWORK, THREE_D, add_card, add_file
-
 
 
 @pytest.fixture
@@ -192,7 +199,9 @@ def test_a_card_that_a_container_was_given_and_cannot_see_is_an_error(machine):
         add_card(machine, address, "nvidia", "nvidia", kind=THREE_D)
     add_nvidia_driver(machine, SECOND)
     assert codes(machine.report(status=3)) == ["card-driver-failed"]
-    assert codes(machine.report(status=3, env={"VK_LOADER_VENDOR_ID_FILTER": "0x10de"})) == ["card-driver-failed"]
+    assert codes(machine.report(status=3, env={"VK_LOADER_VENDOR_ID_FILTER": "0x10de"})) == [
+        "card-driver-failed"
+    ]
     filtered = machine.report(env={"VK_LOADER_VENDOR_ID_FILTER": "0x1000:0x1002,32902"})
     assert "VK_LOADER_VENDOR_ID_FILTER" in card_problem(filtered)["message"]
 

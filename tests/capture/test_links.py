@@ -41,7 +41,9 @@ def test_a_newer_radeon_in_an_older_x8_slot(machine):
     assert link_of(machine) == {"speed": 16, "maxSpeed": 32, "width": 8, "maxWidth": 16}
 
 
-@pytest.mark.parametrize(("ports", "width"), [(("4fa0", "4fa4"), 16), (("e2ff", "e2f0"), 8)], ids=["A770", "B580"])
+@pytest.mark.parametrize(
+    ("ports", "width"), [(("4fa0", "4fa4"), 16), (("e2ff", "e2f0"), 8)], ids=["A770", "B580"]
+)
 def test_an_arc_whose_endpoint_says_x1(machine, ports, width):
     """https://github.com/Syllo/nvtop/pull/344
 
@@ -50,7 +52,11 @@ def test_an_arc_whose_endpoint_says_x1(machine, ports, width):
     inside = link(2.5, 2.5, 1, 1)
     add_card(machine, FIRST, "intel", "i915", **inside)
     put_behind(
-        machine, FIRST, ROOT_PORT, (f"8086:{ports[0]}", link(16, 16, width, width)), (f"8086:{ports[1]}", inside)
+        machine,
+        FIRST,
+        ROOT_PORT,
+        (f"8086:{ports[0]}", link(16, 16, width, width)),
+        (f"8086:{ports[1]}", inside),
     )
     assert link_of(machine) == {"speed": 16, "maxSpeed": 16, "width": width, "maxWidth": width}
 

@@ -15,7 +15,9 @@ from support.sysfs import add_card, set_distribution
 
 
 def names(report, hidden_by=None):
-    return sorted(device["summary"]["name"] for device in report["devices"] if device.get("hiddenBy") == hidden_by)
+    return sorted(
+        device["summary"]["name"] for device in report["devices"] if device.get("hiddenBy") == hidden_by
+    )
 
 
 def install(machine, driver, folder=None):
@@ -29,8 +31,18 @@ def install(machine, driver, folder=None):
 
 @pytest.mark.parametrize(
     ("pattern", "matches"),
-    [("lvp*.json", False), ("lvp?icd.json", False), ("lvp", False), ("LVP*", True), ("*_ICD.json", True),
-     ("*p_i*", True), ("x,lvp_icd.json", True), ("**", True), ("~all~", True)],
+    [
+        ("lvp*.json", False),
+        ("lvp?icd.json", False),
+        ("lvp", False),
+        ("LVP*", True),
+        ("*_ICD.json", True),
+        ("*p_i*", True),
+        ("x,lvp_icd.json", True),
+        ("**", False),
+        ("*", True),
+        ("~all~", True),
+    ],
 )
 def test_a_filter_matches_as_the_loaders_does(each_loader, pattern, matches):
     driver = Driver(each_loader, Device(), name="lvp")
@@ -58,7 +70,9 @@ def built_in_folder(machine):
     usual = b"/usr/local/share:/usr/share\0"
     assert usual in loader
     (machine.folder / "libvulkan.so.1").write_bytes(
-        loader.replace(usual, b"/proc/self/cwd/run".ljust(len(usual), b"\0")).replace(b"XDG_DATA_DIRS\0", b"XDG_DATA_NONE\0")
+        loader.replace(usual, b"/proc/self/cwd/run".ljust(len(usual), b"\0")).replace(
+            b"XDG_DATA_DIRS\0", b"XDG_DATA_NONE\0"
+        )
     )
     machine.extend_path("LD_LIBRARY_PATH", machine.folder)
     set_distribution(machine, "nixos")
@@ -79,7 +93,9 @@ def test_drivers_in_a_built_in_folder_are_quiet(machine, built_in_folder):
 @pytest.mark.parametrize("place", ["load", "vkCreateInstance", "vkGetPhysicalDeviceFeatures2"])
 def test_a_crash_in_a_built_in_folder_costs_only_that_driver(machine, built_in_folder, place):
     install(machine, Driver(machine, Device("healthy")), built_in_folder)
-    install(machine, Driver(machine, Device("sick"), name="sick", faults=[Fault(place, "segv")]), built_in_folder)
+    install(
+        machine, Driver(machine, Device("sick"), name="sick", faults=[Fault(place, "segv")]), built_in_folder
+    )
     report = machine.report(status=3)
     assert "healthy" in names(report)
     assert all("sick_icd.json" in problem["where"] for problem in problems(report, "error"))
@@ -90,7 +106,9 @@ def write_settings(machine, **settings):
     path = machine.home / ".local/share/vulkan/loader_settings.d/vk_loader_settings.json"
     path.parent.mkdir(parents=True, exist_ok=True)
     for_another_program = {"app_keys": ["/usr/bin/game"], "device_configurations": []}
-    path.write_text(json.dumps({"file_format_version": "1.0.0", "settings_array": [for_another_program, settings]}))
+    path.write_text(
+        json.dumps({"file_format_version": "1.0.0", "settings_array": [for_another_program, settings]})
+    )
     return str(path)
 
 

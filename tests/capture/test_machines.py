@@ -7,14 +7,27 @@ import shutil
 import pytest
 
 from support.cards import (
-    FIRST, SECOND, add_intel_driver, add_nvidia_driver, add_radeon_driver, add_software_driver, card_problem, obey_file_modes,
+    FIRST,
+    SECOND,
+    add_intel_driver,
+    add_nvidia_driver,
+    add_radeon_driver,
+    add_software_driver,
+    card_problem,
+    obey_file_modes,
 )
 from support.driver import Device, Driver, Fault
 from support.libraries import compile_library, without_library
 from support.paths import ROOT
 from support.reports import codes, problems
 from support.sysfs import (
-    ACCELERATOR, THREE_D, add_card, add_file, add_render_node, card_folder, set_distribution,
+    ACCELERATOR,
+    THREE_D,
+    add_card,
+    add_file,
+    add_render_node,
+    card_folder,
+    set_distribution,
 )
 
 EIGHT = [f"0000:{bus:02x}:00.0" for bus in range(0x10, 0x18)]
@@ -37,7 +50,9 @@ def add_nvidia_card(machine, address=FIRST):
 
 def add_dozen(machine, *names, **ids):
     members = {"driverID": "VK_DRIVER_ID_MESA_DOZEN", "driverName": "Dozen", **ids}
-    devices = [Device(f"Microsoft Direct3D12 ({name})", seed=index, **members) for index, name in enumerate(names)]
+    devices = [
+        Device(f"Microsoft Direct3D12 ({name})", seed=index, **members) for index, name in enumerate(names)
+    ]
     return Driver(machine, *devices, library_name="libvulkan_dzn.so")
 
 
@@ -156,8 +171,19 @@ def nvidias_libraries_beside_another_makers_card(machine):
 
 @pytest.mark.parametrize(
     "build",
-    [laptop, server, mig_host, half_mig_host, vgpu_host, intel_with_virtual_functions, wsl_with_dozen, pi,
-     container_with_one_card_of_eight, guest_with_a_passed_through_card, nvidias_libraries_beside_another_makers_card],
+    [
+        laptop,
+        server,
+        mig_host,
+        half_mig_host,
+        vgpu_host,
+        intel_with_virtual_functions,
+        wsl_with_dozen,
+        pi,
+        container_with_one_card_of_eight,
+        guest_with_a_passed_through_card,
+        nvidias_libraries_beside_another_makers_card,
+    ],
 )
 def test_a_healthy_machine_raises_no_warning(machine, build):
     count = build(machine)
@@ -191,7 +217,9 @@ def test_virtual_functions_are_no_problem(machine):
     assert not problems(report, mentioning="card-")
 
 
-@pytest.mark.parametrize(("device", "kind"), [(0x74A1, ACCELERATOR), (0x740F, 0x038000)], ids=["MI300X", "MI210"])
+@pytest.mark.parametrize(
+    ("device", "kind"), [(0x74A1, ACCELERATOR), (0x740F, 0x038000)], ids=["MI300X", "MI210"]
+)
 def test_a_compute_card(machine, device, kind):
     """https://github.com/GpuZelenograd/memtest_vulkan/issues/69"""
     add_card(machine, FIRST, "amd", "amdgpu", device=device, kind=kind)
@@ -215,7 +243,11 @@ def test_two_gpus_under_two_drivers(machine):
     """https://github.com/fastfetch-cli/fastfetch/issues/456"""
     add_radeon_driver(machine, FIRST, SECOND)
     members = {"driverID": "VK_DRIVER_ID_AMD_OPEN_SOURCE", "driverName": "AMD open-source driver"}
-    Driver(machine, *(Device("RX", seed=at, pci=at, **members) for at in (FIRST, SECOND)), library_name="amdvlk64.so")
+    Driver(
+        machine,
+        *(Device("RX", seed=at, pci=at, **members) for at in (FIRST, SECOND)),
+        library_name="amdvlk64.so",
+    )
     assert gpus(machine) == 2
 
 
@@ -236,7 +268,9 @@ def test_distinct_gpus_that_share_a_uuid_and_have_no_address(machine):
 
 def assert_cause(report, code, message, hint, address=FIRST):
     problem = card_problem(report, address)
-    assert (problem["code"], message in problem["message"], hint in problem["hint"]) == (code, True, True), problem
+    assert (problem["code"], message in problem["message"], hint in problem["hint"]) == (code, True, True), (
+        problem
+    )
     assert not problems(report, mentioning="no GPU")
 
 
@@ -330,7 +364,9 @@ def test_a_driver_that_needs_a_newer_library(machine):
         script = f"-Wl,--version-script={machine.folder}/versions"
         return compile_library(machine.folder / "libneeded.so", "int needed;", script)
 
-    compile_library(driver.library, "extern int needed; int *use = &needed;", "-Wl,--no-as-needed", build_needed("NEW"))
+    compile_library(
+        driver.library, "extern int needed; int *use = &needed;", "-Wl,--no-as-needed", build_needed("NEW")
+    )
     build_needed("OLD")
     assert_cause(machine.report(status=3), "card-driver-failed", "libneeded.so", "LD_LIBRARY_PATH")
 
@@ -365,7 +401,9 @@ def test_too_few_open_files(machine):
     Driver(machine, Device())
     outcomes = set()
     for limit in range(5, 17):
-        result = machine.run("--json", preexec_fn=lambda n=limit: resource.setrlimit(resource.RLIMIT_NOFILE, (n, n)))
+        result = machine.run(
+            "--json", preexec_fn=lambda n=limit: resource.setrlimit(resource.RLIMIT_NOFILE, (n, n))
+        )
         assert result.stderr == ""
         outcomes.add(frozenset(codes(result.json)))
     assert frozenset(["worker-failed"]) in outcomes
@@ -453,7 +491,10 @@ def test_a_broken_driver_is_blamed_only_for_the_containers_own_card(machine):
 
 def identity(machine, machine_id, address, **options):
     add_file(machine, "/etc/machine-id", f"{machine_id}\n")
-    for name, (value, device) in {"eno1": (address, "pci0/nic"), "usb0": ("00:00:00:00:00:01", "usb1/1-1")}.items():
+    for name, (value, device) in {
+        "eno1": (address, "pci0/nic"),
+        "usb0": ("00:00:00:00:00:01", "usb1/1-1"),
+    }.items():
         folder = add_file(machine, f"/sys/class/net/{name}/address", f"{value}\n").parent
         if not (folder / "device").exists():
             (folder / "device").symlink_to(add_file(machine, f"/sys/devices/{device}/uevent").parent)
@@ -465,7 +506,16 @@ def test_the_identity_parts_clones_and_hides_the_machine_id(machine):
     first = identity(machine, image, "3c:ec:ef:00:00:01")
     assert re.fullmatch("[0-9a-f]{16}", first)
     assert first == identity(machine, image, "3c:ec:ef:00:00:01")
-    assert len({first, identity(machine, image, "3c:ec:ef:00:00:02"), identity(machine, other, "3c:ec:ef:00:00:01")}) == 3
+    assert (
+        len(
+            {
+                first,
+                identity(machine, image, "3c:ec:ef:00:00:02"),
+                identity(machine, other, "3c:ec:ef:00:00:01"),
+            }
+        )
+        == 3
+    )
     assert other not in machine.run("--json").stdout
     assert machine.report("--anonymous")["host"]["id"] is None
 
@@ -487,4 +537,7 @@ def test_the_manual_has_the_table_of_causes():
     in_source = [(kind.lower().replace("_", "-"), reason, cure) for kind, reason, cure in rows]
     manual = (ROOT / "docs/problems.md").read_text()
     assert len(in_source) == source.count("PROBLEM_") > 20
-    assert re.findall(r"^\| `(card-[a-z-]+)` \| (?!error|warning|note)(.*) \| (.*) \|$", manual, re.M) == in_source
+    assert (
+        re.findall(r"^\| `(card-[a-z-]+)` \| (?!error|warning|note)(.*) \| (.*) \|$", manual, re.M)
+        == in_source
+    )

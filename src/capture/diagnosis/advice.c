@@ -8,28 +8,34 @@ typedef struct {
 } DistributionPackage;
 
 #define MESA "mesa-vulkan-drivers"
-#define NAMED(debian, ubuntu, fedora, arch, suse) \
-    {[FAMILY_DEBIAN] = (debian), [FAMILY_UBUNTU] = (ubuntu), [FAMILY_FEDORA] = (fedora), [FAMILY_ARCH] = (arch), [FAMILY_SUSE] = (suse)}
+#define NAMED(debian, ubuntu, fedora, arch, suse)                                                            \
+    {                                                                                                        \
+        [FAMILY_DEBIAN] = (debian), [FAMILY_UBUNTU] = (ubuntu), [FAMILY_FEDORA] = (fedora),                  \
+        [FAMILY_ARCH] = (arch), [FAMILY_SUSE] = (suse)                                                       \
+    }
 
 static const DistributionPackage PACKAGES[] = {
     {"loader", "the Vulkan loader",
      NAMED("libvulkan1", "libvulkan1", "vulkan-loader", "vulkan-icd-loader", "libvulkan1")},
     {"nvidia", "the graphics libraries of NVIDIA's driver",
-     NAMED("nvidia-vulkan-icd", "the libnvidia-gl package of the driver's version", "xorg-x11-drv-nvidia-libs",
-           "nvidia-utils", NULL)},
+     NAMED("nvidia-vulkan-icd", "the libnvidia-gl package of the driver's version",
+           "xorg-x11-drv-nvidia-libs", "nvidia-utils", NULL)},
     {"radeon", "Mesa's RADV driver", NAMED(MESA, MESA, MESA, "vulkan-radeon", "libvulkan_radeon")},
     {"intel", "Mesa's Intel driver", NAMED(MESA, MESA, MESA, "vulkan-intel", "libvulkan_intel")},
     {"nouveau", "Mesa's NVK driver, of Mesa 24.1 or later", NAMED(NULL, NULL, MESA, "vulkan-nouveau", NULL)},
     {"swrast", "Mesa's lavapipe", NAMED(MESA, MESA, MESA, "vulkan-swrast", "libvulkan_lvp")},
     {"broadcom", "Mesa's V3DV driver", NAMED(MESA, MESA, MESA, "vulkan-broadcom", NULL)},
     {"freedreno", "Mesa's Turnip driver", NAMED(MESA, MESA, MESA, "vulkan-freedreno", NULL)},
-    {"panfrost", "a build of Mesa that has the PanVK driver", NAMED(NULL, NULL, NULL, "vulkan-panfrost", NULL)},
+    {"panfrost", "a build of Mesa that has the PanVK driver",
+     NAMED(NULL, NULL, NULL, "vulkan-panfrost", NULL)},
     {"virtio", "a build of Mesa that has the Venus driver", NAMED(NULL, NULL, NULL, "vulkan-virtio", NULL)},
     {"dzn", "a build of Mesa that has the Dozen driver (dzn)", NAMED(NULL, NULL, NULL, "vulkan-dzn", NULL)},
     {"asahi", "a build of Mesa that has the Honeykrisp driver"},
     {"powervr", "a build of Mesa that has the PowerVR driver"},
-    {"mali", "a libmali with Vulkan from the board's maker, or a kernel with panfrost or panthor and Mesa's PanVK"},
-    {"libEGL.so.1", "GLVND's libEGL.so.1", NAMED("libegl1", "libegl1", "libglvnd-egl", "libglvnd", "libglvnd")},
+    {"mali",
+     "a libmali with Vulkan from the board's maker, or a kernel with panfrost or panthor and Mesa's PanVK"},
+    {"libEGL.so.1", "GLVND's libEGL.so.1",
+     NAMED("libegl1", "libegl1", "libglvnd-egl", "libglvnd", "libglvnd")},
     {"libXext.so.6", "libXext.so.6", NAMED("libxext6", "libxext6", "libXext", "libxext", "libXext6")},
     {"libX11.so.6", "libX11.so.6", NAMED("libx11-6", "libx11-6", "libX11", "libx11", "libX11-6")},
 };
@@ -42,7 +48,8 @@ typedef struct {
     const char *text;
 } PlaceAdvice;
 
-static const char *first_for(const PlaceAdvice *rows, size_t count, const HostSystem *system, const char *part)
+static const char *first_for(const PlaceAdvice *rows, size_t count, const HostSystem *system,
+                             const char *part)
 {
     for (const PlaceAdvice *row = rows; row < rows + count; row++)
         if ((system->surroundings & row->surroundings) == row->surroundings &&
@@ -55,14 +62,17 @@ static const char *first_for(const PlaceAdvice *rows, size_t count, const HostSy
 static const PlaceAdvice INSTALLING[] = {
     {.family = FAMILY_WINDOWS,
      .text = "Run the GPU maker's driver installer, which brings the Vulkan loader and driver."},
-    {.family = FAMILY_MACOS, .text = "Install MoltenVK and the Vulkan loader, or the Vulkan SDK, which has both."},
+    {.family = FAMILY_MACOS,
+     .text = "Install MoltenVK and the Vulkan loader, or the Vulkan SDK, which has both."},
     // https://github.com/flatpak/flatpak/issues/4810
     {RUNS_IN_FLATPAK, .part = "nvidia",
-     "Run `flatpak update` on the host, to get the org.freedesktop.Platform.GL.nvidia runtime of its driver's "
+     "Run `flatpak update` on the host, to get the org.freedesktop.Platform.GL.nvidia runtime of its "
+     "driver's "
      "version."},
     {RUNS_IN_FLATPAK,
-     .text = "Run `flatpak update` on the host: a Flatpak's drivers come from the org.freedesktop.Platform.GL "
-             "runtimes."},
+     .text =
+         "Run `flatpak update` on the host: a Flatpak's drivers come from the org.freedesktop.Platform.GL "
+         "runtimes."},
     {RUNS_IN_SNAP,
      .text = "A snap brings its own drivers. Check with `snap connections` that its opengl and graphics "
              "interfaces are connected."},
@@ -71,10 +81,12 @@ static const PlaceAdvice INSTALLING[] = {
     {RUNS_IN_NIX, .text = "Programs from Nix cannot use this system's drivers. Start it through nixGL."},
     // https://github.com/NVIDIA/nvidia-container-toolkit/issues/191
     {RUNS_IN_CONTAINER, .part = "nvidia",
-     "NVIDIA's container runtime mounts the driver and its nvidia_icd.json from the host. Start the container "
+     "NVIDIA's container runtime mounts the driver and its nvidia_icd.json from the host. Start the "
+     "container "
      "with that runtime, and check that the host has the driver's graphics libraries."},
     {.family = FAMILY_NIXOS, .part = "loader", "Add vulkan-loader to this program's libraries."},
-    {.family = FAMILY_NIXOS, .part = "nvidia",
+    {.family = FAMILY_NIXOS,
+     .part = "nvidia",
      "Set hardware.graphics.enable, and add \"nvidia\" to services.xserver.videoDrivers."},
     {.family = FAMILY_NIXOS, .text = "Set hardware.graphics.enable = true, and rebuild the system."},
 };
@@ -102,9 +114,11 @@ const char *advice_on_loading(Arena *arena, const HostSystem *system, const Mani
     if (manifest->status == DRIVER_LIBRARY_MISSING && manifest->known)
         return arena_printf(arena, "%s If the driver is gone for good, remove its manifest.",
                             advice_on_installing(arena, system, manifest->known->short_name));
-    // glibc's words for a library that lacks a symbol version (https://github.com/NixOS/nixpkgs/issues/292711).
+    // glibc's words for a library that lacks a symbol version
+    // (https://github.com/NixOS/nixpkgs/issues/292711).
     if (manifest->status == DRIVER_REFUSED && strstr(manifest->detail, "' not found (required by "))
-        return "The library named first is older than the driver needs. Take its folder out of LD_LIBRARY_PATH, "
+        return "The library named first is older than the driver needs. Take its folder out of "
+               "LD_LIBRARY_PATH, "
                "or update whatever brings it.";
     return NULL;
 }
@@ -114,7 +128,8 @@ const char *advice_on_access(const HostSystem *system)
     static const PlaceAdvice ROWS[] = {
         {RUNS_IN_SNAP, .text = "Connect the snap's opengl interface with `snap connect`."},
         {RUNS_IN_KUBERNETES, .text = "Add the number of the node's group to the pod's supplementalGroups."},
-        {RUNS_IN_CONTAINER, .text = "Start the container with --group-add and the number of the node's group."},
+        {RUNS_IN_CONTAINER,
+         .text = "Start the container with --group-add and the number of the node's group."},
         {.text = "Add this user to the group that owns it, usually render or video, and log in again."},
     };
     return first_for(ROWS, COUNT_OF(ROWS), system, NULL);
@@ -137,9 +152,11 @@ const char *advice_on_kernel_driver(const HostSystem *system)
     static const PlaceAdvice ROWS[] = {
         {.family = FAMILY_WINDOWS,
          .text = "Look at the adapter in Device Manager, and run the GPU maker's driver installer."},
-        {RUNS_IN_CONTAINER, .text = "On the host, look in the kernel log for why its module did not take it."},
-        {.text = "The kernel log says what failed. Its module or firmware may be missing, or the kernel older "
-                 "than the card."},
+        {RUNS_IN_CONTAINER,
+         .text = "On the host, look in the kernel log for why its module did not take it."},
+        {.text =
+             "The kernel log says what failed. Its module or firmware may be missing, or the kernel older "
+             "than the card."},
     };
     return first_for(ROWS, COUNT_OF(ROWS), system, NULL);
 }

@@ -54,7 +54,8 @@ static const char *what_excludes(const Evidence *evidence, const Card *card, con
 // NVIDIA's libraries are links to files such as libGLX_nvidia.so.580.178.04.
 static const char *library_version(const Manifest *driver)
 {
-    const char *suffix = driver && driver->loaded_file ? strstr(file_name(driver->loaded_file), ".so.") : NULL;
+    const char *suffix =
+        driver && driver->loaded_file ? strstr(file_name(driver->loaded_file), ".so.") : NULL;
     const char *version = suffix ? suffix + strlen(".so.") : NULL;
     return version && strchr(version, '.') ? version : NULL;
 }
@@ -82,7 +83,8 @@ static CardFacts facts_about(const Evidence *evidence, const Card *card)
 static const char *advice_on_repair(Arena *arena, const CardFacts *facts)
 {
     const char *advice = facts->driver ? advice_on_loading(arena, facts->system, facts->driver) : NULL;
-    return OR_ELSE(advice, "The cause is not known. VK_LOADER_DEBUG=error,warn and the system's log may show it.");
+    return OR_ELSE(advice,
+                   "The cause is not known. VK_LOADER_DEBUG=error,warn and the system's log may show it.");
 }
 
 static const char *describe_card(Arena *arena, const Card *card)

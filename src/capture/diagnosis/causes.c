@@ -106,7 +106,8 @@ static bool lacks_graphics_capability(const CardFacts *facts)
 {
     const char *capabilities = os_variable("NVIDIA_DRIVER_CAPABILITIES");
     const char *devices = os_variable("NVIDIA_VISIBLE_DEVICES");
-    bool is_mounted = facts->excluded_by || (facts->driver && facts->driver->status != DRIVER_LIBRARY_MISSING);
+    bool is_mounted =
+        facts->excluded_by || (facts->driver && facts->driver->status != DRIVER_LIBRARY_MISSING);
     if (!is_bound_to(facts, "nvidia") || is_mounted || (!capabilities && !devices) || equals(devices, "void"))
         return false;
     return !capabilities || (!strstr(capabilities, "graphics") && !strstr(capabilities, "all"));
@@ -174,9 +175,10 @@ static const CardCause CAUSES[] = {
     {is_not_for_this_host},
     {is_compute_card, PROBLEM_CARD_NO_VULKAN, "it is a compute card, which has no Vulkan",
      "Use its maker's compute API, such as ROCm or oneAPI."},
-    {is_vgpu_host, PROBLEM_CARD_NO_VULKAN, "it is shared out among virtual machines", "Run capsdump in a guest.",
-     true},
-    {is_withheld, PROBLEM_CARD_NOT_IN_CONTAINER, "this container, sandbox or job was not given it", "{pass in}"},
+    {is_vgpu_host, PROBLEM_CARD_NO_VULKAN, "it is shared out among virtual machines",
+     "Run capsdump in a guest.", true},
+    {is_withheld, PROBLEM_CARD_NOT_IN_CONTAINER, "this container, sandbox or job was not given it",
+     "{pass in}"},
     {is_partitioned, PROBLEM_CARD_PARTITIONED, "it is in MIG mode, and its instances offer no Vulkan",
      "To use Vulkan, turn MIG off with `nvidia-smi -i {address} -mig 0`.", true},
     // https://github.com/godotengine/godot/issues/78961
@@ -189,21 +191,26 @@ static const CardCause CAUSES[] = {
      "Have the host offer Venus: in QEMU, with the device's venus, blob and hostmem options.", true},
     {is_of_unknown_make, PROBLEM_CARD_NO_VULKAN, "capsdump knows of no Vulkan driver for it",
      "Ask its maker whether there is one."},
-    {is_turned_off_in_windows, PROBLEM_CARD_NO_KERNEL_DRIVER, "it is disabled or has no driver (code {code})", "{kernel driver}", true},
-    {has_failed_in_windows, PROBLEM_CARD_DRIVER_FAILED, "Windows has stopped it (code {code})", "{kernel driver}", true},
+    {is_turned_off_in_windows, PROBLEM_CARD_NO_KERNEL_DRIVER, "it is disabled or has no driver (code {code})",
+     "{kernel driver}", true},
+    {has_failed_in_windows, PROBLEM_CARD_DRIVER_FAILED, "Windows has stopped it (code {code})",
+     "{kernel driver}", true},
     {is_unbound_by_nomodeset, PROBLEM_CARD_NO_KERNEL_DRIVER,
      "no kernel driver is bound to it, and the kernel was started with nomodeset",
      "Take nomodeset off the kernel's command line, and restart.", true},
     {is_unbound, PROBLEM_CARD_NO_KERNEL_DRIVER, "no kernel driver is bound to it", "{kernel driver}", true},
     // https://github.com/vinegarhq/sober/issues/98
     {needs_amdgpu, PROBLEM_CARD_WRONG_KERNEL_DRIVER, "it is bound to radeon, and Vulkan needs amdgpu",
-     "Start the kernel with radeon.si_support=0 radeon.cik_support=0 amdgpu.si_support=1 amdgpu.cik_support=1."},
+     "Start the kernel with radeon.si_support=0 radeon.cik_support=0 amdgpu.si_support=1 "
+     "amdgpu.cik_support=1."},
     // https://github.com/GPUOpen-Drivers/AMDVLK/issues/21
     {is_older_than_gcn, PROBLEM_CARD_UNSUPPORTED, "it is older than GCN, which Vulkan needs",
      "Use a newer card, or a software renderer."},
     {has_kernel_driver_without_vulkan, PROBLEM_CARD_UNSUPPORTED,
-     "its kernel driver, {module}, has no Vulkan driver", "Bind it to its maker's usual kernel driver, if that supports it."},
-    {has_module_before_vulkan, PROBLEM_CARD_UNSUPPORTED, "NVIDIA's driver {module version} is older than Vulkan",
+     "its kernel driver, {module}, has no Vulkan driver",
+     "Bind it to its maker's usual kernel driver, if that supports it."},
+    {has_module_before_vulkan, PROBLEM_CARD_UNSUPPORTED,
+     "NVIDIA's driver {module version} is older than Vulkan",
      "Install a newer series of the driver, if one supports this card.", true},
     {lacks_graphics_capability, PROBLEM_CARD_NO_GRAPHICS_CAPABILITY,
      "this container lacks NVIDIA's graphics capability",
@@ -225,8 +232,10 @@ static const CardCause CAUSES[] = {
     {has_no_node, PROBLEM_CARD_DRIVER_FAILED, "{node} does not exist",
      "Look in the kernel log for why its kernel driver made no node."},
     {may_be_in_mig_mode, PROBLEM_CARD_DRIVER_FAILED, "its driver starts, but does not list it",
-     "See with nvidia-smi whether it is in MIG mode with no instance; if not, look for Xid errors in the kernel log."},
-    {is_surely_supported, PROBLEM_CARD_DRIVER_FAILED, "its driver supports it and starts, but does not list it",
+     "See with nvidia-smi whether it is in MIG mode with no instance; if not, look for Xid errors in the "
+     "kernel log."},
+    {is_surely_supported, PROBLEM_CARD_DRIVER_FAILED,
+     "its driver supports it and starts, but does not list it",
      "Look for this card's errors in the system's log. It may need a reset, or have fallen off the bus."},
     {is_anything_else, PROBLEM_CARD_UNSUPPORTED, "its driver starts, but does not list it",
      "The card may be too old for Vulkan, or too new for the driver."},

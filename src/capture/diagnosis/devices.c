@@ -46,7 +46,8 @@ static GpuAbsence explain_absence(const Evidence *evidence, const CardVerdicts *
     if (has_card_for(evidence, ROLE_PARTITIONED) || has_card_for(evidence, ROLE_COMPUTE))
         return (GpuAbsence){", since this machine's GPUs are for compute alone", card_hint, true};
     if (has_card_for(evidence, ROLE_VGPU_HOST) || has_card_for(evidence, ROLE_PASSTHROUGH))
-        return (GpuAbsence){", since this machine's GPUs are kept for guests", "Run capsdump in a guest.", true};
+        return (GpuAbsence){", since this machine's GPUs are kept for guests", "Run capsdump in a guest.",
+                            true};
     if (has_card_for(evidence, ROLE_VIRTUAL))
         return (GpuAbsence){", and this virtual machine has only a virtual display adapter", card_hint};
     if (surroundings & RUNS_IN_WSL)
@@ -75,7 +76,8 @@ static const char *general_hint(const Evidence *evidence)
 {
     Arena *arena = evidence->arena;
     if (restriction(evidence))
-        return arena_printf(arena, "%s limits what Vulkan sees. Check it, or remove it.", restriction(evidence));
+        return arena_printf(arena, "%s limits what Vulkan sees. Check it, or remove it.",
+                            restriction(evidence));
     if (evidence->devices.count)
         return "Programs will run on the CPU.";
     const char *advice = advice_on_installing(arena, &evidence->system, "swrast");
@@ -91,9 +93,10 @@ static void report_lack_of_gpus(Evidence *evidence, const CardVerdicts *cards)
             return;
     GpuAbsence absence = explain_absence(evidence, cards);
     bool has_software = evidence->devices.count;
-    Draft *problem = add_problem(evidence, has_software ? PROBLEM_SOFTWARE_ONLY : PROBLEM_NO_DEVICE, "devices",
-                                 absence.hint ? absence.hint : general_hint(evidence), "Vulkan has %s%s.",
-                                 has_software ? "only a software renderer" : "no device", absence.reason);
+    Draft *problem =
+        add_problem(evidence, has_software ? PROBLEM_SOFTWARE_ONLY : PROBLEM_NO_DEVICE, "devices",
+                    absence.hint ? absence.hint : general_hint(evidence), "Vulkan has %s%s.",
+                    has_software ? "only a software renderer" : "no device", absence.reason);
     if (absence.is_intended)
         draft_set(evidence->drafts, problem, "severity", yyjson_mut_str(evidence->drafts, "note"));
 }

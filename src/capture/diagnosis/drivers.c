@@ -42,9 +42,9 @@ static void report_driver_problem(Evidence *evidence, const Manifest *manifest)
                  {DRIVER_DEPENDENCY_MISSING, PROBLEM_DEPENDENCY_MISSING}};
     for (size_t i = 0; i < COUNT_OF(KINDS); i++)
         if (KINDS[i].status == manifest->status)
-            add_problem(evidence, manifest->gave_error ? PROBLEM_DRIVER_FAILED : KINDS[i].kind, manifest->path,
-                        advice_on_loading(evidence->arena, &evidence->system, manifest), "The driver %s.",
-                        describe_failure(evidence->arena, manifest));
+            add_problem(evidence, manifest->gave_error ? PROBLEM_DRIVER_FAILED : KINDS[i].kind,
+                        manifest->path, advice_on_loading(evidence->arena, &evidence->system, manifest),
+                        "The driver %s.", describe_failure(evidence->arena, manifest));
 }
 
 void diagnose_drivers(Evidence *evidence, Manifests blamed)

@@ -87,8 +87,9 @@ void diagnose_layers_and_settings(Evidence *evidence)
         is_explained |= judge_layer(evidence, &evidence->layers.items[i], evidence->layer_trials.items[i]);
 
     const char *settings = evidence->settings.path;
-    size_t hidden =
-        evidence->settings.picks_devices && control->is_complete ? mark_hidden(evidence, settings, control, NULL) : 0;
+    size_t hidden = evidence->settings.picks_devices && control->is_complete
+                        ? mark_hidden(evidence, settings, control, NULL)
+                        : 0;
     if (hidden)
         add_problem(evidence, PROBLEM_DEVICE_HIDDEN, settings, NULL,
                     "The loader's settings file %s hides %zu of %zu devices from programs.", settings, hidden,

@@ -36,7 +36,8 @@ const char *fill_blanks(Arena *arena, const char *pattern, const Blank *blanks)
         const Blank *blank = blanks;
         while (blank->name && !starts_with(brace, blank->name))
             blank++;
-        filled = arena_printf(arena, "%s%.*s%s", filled, (int)(brace - pattern), pattern, OR_ELSE(blank->text, "?"));
+        filled = arena_printf(arena, "%s%.*s%s", filled, (int)(brace - pattern), pattern,
+                              OR_ELSE(blank->text, "?"));
         pattern = brace + strlen(OR_ELSE(blank->name, "{"));
     }
     return arena_printf(arena, "%s%s", filled, pattern);

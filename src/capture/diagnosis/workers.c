@@ -20,7 +20,7 @@ static void place_problem(Evidence *evidence, const Job *job, int index_in_job, 
     if (manifest)
         draft_set(evidence->drafts, problem, "where",
                   draft_text(evidence->drafts, arena_printf(evidence->arena, "%s: %s", manifest->path,
-                                                          DRAFT_STRING(problem, "where"))));
+                                                            DRAFT_STRING(problem, "where"))));
     if (found)
         yyjson_mut_obj_add_uint(evidence->drafts, problem, "device", DRAFT_UINT(found->device, "index"));
 }
@@ -43,9 +43,10 @@ static void report_faults(Evidence *evidence, const Job *job)
         const Step *step = &fault->step;
         if (step->kind == STEP_WINDOW_SYSTEM || (step->kind == STEP_CHAIN && was_narrowed_down(job, fault)))
             continue;
-        place_problem(evidence, job, step->device,
-                      add_problem(evidence, fault->is_hang ? PROBLEM_DRIVER_TIMED_OUT : PROBLEM_DRIVER_CRASHED,
-                                  step->name, NULL, "%s %s.", driver, describe_fault(evidence->arena, fault)));
+        place_problem(
+            evidence, job, step->device,
+            add_problem(evidence, fault->is_hang ? PROBLEM_DRIVER_TIMED_OUT : PROBLEM_DRIVER_CRASHED,
+                        step->name, NULL, "%s %s.", driver, describe_fault(evidence->arena, fault)));
     }
     for (int device = 0; (size_t)device < job->devices.count; device++)
         if (gave_up_on(job, device) || !is_finished(&job->assignment, device))
@@ -68,7 +69,8 @@ static void report_job_problems(Evidence *evidence, const Job *job)
         add_problem(evidence, PROBLEM_WORKER_FAILED, "capsdump", NULL,
                     "No worker process could be started: %s.", job->start_failure);
     if (job->no_loader)
-        add_problem(evidence, PROBLEM_NO_LOADER, job->loader_name, advice_on_installing(evidence->arena, &evidence->system, "loader"),
+        add_problem(evidence, PROBLEM_NO_LOADER, job->loader_name,
+                    advice_on_installing(evidence->arena, &evidence->system, "loader"),
                     "The Vulkan loader is not installed, or cannot be loaded (%s).", job->no_loader);
     FOR_EACH (library, job->unlisted_drivers)
         add_problem(evidence, PROBLEM_UNLISTED_DRIVER, *library, NULL,

@@ -69,14 +69,14 @@ static const struct {
     {VENDOR_AMD, VENDOR_AMD_PROCESSORS, 0x1470}, // Vega 10
     {VENDOR_AMD, VENDOR_AMD_PROCESSORS, 0x1500}, // Instinct MI300
     {VENDOR_INTEL, VENDOR_INTEL, 0x4fa0},        // Arc A
-    {VENDOR_INTEL, VENDOR_INTEL, 0x4fa1},
-    {VENDOR_INTEL, VENDOR_INTEL, 0xe2ff}, // Arc B
+    {VENDOR_INTEL, VENDOR_INTEL, 0x4fa1},        {VENDOR_INTEL, VENDOR_INTEL, 0xe2ff}, // Arc B
 };
 
 bool is_built_in_switch(uint32_t card_vendor, uint32_t port_vendor, uint32_t port_device)
 {
     for (size_t i = 0; i < COUNT_OF(BUILT_IN_SWITCHES); i++)
-        if (BUILT_IN_SWITCHES[i].card_vendor == card_vendor && BUILT_IN_SWITCHES[i].port_vendor == port_vendor &&
+        if (BUILT_IN_SWITCHES[i].card_vendor == card_vendor &&
+            BUILT_IN_SWITCHES[i].port_vendor == port_vendor &&
             (BUILT_IN_SWITCHES[i].port_device == ANY_PORT || BUILT_IN_SWITCHES[i].port_device == port_device))
             return true;
     return false;

@@ -13,10 +13,11 @@ static bool matches_filter(Arena *arena, const char *name, const char *filter)
     size_t length = strlen(filter) - is_open_before - is_open_after, name_length = strlen(name);
     const char *part = arena_strndup(arena, filter + is_open_before, length);
     if (is_open_before && is_open_after)
-        return !length || contains_in_any_case(name, part);
+        return length && contains_in_any_case(name, part);
     if (is_open_after)
         return starts_with_in_any_case(name, part);
-    return equals_in_any_case(is_open_before && name_length > length ? name + name_length - length : name, part);
+    return equals_in_any_case(is_open_before && name_length > length ? name + name_length - length : name,
+                              part);
 }
 
 static Names filters_in(Arena *arena, const char *variable)
@@ -58,7 +59,8 @@ static bool leaves_out(Arena *arena, const char *variable, uint32_t id)
     Names ranges = filters_in(arena, variable);
     FOR_EACH (range, ranges) {
         char *end;
-        unsigned long first = strtoul(*range, &end, 0), last = *end == ':' ? strtoul(end + 1, NULL, 0) : first;
+        unsigned long first = strtoul(*range, &end, 0),
+                      last = *end == ':' ? strtoul(end + 1, NULL, 0) : first;
         if (first <= id && id <= last)
             return false;
     }

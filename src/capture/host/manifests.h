@@ -43,9 +43,9 @@ typedef VECTOR(ImplicitLayer) ImplicitLayers;
 // vk_loader_settings.json, which Vulkan Configurator writes. Zeroed, there is none that concerns drivers.
 typedef struct {
     const char *path;
-    Names drivers;      // manifests that it adds
-    bool is_exclusive;  // and it allows no others
-    bool picks_devices; // it lists those that programs see, and the loader ignores its variables for drivers
+    Names drivers;       // manifests that it adds
+    bool is_exclusive;   // and it allows no others
+    bool picks_devices;  // it lists those that programs see, and the loader ignores its variables for drivers
     bool can_be_escaped; // by a worker with other values of HOME and XDG_*
 } LoaderSettings;
 

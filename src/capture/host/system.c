@@ -57,11 +57,27 @@ static const char *const VARIABLES[] = {
 static bool is_placeholder(const char *text)
 {
     static const char *const PLACEHOLDERS[] = {
-        "All Series",      "Default string",      "Not Applicable", "Not Specified", "O.E.M",
-        "OEM",             "Standard PC",         "Super Server",   "System manufacturer",
-        "System Product Name", "To Be Filled",    "Type1ProductConfigId", "Unknown", "Virtual Machine",
-        "VirtualBox",      "VMware",              "KVM",            "HVM domU",      "Google Compute Engine",
-        "OpenStack",       "QEMU",
+        "All Series",
+        "Default string",
+        "Not Applicable",
+        "Not Specified",
+        "O.E.M",
+        "OEM",
+        "Standard PC",
+        "Super Server",
+        "System manufacturer",
+        "System Product Name",
+        "To Be Filled",
+        "Type1ProductConfigId",
+        "Unknown",
+        "Virtual Machine",
+        "VirtualBox",
+        "VMware",
+        "KVM",
+        "HVM domU",
+        "Google Compute Engine",
+        "OpenStack",
+        "QEMU",
     };
     for (size_t i = 0; text && i < COUNT_OF(PLACEHOLDERS); i++)
         if (starts_with_in_any_case(text, PLACEHOLDERS[i]))

@@ -96,7 +96,8 @@ static Card *pci_card_holding(CardList *cards, const char *folder)
     return NULL;
 }
 
-// Display controllers and NPUs have render nodes too, so only these and those with a known Vulkan driver count.
+// Display controllers and NPUs have render nodes too, so only these and those with a known Vulkan driver
+// count.
 static bool drives_a_gpu(const char *driver)
 {
     static const char *const WITHOUT_VULKAN[] = {"etnaviv", "lima", "vc4-drm"};
@@ -116,10 +117,11 @@ static void add_render_node(Arena *arena, CardList *cards, const char *entry)
         card->kernel_driver = driver;
         set_node(arena, card, node);
     } else if (!card && drives_a_gpu(driver)) {
-        set_node(arena,
-                 PUSH(arena, *cards,
-                      {file_name(folder), .kernel_driver = driver, .role = is_virtio ? ROLE_VIRTUAL : ROLE_GPU}),
-                 node);
+        set_node(
+            arena,
+            PUSH(arena, *cards,
+                 {file_name(folder), .kernel_driver = driver, .role = is_virtio ? ROLE_VIRTUAL : ROLE_GPU}),
+            node);
     } else if (!card) {
         cards->is_exhaustive = false;
     }
@@ -145,7 +147,8 @@ CardList find_linux_cards(Arena *arena)
 {
     CardList cards = {0};
     find_pci_cards(arena, &cards);
-    // A GPU in a system on a chip shows only once it has a driver, and a sandbox may show a node without its bus.
+    // A GPU in a system on a chip shows only once it has a driver, and a sandbox may show a node without its
+    // bus.
     cards.is_exhaustive = cards.knows_pci_bus && !sysroot_has(arena, "/sys/firmware/devicetree") &&
                           (cards.count || !sysroot_has(arena, "/dev/nvidiactl"));
     Names entries = entries_starting(arena, in_sysroot(arena, "/sys/class/drm"), "renderD");
@@ -180,7 +183,8 @@ void inspect_linux_card(Arena *arena, Card *card, bool may_ask_driver)
 {
     if (!card->is_on_pci)
         return;
-    card->is_asleep = starts_with(attribute_text(arena, card->system_path, "power/runtime_status"), "suspend");
+    card->is_asleep =
+        starts_with(attribute_text(arena, card->system_path, "power/runtime_status"), "suspend");
     if (!card->is_asleep)
         card->link = read_slot_link(arena, card, may_ask_driver);
     if (!card->devices.count && equals(card->kernel_driver, "nvidia"))

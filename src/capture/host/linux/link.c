@@ -1,4 +1,5 @@
-// A card's own entry in sysfs often describes a link inside the card, or one that it has slowed to save power.
+// A card's own entry in sysfs often describes a link inside the card, or one that it has slowed to save
+// power.
 #include "base/files.h"
 #include "base/strings.h"
 #include "capture/host/linux/linux.h"
@@ -16,7 +17,9 @@ static const char *end_of_slot_link(Arena *arena, const Card *card, const char *
     const char *upstream_port = folder_above(arena, folder_above(arena, folder));
     double vendor = attribute_number(arena, upstream_port, "vendor");
     double device = vendor > 0 ? attribute_number(arena, upstream_port, "device") : 0;
-    return device > 0 && is_built_in_switch(card->vendor_id, (uint32_t)vendor, (uint32_t)device) ? upstream_port : folder;
+    return device > 0 && is_built_in_switch(card->vendor_id, (uint32_t)vendor, (uint32_t)device)
+               ? upstream_port
+               : folder;
 }
 
 static unsigned read_width(Arena *arena, const char *folder, const char *name)

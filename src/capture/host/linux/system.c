@@ -61,7 +61,8 @@ static bool is_in_container(Arena *arena)
 static bool is_in_snap(Arena *arena)
 {
     const char *snap = os_variable("SNAP");
-    return snap && !equals(line_after(arena, path_in(arena, snap, "meta/snap.yaml"), "confinement: "), "classic");
+    return snap &&
+           !equals(line_after(arena, path_in(arena, snap, "meta/snap.yaml"), "confinement: "), "classic");
 }
 
 static bool is_from_nix_store(Arena *arena)
@@ -79,13 +80,16 @@ static bool is_in_wsl(Arena *arena)
 
 static bool is_in_virtual_machine(Arena *arena, const HostSystem *system)
 {
-    static const char *const SIGNS[] = {"QEMU", "KVM",       "VMware",          "VirtualBox",    "Amazon EC2",
-                                        "Xen ", "Parallels", "Virtual Machine", "Compute Engine", "OpenStack"};
-    const char *model = arena_printf(arena, "%s %s", OR_ELSE(system->maker, ""), OR_ELSE(system->product, ""));
+    static const char *const SIGNS[] = {"QEMU",           "KVM",      "VMware",    "VirtualBox",
+                                        "Amazon EC2",     "Xen ",     "Parallels", "Virtual Machine",
+                                        "Compute Engine", "OpenStack"};
+    const char *model =
+        arena_printf(arena, "%s %s", OR_ELSE(system->maker, ""), OR_ELSE(system->product, ""));
     for (size_t i = 0; i < COUNT_OF(SIGNS); i++)
         if (strstr(model, SIGNS[i]))
             return !strstr(model, ".metal");
-    return !system->product && entries_starting(arena, in_sysroot(arena, "/sys/bus/virtio/devices"), "").count;
+    return !system->product &&
+           entries_starting(arena, in_sysroot(arena, "/sys/bus/virtio/devices"), "").count;
 }
 
 static unsigned find_surroundings(Arena *arena, const HostSystem *system)
@@ -139,7 +143,8 @@ static Names find_identifiers(Arena *arena, const HostSystem *system)
 {
     Names identifiers = {0};
     bool is_an_images = (system->surroundings & RUNS_IN_CONTAINER) && !os_variable("CAPSDUMP_SYSROOT");
-    const char *machine_id = is_an_images ? NULL : attribute_text(arena, in_sysroot(arena, "/etc"), "machine-id");
+    const char *machine_id =
+        is_an_images ? NULL : attribute_text(arena, in_sysroot(arena, "/etc"), "machine-id");
     if (is_real_id(machine_id))
         PUSH(arena, identifiers, machine_id);
     // WSL makes up a new address at each start.
