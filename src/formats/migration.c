@@ -21,6 +21,13 @@ static bool came_from_heaps(uint64_t bytes, Json *heaps)
     return bytes && bytes == sum;
 }
 
+static const char *stored_driver_property(Json *device, const char *member)
+{
+    Field own = field_named("VkPhysicalDeviceDriverProperties", member);
+    const char *text = JSON_STRING(device, "properties", own.structure->name, member);
+    return text ? text : JSON_STRING(device, "properties", aggregate_of(own.structure)->name, member);
+}
+
 static Draft *summary_of_version_2(DraftStore *drafts, Json *device, Draft *notes)
 {
     Draft *summary = draft_copy(drafts, JSON_AT(device, "summary"));
@@ -30,11 +37,9 @@ static Draft *summary_of_version_2(DraftStore *drafts, Json *device, Draft *note
         note_impossible_heap(drafts, notes, JSON_UINT(device, "index"));
     else if (!came_from_heaps(stored, JSON_AT(device, "memory", "memoryHeaps")))
         memory.total = stored;
-    Field own = field_named("VkPhysicalDeviceDriverProperties", "driverInfo"), twin = promotion_twin(own);
-    Json *properties = JSON_AT(device, "properties");
     summary_complete(drafts, summary, memory,
-                     OR_ELSE(JSON_STRING(properties, own.structure->name, own.member->name),
-                             JSON_STRING(properties, twin.structure->name, twin.member->name)));
+                     (DriverVersion){.driver_id = stored_driver_property(device, "driverID"),
+                                     .driver_info = stored_driver_property(device, "driverInfo")});
     return summary;
 }
 

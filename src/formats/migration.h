@@ -4,5 +4,5 @@
 #include "base/json.h"
 
 // `report` has passed report_check_shape. The result may be it, or share its strings.
-// Of a device it reads `summary`, `memory`, and `driverInfo` in `properties`.
+// Of a device it reads `summary`, `memory`, and `driverID` and `driverInfo` in `properties`.
 Json *report_migrated(Arena *arena, Json *report);

@@ -73,16 +73,26 @@ const DeviceView *first_gpu(Arena *arena, Json *report)
     return device ? view_device(arena, report, device) : NULL;
 }
 
-// The profile's own block has all that there is to say of formats.
+// The profile's own block has all that there is to say of formats. The schema merges the answers about a
+// video profile's uses, so those go as the report has them.
 static void describe_device(DraftStore *drafts, Draft *own, const DeviceView *view, Json *block)
 {
     Draft *sections = yyjson_mut_obj_add_obj(drafts, own, "describes");
     JSON_EACH_KEY (name, section, block)
-        if (!equals(name, "formats"))
+        if (!equals(name, "formats") && !equals(name, "videoProfiles"))
             yyjson_mut_obj_add_val(drafts, sections, name, profile_section(drafts, name, section, SHARE_ALL));
     draft_set(drafts, sections, "extensions", draft_copy(drafts, JSON_AT(view->device, "extensions")));
-    yyjson_mut_obj_add_val(drafts, own, "loses",
-                           yyjson_val_mut_copy(drafts, JSON_AT(view->report, "source", "loses")));
+    Draft *queries = yyjson_mut_obj_add_obj(drafts, own, "queries");
+    JSON_EACH_KEY (name, rows, JSON_AT(view->device, "queries"))
+        if (equals(name, "vkGetPhysicalDeviceVideoCapabilitiesKHR") || equals(name, "vkGetPhysicalDeviceVideoFormatPropertiesKHR"))
+            draft_set(drafts, queries, name, draft_copy(drafts, rows));
+    Draft *loses = yyjson_mut_obj_add_obj(drafts, own, "loses");
+    JSON_EACH_KEY (loss, value, JSON_AT(view->report, "source", "loses"))
+        if (!equals(loss, "partialExtensions"))
+            draft_set(drafts, loses, loss, draft_copy(drafts, value));
+    if (view->precision.all_extensions) // read back, it is device 0
+        yyjson_mut_arr_add_uint(drafts, yyjson_mut_obj_add_arr(drafts, loses, "partialExtensions"), 0);
+    draft_set(drafts, loses, "unregisteredFlags", yyjson_mut_true(drafts));
 }
 
 Json *device_profile(Arena *arena, const DeviceView *view)

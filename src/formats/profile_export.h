@@ -4,7 +4,8 @@
 // stands under the document's key `capsdump`, which Khronos's tools pass over:
 //   requires   a further block, of the limits that vk.xml has backwards or without a direction
 //   describes  of a single device: whole sections, with its name, false features and exact values
-//   loses      the `source.loses` of the device's report
+//   queries    its answers about video, as in a report
+//   loses      its `source.loses`, for when it is read back
 #pragma once
 
 #include "model/capabilities.h"

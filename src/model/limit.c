@@ -137,6 +137,8 @@ static Verdict flags_meet(Rule rule, Precision precision, Json *actual, Json *re
             enum_value(rule.member ? rule.member->enumeration : NULL, (int64_t)bits_of(name));
         unsure |= bit && flag_is_unknown(precision, bit->name) ? (uint64_t)bit->value : 0;
     }
+    JSON_EACH (name, required)
+        unsure |= flag_is_unknown(precision, yyjson_get_str(name)) ? bits_of(name) : 0;
     uint64_t wrong = rule.limit & LIMIT_BITMASK ? want & ~have : want ^ have;
     return wrong & ~unsure ? VERDICT_FAIL : wrong ? VERDICT_UNKNOWN : VERDICT_PASS;
 }

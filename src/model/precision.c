@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "base/strings.h"
 #include "registry.h"
 
 // The digits that a source's rounding leaves: those of printf's %g, and those that a double always keeps.
@@ -14,7 +15,7 @@ Precision precision_of(Json *report)
     return (Precision){digits < DOUBLE_DIGITS ? (int)digits : 0,
                        yyjson_is_true(JSON_AT(loses, "bigIntegers")), JSON_AT(loses, "flags"),
                        JSON_AT(loses, "extensions"),
-                       yyjson_is_true(JSON_AT(loses, "unregisteredExtensions"))};
+                       yyjson_is_true(JSON_AT(loses, "unregisteredExtensions")), yyjson_is_true(JSON_AT(loses, "unregisteredFlags"))};
 }
 
 Precision precision_of_device(Json *report, Json *device)
@@ -81,7 +82,7 @@ bool numbers_could_be_equal(Precision left_precision, Json *left, Precision righ
 
 bool flag_is_unknown(Precision precision, const char *bit)
 {
-    return json_has_string(precision.flags, bit);
+    return json_has_string(precision.flags, bit) || (precision.unregistered_flags && starts_with(bit, "0x"));
 }
 
 bool extension_is_unknown(Precision precision, const char *extension)

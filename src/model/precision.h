@@ -11,6 +11,7 @@ typedef struct {
     Json *flags;                  // names of bits that may be set though no list has them
     Json *extensions;             // names that the device may have though `extensions` lacks them
     bool unregistered_extensions; // likewise for every name that the registry lacks
+    bool unregistered_flags;      // bits that the registry has no name for may be set too
     bool all_extensions;          // likewise for every name, as this device's list was cut off
 } Precision;
 

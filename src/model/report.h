@@ -28,7 +28,5 @@ Draft *report_draft_problem(DraftStore *drafts, Problem problem);
 void note_impossible_heap(DraftStore *drafts, Draft *problems, uint64_t device_index);
 bool report_has_errors(Json *report);
 
-// Whether `selector` is this device's index, PCI address or UUID, or part of its name.
-bool device_matches(Draft *device, size_t device_count, const char *selector);
 // Removes the other devices and their problems. Fails, listing the devices, if none matches.
 bool report_select_devices(Arena *arena, Draft *report, const char *selector, Error *error);

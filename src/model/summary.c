@@ -62,8 +62,10 @@ bool is_software_type(const char *type)
 
 // A renderer may claim another type, or be passed on by a driver that puts its name in brackets, as Venus
 // does.
-static bool is_named_as_software(Draft *summary)
+static bool is_named_as_software(Draft *summary, const char *driver_id)
 {
+    if (equals(driver_id, "VK_DRIVER_ID_MESA_LLVMPIPE") || equals(driver_id, "VK_DRIVER_ID_GOOGLE_SWIFTSHADER"))
+        return true;
     static const char *const RENDERERS[] = {"llvmpipe", "SwiftShader", "Microsoft Basic Render Driver"};
     for (size_t i = 0; i < COUNT_OF(RENDERERS); i++)
         if (strstr(OR_ELSE(DRAFT_STRING(summary, "name"), ""), RENDERERS[i]) ||
@@ -114,9 +116,9 @@ static void add_bytes(DraftStore *drafts, Draft *summary, const char *key, uint6
     draft_set(drafts, summary, key, is_known ? yyjson_mut_uint(drafts, bytes) : yyjson_mut_null(drafts));
 }
 
-void summary_complete(DraftStore *drafts, Draft *summary, LocalMemory memory, const char *driver_info)
+void summary_complete(DraftStore *drafts, Draft *summary, LocalMemory memory, DriverVersion driver)
 {
-    if (is_named_as_software(summary))
+    if (is_named_as_software(summary, driver.driver_id))
         add_text(drafts, summary, "type", "cpu");
     const char *type = DRAFT_STRING(summary, "type");
     // Some phones' drivers call this GPU discrete: https://vulkan.gpuinfo.org, reports 5796 and 8724.
@@ -126,7 +128,7 @@ void summary_complete(DraftStore *drafts, Draft *summary, LocalMemory memory, co
     add_bytes(drafts, summary, "memoryBytes", memory.total, memory.total);
     add_bytes(drafts, summary, "freeBytes", memory.free, memory.has_budget);
     add_text(drafts, summary, "driverRelease",
-             driver_release(drafts->alc.ctx, DRAFT_STRING(summary, "driver"), driver_info));
+             driver_release(drafts->alc.ctx, DRAFT_STRING(summary, "driver"), driver.driver_info));
 }
 
 Draft *summarise_device(Arena *arena, DraftStore *drafts, Draft *device)
@@ -155,7 +157,6 @@ Draft *summarise_device(Arena *arena, DraftStore *drafts, Draft *device)
     add_text(drafts, summary, "pciAddress",
              pci_address(arena, DRAFT_AT(properties, "VkPhysicalDevicePCIBusInfoPropertiesEXT")));
     add_text(drafts, summary, "uuid", device_uuid(properties));
-    summary_complete(drafts, summary, local_memory_of(DRAFT_AT(device, "memory"), summary),
-                     version.driver_info);
+    summary_complete(drafts, summary, local_memory_of(DRAFT_AT(device, "memory"), summary), version);
     return summary;
 }

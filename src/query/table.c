@@ -22,20 +22,6 @@ bool columns_resolve(Arena *arena, Names added, Json *report, Columns *columns, 
     return true;
 }
 
-// A column keeps one type, so an extension is true or false, and so is a feature that the device lacks.
-static Draft *draft_added_cell(DraftStore *drafts, const Lookup *lookup, const DeviceView *view)
-{
-    Arena *arena = drafts->alc.ctx;
-    Reading reading = lookup_reading(arena, lookup, view);
-    Match match = lookup_matches(arena, lookup, view).items[0];
-    bool is_extension =
-        starts_with(match.path, "extensions.") || starts_with(match.path, "instance.extensions.");
-    bool is_feature = starts_with(match.path, "features.") && match.member;
-    if (reading.presence == PRESENCE_UNSUPPORTED && (is_extension || is_feature))
-        return yyjson_mut_false(drafts);
-    return is_extension && reading.value ? yyjson_mut_true(drafts) : draft_copy(drafts, reading.value);
-}
-
 Draft *draft_row(DraftStore *drafts, const Columns *columns, const char *host, Json *report, Json *device)
 {
     Draft *row = yyjson_mut_arr(drafts);
@@ -46,7 +32,7 @@ Draft *draft_row(DraftStore *drafts, const Columns *columns, const char *host, J
     draft_append(row, draft_copy(drafts, JSON_AT(report, "capturedAt")));
     const DeviceView *view = columns->lookups.count ? view_device(drafts->alc.ctx, report, device) : NULL;
     FOR_EACH (lookup, columns->lookups)
-        draft_append(row, draft_added_cell(drafts, *lookup, view));
+        draft_append(row, draft_copy(drafts, lookup_cell(drafts->alc.ctx, *lookup, view).value));
     return row;
 }
 
