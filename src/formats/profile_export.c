@@ -84,7 +84,8 @@ static void describe_device(DraftStore *drafts, Draft *own, const DeviceView *vi
     draft_set(drafts, sections, "extensions", draft_copy(drafts, JSON_AT(view->device, "extensions")));
     Draft *queries = yyjson_mut_obj_add_obj(drafts, own, "queries");
     JSON_EACH_KEY (name, rows, JSON_AT(view->device, "queries"))
-        if (equals(name, "vkGetPhysicalDeviceVideoCapabilitiesKHR") || equals(name, "vkGetPhysicalDeviceVideoFormatPropertiesKHR"))
+        if (equals(name, "vkGetPhysicalDeviceVideoCapabilitiesKHR") ||
+            equals(name, "vkGetPhysicalDeviceVideoFormatPropertiesKHR"))
             draft_set(drafts, queries, name, draft_copy(drafts, rows));
     Draft *loses = yyjson_mut_obj_add_obj(drafts, own, "loses");
     JSON_EACH_KEY (loss, value, JSON_AT(view->report, "source", "loses"))

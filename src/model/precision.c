@@ -13,9 +13,11 @@ Precision precision_of(Json *report)
     Json *loses = JSON_AT(report, "source", "loses");
     uint64_t digits = JSON_UINT(loses, "floatDigits");
     return (Precision){digits < DOUBLE_DIGITS ? (int)digits : 0,
-                       yyjson_is_true(JSON_AT(loses, "bigIntegers")), JSON_AT(loses, "flags"),
+                       yyjson_is_true(JSON_AT(loses, "bigIntegers")),
+                       JSON_AT(loses, "flags"),
                        JSON_AT(loses, "extensions"),
-                       yyjson_is_true(JSON_AT(loses, "unregisteredExtensions")), yyjson_is_true(JSON_AT(loses, "unregisteredFlags"))};
+                       yyjson_is_true(JSON_AT(loses, "unregisteredExtensions")),
+                       yyjson_is_true(JSON_AT(loses, "unregisteredFlags"))};
 }
 
 Precision precision_of_device(Json *report, Json *device)

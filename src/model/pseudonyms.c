@@ -112,8 +112,8 @@ static const char *stand_in(Pseudonyms *names, const char *name)
 const char *anonymous_layer(Pseudonyms *names, const char *layer)
 {
     const char *maker = starts_with(layer, LAYER_PREFIX) ? layer + strlen(LAYER_PREFIX) : "";
-    bool is_public =
-        !*layer || is_stand_in(layer) || is_listed(PUBLIC_LAYER_MAKERS, arena_strndup(names->arena, maker, count_letters(maker)));
+    bool is_public = !*layer || is_stand_in(layer) ||
+                     is_listed(PUBLIC_LAYER_MAKERS, arena_strndup(names->arena, maker, count_letters(maker)));
     return is_public ? layer : stand_in(names, layer);
 }
 
@@ -198,7 +198,8 @@ const char *anonymous_sentence(Pseudonyms *names, const char *sentence)
     // An error in a JSON file ends by quoting the file.
     const char *excerpt = strstr(sentence, ", at `");
     if (excerpt)
-        sentence = arena_printf(names->arena, "%.*s%s", (int)(excerpt - sentence), sentence, ends_with(sentence, ".") ? "." : "");
+        sentence = arena_printf(names->arena, "%.*s%s", (int)(excerpt - sentence), sentence,
+                                ends_with(sentence, ".") ? "." : "");
     Names pieces = {0};
     for (const char *at = sentence; *at;) {
         bool is_address = at > sentence && at[-1] == ':' && starts_with(at, "//");

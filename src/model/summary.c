@@ -64,7 +64,8 @@ bool is_software_type(const char *type)
 // does.
 static bool is_named_as_software(Draft *summary, const char *driver_id)
 {
-    if (equals(driver_id, "VK_DRIVER_ID_MESA_LLVMPIPE") || equals(driver_id, "VK_DRIVER_ID_GOOGLE_SWIFTSHADER"))
+    if (equals(driver_id, "VK_DRIVER_ID_MESA_LLVMPIPE") ||
+        equals(driver_id, "VK_DRIVER_ID_GOOGLE_SWIFTSHADER"))
         return true;
     static const char *const RENDERERS[] = {"llvmpipe", "SwiftShader", "Microsoft Basic Render Driver"};
     for (size_t i = 0; i < COUNT_OF(RENDERERS); i++)

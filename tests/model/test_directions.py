@@ -57,7 +57,12 @@ def promised(document, struct):
         (HEAP, "maxResourceHeapSize", 1 << 25, 1 << 31),
         (HEAP, "maxSamplerHeapSize", 1 << 17, 1 << 31),
         (HEAP, "maxDescriptorHeapEmbeddedSamplers", 2032, 2048),
-        ("RayTracingInvocationReorderPropertiesEXT", "maxShaderBindingTableRecordIndex", 2**28 - 1, 2**32 - 1),
+        (
+            "RayTracingInvocationReorderPropertiesEXT",
+            "maxShaderBindingTableRecordIndex",
+            2**28 - 1,
+            2**32 - 1,
+        ),
         (HEAP, "imageDescriptorSize", 64, 32),
         (HEAP, "resourceHeapAlignment", 64, 32),
         (HEAP, "minResourceHeapReservedRange", 96768, 1024),
@@ -115,5 +120,9 @@ def test_every_correction_names_a_member_that_the_registry_still_has_wrong(share
     table = (ROOT / "src/model/directions.c").read_text()
     rows = re.findall(r'\{([A-Z_| ]+), [A-Z_| ]+, "(\w+)"', table)
     assert len(rows) > 80
-    stale = [name for was, name in rows if (name, frozenset(was.replace("LIMIT_", "").split(" | "))) not in limit_types]
+    stale = [
+        name
+        for was, name in rows
+        if (name, frozenset(was.replace("LIMIT_", "").split(" | "))) not in limit_types
+    ]
     assert stale == []

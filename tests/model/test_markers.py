@@ -15,7 +15,15 @@ from support.schema import schema_errors
 
 MARKER = "quokka"
 FORMATS = ["text", "json", "html", "profile", "csv", "ndjson", "prometheus", "labels"]
-PLACES = ["/users/{}/x", "/opt/{}", "/scratch/my {} files/a", "C:\\Users\\{}\\x", "/usr/share/{}.d", "{}", "../{}"]
+PLACES = [
+    "/users/{}/x",
+    "/opt/{}",
+    "/scratch/my {} files/a",
+    "C:\\Users\\{}\\x",
+    "/usr/share/{}.d",
+    "{}",
+    "../{}",
+]
 
 
 def commands(machine, source):
@@ -60,8 +68,12 @@ def marked(tmp_path):
     layer = json.loads(path.read_text())
     layer["layer"] |= {"name": f"VK_LAYER_{MARKER}_hud", "description": f"built by {MARKER} on {MARKER}7"}
     path.write_text(json.dumps(layer))
-    machine.env |= dict.fromkeys(("USER", "LOGNAME", "WAYLAND_DISPLAY", "VK_LOADER_LAYERS_DISABLE"), MARKER)
-    machine.env |= {"DISPLAY": f"/{MARKER}/unix:0", "VK_LOADER_DEBUG": "all", "LD_LIBRARY_PATH": f"/{MARKER}:{MARKER}"}
+    machine.env |= dict.fromkeys(("USER", "LOGNAME", "WAYLAND_DISPLAY", "VK_LOADER_LAYERS_ALLOW"), MARKER)
+    machine.env |= {
+        "DISPLAY": f"/{MARKER}/unix:0",
+        "VK_LOADER_DEBUG": "all",
+        "LD_LIBRARY_PATH": f"/{MARKER}:{MARKER}",
+    }
     return machine
 
 
@@ -82,20 +94,32 @@ def test_a_saved_report_of_someone_else(marked, machine, seed):
     host |= {"name": f"{MARKER}7.example.org", "id": MARKER, "addedByAnotherTool": {"owner": [MARKER]}}
     host["environment"] |= {
         name: chance.choice(PLACES).format(MARKER)
-        for name in ("VK_LAYER_PATH", "VK_ADD_DRIVER_FILES", "LD_PRELOAD", "XDG_DATA_HOME", "VK_INSTANCE_LAYERS", "LATER")
+        for name in (
+            "VK_LAYER_PATH",
+            "VK_ADD_DRIVER_FILES",
+            "LD_PRELOAD",
+            "XDG_DATA_HOME",
+            "VK_INSTANCE_LAYERS",
+            "LATER",
+        )
     }
     saved["source"]["file"] = MARKER
     layer = {"layerName": MARKER, "description": f"by {MARKER}", "specVersion": 1, "implementationVersion": 1}
     saved["instance"]["layers"] = [layer | {"extensions": {}}]
     tool = {"name": MARKER, "version": "1", "description": MARKER, "layer": MARKER, "purposes": []}
     [card] = saved["devices"]
-    card["queries"] |= {"vkGetPhysicalDeviceToolProperties": [tool], "vkEnumerateDeviceLayerProperties": [layer]}
+    card["queries"] |= {
+        "vkGetPhysicalDeviceToolProperties": [tool],
+        "vkEnumerateDeviceLayerProperties": [layer],
+    }
     card["probes"] = {"compute": {"status": "failed", "detail": f"cannot open /users/{MARKER}/cache"}}
     card["hiddenBy"] = f"/home/{MARKER}/.config/vulkan/loader_settings.d/vk_loader_settings.json"
     for place in PLACES[:5]:
         path = place.format(MARKER)
         message = f"{host['name']} cannot read {path}, nor ({path})."
-        saved["problems"].append({"severity": "error", "code": "x", "where": path, "message": message, "hint": None})
+        saved["problems"].append(
+            {"severity": "error", "code": "x", "where": path, "message": message, "hint": None}
+        )
     assert_no_marker(machine, save(machine, f"{MARKER}7.json", saved))
 
 
@@ -105,8 +129,15 @@ def test_an_imported_report_is_not_named_after_its_file(machine):
 
 def nvidia_report(user):
     manifest = "/usr/share/vulkan/icd.d/nvidia_icd.json"
-    message = "Vulkan has only a software renderer. The driver nvidia_icd.json needs libXext.so.6 in /usr/lib."
-    driver = {"manifest": manifest, "library": "libGLX_nvidia.so.0", "status": "refused", "detail": "libXext.so.6"}
+    message = (
+        "Vulkan has only a software renderer. The driver nvidia_icd.json needs libXext.so.6 in /usr/lib."
+    )
+    driver = {
+        "manifest": manifest,
+        "library": "libGLX_nvidia.so.0",
+        "status": "refused",
+        "detail": "libXext.so.6",
+    }
     return {
         "schemaVersion": 2,
         "host": {"name": user, "environment": {"VK_LAYER_PATH": f"/home/{user}/layers:/scratch/{user}"}},
@@ -119,7 +150,9 @@ def nvidia_report(user):
 @pytest.mark.parametrize("user", ["nvidia", "lib", "a", "driver", "usr"])
 def test_a_users_name_corrupts_nothing(machine, user):
     saved = nvidia_report(user)
-    found = machine.report("--anonymous", "--from", save(machine, "r.json", saved), env={"USER": user}, status=None)
+    found = machine.report(
+        "--anonymous", "--from", save(machine, "r.json", saved), env={"USER": user}, status=None
+    )
     assert (found["drivers"], found["problems"]) == (saved["drivers"], saved["problems"])
     assert found["host"]["environment"]["VK_LAYER_PATH"].startswith("/home/USER/layers:/PRIVATE1/")
 
@@ -128,7 +161,10 @@ def test_a_real_report_loses_nothing_else(machine):
     path = ROOT / "tests/fixtures/nvidia-h200.json"
     plain, anonymous = (machine.report("--from", path, *option) for option in ([], ["--anonymous"]))
     for report in (plain, anonymous):
-        for layer in (*report["instance"]["layers"], *report["devices"][0]["queries"]["vkEnumerateDeviceLayerProperties"]):
+        for layer in (
+            *report["instance"]["layers"],
+            *report["devices"][0]["queries"]["vkEnumerateDeviceLayerProperties"],
+        ):
             del layer["description"]
     assert anonymous == plain
 

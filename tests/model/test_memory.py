@@ -112,7 +112,12 @@ def test_radv_may_show_half_its_card_through_the_window(machine):
 
 @pytest.mark.parametrize(
     ("budget", "usage", "free"),
-    [([GIB, GIB], [0, 0], GIB), ([GIB, GIB], [2 * GIB, 0], 0), ([99 * GIB, GIB], [0, 0], 8 * GIB), ([0, 0], [0, 0], None)],
+    [
+        ([GIB, GIB], [0, 0], GIB),
+        ([GIB, GIB], [2 * GIB, 0], 0),
+        ([99 * GIB, GIB], [0, 0], 8 * GIB),
+        ([0, 0], [0, 0], None),
+    ],
     ids=["plain", "overdrawn", "above the heap", "never filled in"],
 )
 def test_free_memory_follows_the_budget(machine, budget, usage, free):
@@ -154,6 +159,12 @@ def test_amds_releases_are_told_apart(machine, rows, population):
     releases = {row["driverRelease"] for row in rows.values() if row["driverVersion"] == "2.0.233"}
     assert len(releases - {None}) > 10
     assert {row["vendor"] for row in rows.values() if row["driverRelease"]} == {"AMD"}
-    assert imported_device(machine, (population / "17853.json").read_bytes())["summary"]["driverRelease"] == "22.12.1"
+    assert (
+        imported_device(machine, (population / "17853.json").read_bytes())["summary"]["driverRelease"]
+        == "22.12.1"
+    )
     assert "2.0.247, release 22.12.1" in machine.run("--from", population / "17853.json").stdout
-    assert "/driver-release=22.12.1\n" in machine.run("--from", population / "17853.json", "--format=labels").stdout
+    assert (
+        "/driver-release=22.12.1\n"
+        in machine.run("--from", population / "17853.json", "--format=labels").stdout
+    )

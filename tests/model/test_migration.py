@@ -85,7 +85,9 @@ def through_doubles(text, with_exponents):
         number = float(digits)
         if abs(number) < 2**53:
             return int(number) if number.is_integer() else number
-        mantissa, exponent = f"{number:.16e}".split("e") if "e" not in repr(number) else repr(number).split("e")
+        mantissa, exponent = (
+            f"{number:.16e}".split("e") if "e" not in repr(number) else repr(number).split("e")
+        )
         return number if with_exponents else int(mantissa.replace(".", "").ljust(int(exponent) + 1, "0"))
 
     return json.loads(text, parse_int=spell, parse_float=spell)

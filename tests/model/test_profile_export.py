@@ -48,7 +48,9 @@ def test_a_better_device_passes_here_and_in_khronoss_library(machine):
         check(machine, exported, each, status=0)
 
     set_everywhere(card["properties"], "maxImageDimension2D", 4096)
-    assert unmet_by_khronos(exported, card) == [("VkPhysicalDeviceProperties", "limits", "maxImageDimension2D")]
+    assert unmet_by_khronos(exported, card) == [
+        ("VkPhysicalDeviceProperties", "limits", "maxImageDimension2D")
+    ]
     check(machine, exported, better, status=1)
 
 
@@ -99,4 +101,6 @@ def test_real_reports_pass_their_profiles_and_do_not_differ_from_them(machine, p
         assert unmet_by_khronos(exported, imported_device(machine, exported)) == [], path.name
         name = save(machine, "own.json", exported)
         assert machine.run("diff", path, name, "--json").json["changes"] == [], path.name
-        assert machine.run("check", name, "--from", path, "--json").json["results"][0]["unmet"] == [], path.name
+        assert machine.run("check", name, "--from", path, "--json").json["results"][0]["unmet"] == [], (
+            path.name
+        )

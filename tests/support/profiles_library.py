@@ -18,7 +18,10 @@ UNKNOWN_TO_THE_GENERATOR = {"VkDrmFormatModifierPropertiesListEXT", "VkDrmFormat
 def members_by_struct():
     pinned = SHARED / "registry/vk.xml"
     types = ET.parse(pinned if pinned.exists() else KHRONOS_XML).find("types")
-    return {each.get("name"): {member.findtext("name"): member for member in each.iter("member")} for each in types}
+    return {
+        each.get("name"): {member.findtext("name"): member for member in each.iter("member")}
+        for each in types
+    }
 
 
 def comparisons(struct, values, path=(), inherited=None):
@@ -76,4 +79,6 @@ def required_block(document):
 def unmet_by_khronos(document, device):
     """The features and properties that a device of a report lacks."""
     block = required_block(document)
-    return [path for section in ("features", "properties") for path in unmet_in(device[section], block[section])]
+    return [
+        path for section in ("features", "properties") for path in unmet_in(device[section], block[section])
+    ]
