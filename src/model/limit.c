@@ -51,8 +51,7 @@ bool rule_is_set(Rule rule)
     return rule.member && (rule.member->counted_by || rule.member->kind == MEMBER_FLAGS);
 }
 
-// A range is a `min` and a `max`.
-static Rule rule_of_component(Rule rule, size_t index)
+Rule rule_of_component(Rule rule, size_t index)
 {
     if (rule.limit & LIMIT_RANGE)
         rule.limit = index ? LIMIT_MAX : LIMIT_MIN;

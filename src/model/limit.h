@@ -34,6 +34,8 @@ Rule rule_of_struct(const StructInfo *structure);
 // For a member of `parent`, or for a struct that is chained to it under its name.
 Rule rule_of_key(Rule parent, const char *key);
 Rule rule_of_member(Rule parent, const MemberInfo *member);
+// For an item of a fixed array. A range is a `min` and a `max`.
+Rule rule_of_component(Rule rule, size_t index);
 // Whether one value can be better than another.
 bool rule_has_direction(Rule rule);
 // Whether it is a version's second number, and the first differs between the two structs that hold it.

@@ -40,6 +40,7 @@ static const struct {
     {"freeBytes", TRAIT_VARIES},
     {"hiddenBy", TRAIT_VARIES | TRAIT_SENTENCE},
     {"hint", TRAIT_SENTENCE},
+    {"idleSpeed", TRAIT_VARIES},
     {"index", TRAIT_IDENTITY},
     {"kernel", TRAIT_PUBLIC},
     {"kernelDriver", TRAIT_PUBLIC},
