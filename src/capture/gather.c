@@ -21,7 +21,7 @@ static void find_loader_files(Evidence *evidence)
 {
     evidence->layers = find_implicit_layers(evidence->arena);
     evidence->settings = find_loader_settings(evidence->arena);
-    if (evidence->settings.path && !loader_obeys_settings(evidence))
+    if (steers_drivers(&evidence->settings) && !loader_obeys_settings(evidence))
         evidence->settings = (LoaderSettings){0};
     evidence->manifests = find_drivers(evidence->arena, &evidence->settings);
 }
@@ -40,11 +40,10 @@ static void adopt_together(Evidence *evidence)
     evidence->has_loader = !together->no_loader && !together->start_failure;
 }
 
-static void inspect_cards(Evidence *evidence)
+static void inspect_card(Evidence *evidence, Card *card)
 {
-    FOR_EACH (card, evidence->cards)
-        if (host_platform.inspect_card)
-            host_platform.inspect_card(evidence->arena, card, !has_hung(evidence->together));
+    if (host_platform.inspect_card)
+        host_platform.inspect_card(evidence->arena, card, !has_hung(evidence->together));
 }
 
 static bool went_well(const Job *job)
@@ -78,7 +77,7 @@ static void learn_built_in_folders(Evidence *evidence)
 static bool can_isolate(const Evidence *evidence)
 {
     return !evidence->together->unlisted_drivers.count &&
-           (!evidence->settings.path || evidence->settings.can_be_escaped);
+           (!steers_drivers(&evidence->settings) || evidence->settings.can_be_escaped);
 }
 
 static void gather_without_isolation(Evidence *evidence)
@@ -121,6 +120,10 @@ static void gather_separately(Evidence *evidence)
     FOR_EACH (job, evidence->jobs)
         if (has_hung(*job))
             return;
+    // These workers may have woken a card that the first never reached.
+    FOR_EACH (card, evidence->cards)
+        if (card->is_asleep && card->devices.count)
+            inspect_card(evidence, card);
     const Fault *fault = driver_fault(evidence->together);
     if (fault ? !did_a_driver_alone_do_the_same(fault, evidence->jobs)
               : evidence->together->devices.count < evidence->devices.count)
@@ -136,7 +139,8 @@ void gather_evidence(Evidence *evidence)
     evidence->cards = host_platform.find_cards(evidence->arena);
     finish_job(&evidence->supervisor, evidence->together);
     adopt_together(evidence);
-    inspect_cards(evidence);
+    FOR_EACH (card, evidence->cards)
+        inspect_card(evidence, card);
     if (!evidence->has_loader)
         return;
     if (may_lack_a_manifest(evidence))

@@ -13,22 +13,21 @@ static Card *card_at(const CardList *cards, const char *address)
     return NULL;
 }
 
-// How well a card fits a device that gives no address; 0 for not at all. The fewer devices a card has the
-// better, so that equal cards get one each before any gets a second driver's.
+// How well a card fits a device whose address names no card; 0 for not at all. The fewer devices a card has
+// the better, so that equal cards get one each before any gets a second driver's.
 static int fit(const Card *card, const FoundDevice *found, const DeviceIdentity *identity)
 {
-    enum { LIKELY = 1000, CAN_BE_OPENED = 500 };
-    bool tells_ids = card->is_on_pci && card->role != ROLE_VIRTUAL;
-    bool is_like = tells_ids ? card->vendor_id == identity->vendor_id &&
-                                   card->device_id == identity->device_id && !identity->pci_address
-                             : has_driver_id(found, usual_driver(card->vendor_id, card->kernel_driver));
-    if (is_like && tells_ids && card->role != ROLE_PASSTHROUGH && card->kernel_driver)
-        return LIKELY + (card->node_error ? 0 : CAN_BE_OPENED) - (int)card->devices.count;
-    if (is_like && !tells_ids)
-        return LIKELY - (int)card->devices.count;
-    // Behind a virtual bus, a device's address need not be its card's.
+    enum { LAST_RESORT = 1, CAN_BE_OPENED = 500, LIKELY = 1000 };
     bool has_its_ids = card->vendor_id == identity->vendor_id && card->device_id == identity->device_id;
-    return !card->devices.count && (card->is_on_pci ? has_its_ids : !identity->pci_address);
+    bool is_likely =
+        card->is_on_pci && card->role != ROLE_VIRTUAL
+            ? has_its_ids && !identity->pci_address && card->kernel_driver && card->role != ROLE_PASSTHROUGH
+            : has_driver_id(found, usual_driver(card->vendor_id, card->kernel_driver));
+    if (is_likely)
+        return LIKELY + (card->node_error ? 0 : CAN_BE_OPENED) - (int)card->devices.count;
+    // Behind a virtual bus a device's address need not be its card's, and a board's GPU may have any driver.
+    bool is_possible = card->is_on_pci ? has_its_ids : !identity->pci_address;
+    return is_possible && !card->devices.count ? LAST_RESORT : 0;
 }
 
 // A driver lists a GPU once, so a card cannot have two of its devices that give no address.
@@ -100,7 +99,8 @@ bool card_lacks_device(const Evidence *evidence, const Card *card)
 {
     bool is_wsl_gpu = card->role == ROLE_VIRTUAL && equals(card->kernel_driver, "dxgkrnl");
     bool is_due = is_wsl_gpu ? !has_working_driver(evidence, card) : card->role == ROLE_GPU;
-    return is_due && !card->devices.count && !is_card_withheld(evidence, card);
+    return is_due && !card->devices.count && usual_driver(card->vendor_id, card->kernel_driver) &&
+           !is_card_withheld(evidence, card);
 }
 
 bool driver_misses_a_card(const Evidence *evidence, const Manifest *manifest)

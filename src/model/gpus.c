@@ -34,16 +34,16 @@ static Resemblance resemblance(const DeviceIdentity *first, const DeviceIdentity
     if (equals(first->manifest, second->manifest) || differ(first->pci_address, second->pci_address) ||
         is_software(first) != is_software(second))
         return NOT_THE_SAME;
-    // Two drivers need not agree on a GPU's UUID. Two copies of one driver do, so there it parts the
-    // partitions of a card.
+    // Two drivers need not agree on a GPU's UUID. Two copies of one driver do, unless they are releases so
+    // far apart that they name it differently too. So there, a UUID parts the partitions of a card.
     bool are_two_drivers = have_different_drivers(first, second);
-    if (!are_two_drivers && (differ(first->uuid, second->uuid) || differ(first->name, second->name)))
-        return equals(first->pci_address, second->pci_address) && differ(first->name, second->name) &&
-                       differ(first->manifest, second->manifest)
+    bool is_renamed = differ(first->name, second->name), has_other_uuid = differ(first->uuid, second->uuid);
+    if (equals(first->pci_address, second->pci_address))
+        return are_two_drivers || !has_other_uuid || (is_renamed && differ(first->manifest, second->manifest))
                    ? SAME_ADDRESS
                    : NOT_THE_SAME;
-    if (equals(first->pci_address, second->pci_address))
-        return SAME_ADDRESS;
+    if (!are_two_drivers && (is_renamed || has_other_uuid))
+        return NOT_THE_SAME;
     if (!are_two_drivers && !differ(first->manifest, second->manifest))
         return NOT_THE_SAME;
     if (equals(first->uuid, second->uuid))

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from support.cards import FIRST, SECOND, add_intel_driver, add_nvidia_driver, add_radeon_driver, card_problem
-from support.driver import Device, Driver, Fault
+from support.driver import Device, Driver, Fault, add_layer
 from support.paths import installed
 from support.real_drivers import require_native_build, use_new_loader
 from support.reports import codes, driver_entry, problems
@@ -173,6 +173,16 @@ def test_settings_that_allow_only_their_own_driver(laptop):
     report = laptop.report()
     assert codes(report) == ["card-filtered"]
     assert path in card_problem(report, SECOND)["message"]
+
+
+def test_a_layer_that_the_settings_force_on_is_not_taken_for_the_drivers(laptop):
+    use_new_loader(laptop)
+    name = add_layer(laptop, "vkCreateInstance", "segv")
+    manifest = (laptop.data / "vulkan/implicit_layer.d/overlay.json").rename(laptop.folder / "overlay.json")
+    path = write_settings(laptop, layers=[{"name": name, "path": str(manifest), "control": "on"}])
+    report = laptop.report(status=3)
+    assert (len(report["devices"]), codes(report)) == (2, ["drivers-conflict"])
+    assert path in report["problems"][0]["hint"]
 
 
 @pytest.fixture

@@ -354,6 +354,18 @@ def test_nvidias_libraries_are_newer_than_its_kernel_module(machine, module):
     assert ("does not list it" in message) == (module == "580.142")
 
 
+def test_nvidias_driver_without_its_egl_vendor_file(machine):
+    """As driver 580 does on an H100."""
+    add_nvidia_card(machine)
+    add_nvidia_driver(machine, faults=DECLINES)
+    variables = {"LD_LIBRARY_PATH": compile_library(machine.folder / "libEGL.so.1", "int egl;").parent}
+    assert_cause(
+        machine.report(status=3, env=variables), "card-driver-failed", "vendor file", "10_nvidia.json"
+    )
+    add_file(machine, "/usr/share/glvnd/egl_vendor.d/10_nvidia.json")
+    assert_cause(machine.report(status=3, env=variables), "card-driver-failed", "refused", "not known")
+
+
 def test_a_driver_that_needs_a_newer_library(machine):
     """https://github.com/NixOS/nixpkgs/issues/292711"""
     add_card(machine, FIRST, "amd", "amdgpu")
@@ -518,6 +530,13 @@ def test_the_identity_parts_clones_and_hides_the_machine_id(machine):
     )
     assert other not in machine.run("--json").stdout
     assert machine.report("--anonymous")["host"]["id"] is None
+
+
+def test_an_address_that_a_hypervisor_made_up_is_no_identity_alone(machine):
+    assert identity(machine, "", "02:fc:00:00:00:01") is None
+    assert identity(machine, "5f2c" * 8, "52:54:00:00:00:01") != identity(
+        machine, "5f2c" * 8, "52:54:00:00:00:02"
+    )
 
 
 def test_placeholders_are_no_identity_and_no_model(machine):

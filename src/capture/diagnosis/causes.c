@@ -144,6 +144,13 @@ static bool has_two_versions(const CardFacts *facts)
            !equals(facts->card->module_version, facts->library_version);
 }
 
+// A sandbox's libEGL searches folders of its own.
+static bool refuses_without_egl_vendor_file(const CardFacts *facts)
+{
+    return facts->card->lacks_egl_vendor_file && facts->driver->status == DRIVER_REFUSED &&
+           facts->driver->loaded_file && !(facts->system->surroundings & (RUNS_IN_FLATPAK | RUNS_IN_SNAP));
+}
+
 static bool has_failed_driver(const CardFacts *facts)
 {
     return facts->failure;
@@ -228,6 +235,11 @@ static const CardCause CAUSES[] = {
     {has_two_versions, PROBLEM_CARD_DRIVER_FAILED,
      "the driver's libraries are version {library version}, and the kernel module {module version}",
      "After an update, restart the machine. Otherwise install one version of both.", true},
+    {refuses_without_egl_vendor_file, PROBLEM_CARD_DRIVER_FAILED,
+     "its driver {failure}, and libEGL has no vendor file for NVIDIA",
+     "Put the driver's 10_nvidia.json in /usr/share/glvnd/egl_vendor.d, or name it in "
+     "__EGL_VENDOR_LIBRARY_FILENAMES.",
+     true},
     {has_failed_driver, PROBLEM_CARD_DRIVER_FAILED, "its driver {failure}", "{repair}", true},
     {has_no_node, PROBLEM_CARD_DRIVER_FAILED, "{node} does not exist",
      "Look in the kernel log for why its kernel driver made no node."},

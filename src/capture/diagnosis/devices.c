@@ -2,6 +2,7 @@
 #include "capture/diagnosis/advice.h"
 #include "capture/diagnosis/judges.h"
 #include "capture/host/filters.h"
+#include "capture/matching.h"
 #include "model/summary.h"
 
 // Windows lists every GPU again through Direct3D, which is no fault.
@@ -28,6 +29,14 @@ static bool has_card_for(const Evidence *evidence, CardRole role)
     return false;
 }
 
+static bool is_any_card_withheld(const Evidence *evidence)
+{
+    FOR_EACH (card, evidence->cards)
+        if (is_card_withheld(evidence, card))
+            return true;
+    return false;
+}
+
 typedef struct {
     const char *reason; // continues "Vulkan has no device"
     const char *hint;   // or NULL
@@ -42,7 +51,8 @@ static GpuAbsence explain_absence(const Evidence *evidence, const CardVerdicts *
         return (GpuAbsence){", though this machine has a GPU",
                             "Fix the card's problem, which is listed beside this one."};
     if (has_card_for(evidence, ROLE_GPU))
-        return (GpuAbsence){", though this machine has a GPU", card_hint};
+        return (GpuAbsence){is_any_card_withheld(evidence) ? ", though this machine has a GPU" : "",
+                            card_hint};
     if (has_card_for(evidence, ROLE_PARTITIONED) || has_card_for(evidence, ROLE_COMPUTE))
         return (GpuAbsence){", since this machine's GPUs are for compute alone", card_hint, true};
     if (has_card_for(evidence, ROLE_VGPU_HOST) || has_card_for(evidence, ROLE_PASSTHROUGH))

@@ -97,7 +97,10 @@ void diagnose_layers_and_settings(Evidence *evidence)
 
     const Fault *fault = driver_fault(evidence->together);
     if (fault && !is_explained)
-        add_problem(evidence, PROBLEM_DRIVERS_CONFLICT, fault->step.name, NULL,
+        add_problem(evidence, PROBLEM_DRIVERS_CONFLICT, fault->step.name,
+                    evidence->settings.forces_layers
+                        ? arena_printf(evidence->arena, "Check the layers that %s turns on.", settings)
+                        : NULL,
                     "With all drivers and layers loaded, one of them %s; each driver works alone.",
                     describe_fault(evidence->arena, fault));
 }

@@ -41,6 +41,7 @@ typedef struct {
     bool is_node_shared;        // its own is not known, so `node` is one for all of that driver's cards
     bool is_withheld;           // its kernel driver shows this process other cards, and not this one
     bool can_be_partitioned;    // it supports MIG
+    bool lacks_egl_vendor_file; // through which libEGL finds NVIDIA's driver
     const char *module_version; // of its kernel driver, where the libraries must have the same
     const char *system_path;    // for the platform's own use
 

@@ -71,7 +71,9 @@ LoaderSettings find_loader_settings(Arena *arena)
     JSON_EACH (driver, JSON_AT(chosen, "additional_drivers"))
         if (JSON_STRING(driver, "path"))
             PUSH(arena, settings.drivers, JSON_STRING(driver, "path"));
-    if (!settings.drivers.count && !settings.is_exclusive && !settings.picks_devices)
+    JSON_EACH (layer, JSON_AT(chosen, "layers"))
+        settings.forces_layers |= equals(JSON_STRING(layer, "control"), "on");
+    if (!steers_drivers(&settings) && !settings.forces_layers)
         return (LoaderSettings){0};
     settings.can_be_escaped = !first_existing(host_platform.loader_files(arena, LOADER_FIXED_SETTINGS));
     return settings;

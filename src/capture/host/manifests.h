@@ -40,14 +40,20 @@ typedef struct {
 
 typedef VECTOR(ImplicitLayer) ImplicitLayers;
 
-// vk_loader_settings.json, which Vulkan Configurator writes. Zeroed, there is none that concerns drivers.
+// vk_loader_settings.json, which Vulkan Configurator writes. Zeroed, there is none that matters.
 typedef struct {
     const char *path;
     Names drivers;       // manifests that it adds
     bool is_exclusive;   // and it allows no others
     bool picks_devices;  // it lists those that programs see, and the loader ignores its variables for drivers
+    bool forces_layers;  // on, whatever any variable says
     bool can_be_escaped; // by a worker with other values of HOME and XDG_*
 } LoaderSettings;
+
+static inline bool steers_drivers(const LoaderSettings *settings)
+{
+    return settings->drivers.count || settings->is_exclusive || settings->picks_devices;
+}
 
 LoaderSettings find_loader_settings(Arena *arena);
 Manifests find_drivers(Arena *arena, const LoaderSettings *settings);

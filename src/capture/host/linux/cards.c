@@ -158,6 +158,27 @@ CardList find_linux_cards(Arena *arena)
     return cards;
 }
 
+// Without it, driver 580 loads and then refuses to make an instance.
+static bool has_nvidia_egl_vendor_file(Arena *arena)
+{
+    const char *files = os_variable("__EGL_VENDOR_LIBRARY_FILENAMES");
+    if (files)
+        return strstr(files, "nvidia");
+    const char *chosen = os_variable("__EGL_VENDOR_LIBRARY_DIRS");
+    Names folders = split(arena,
+                          OR_ELSE(chosen, "/etc/glvnd/egl_vendor.d:/usr/share/glvnd/egl_vendor.d:"
+                                          "/run/opengl-driver/share/glvnd/egl_vendor.d"),
+                          ":");
+    FOR_EACH (folder, folders) {
+        Names names;
+        list_folder(arena, chosen ? *folder : in_sysroot(arena, *folder), &names);
+        FOR_EACH (name, names)
+            if (strstr(*name, "nvidia"))
+                return true;
+    }
+    return false;
+}
+
 // MIG's instances are listed under the card's minor number.
 // https://docs.nvidia.com/datacenter/tesla/mig-user-guide/mig-device-names.html
 static void inspect_nvidia_card(Arena *arena, Card *card, bool may_ask_driver)
@@ -169,6 +190,7 @@ static void inspect_nvidia_card(Arena *arena, Card *card, bool may_ask_driver)
     set_node(arena, card, minor ? arena_printf(arena, "/dev/nvidia%lu", number) : "/dev/nvidiactl");
     card->is_node_shared = !minor;
     card->is_withheld = !os_can_access(information, OS_EXISTS) && entries_starting(arena, gpus, "").count;
+    card->lacks_egl_vendor_file = !has_nvidia_egl_vendor_file(arena);
     card->module_version = attribute_text(arena, in_sysroot(arena, "/sys/module/nvidia"), "version");
     if (!minor || card->role != ROLE_GPU)
         return;

@@ -130,6 +130,13 @@ static const char *network_address(Arena *arena)
     return lowest;
 }
 
+// Such an address can part two clones, but is no identity alone: some hypervisors give every guest the same.
+static bool is_locally_assigned(const char *address)
+{
+    enum { LOCAL_BIT = 2 };
+    return strtoul(address, NULL, 16) & LOCAL_BIT;
+}
+
 static bool is_real_id(const char *id)
 {
     static const char FIRMWARE_DEFAULT[] = "03000200-0400-0500-0006-000700080009";
@@ -149,12 +156,14 @@ static Names find_identifiers(Arena *arena, const HostSystem *system)
         PUSH(arena, identifiers, machine_id);
     // WSL makes up a new address at each start.
     const char *address = system->surroundings & RUNS_IN_WSL ? NULL : network_address(arena);
-    if (address)
+    bool is_unique = address && !is_locally_assigned(address);
+    if (!is_unique && !(address && identifiers.count)) {
+        const char *uuid = attribute_text(arena, in_sysroot(arena, "/sys/class/dmi/id"), "product_uuid");
+        if (is_real_id(uuid))
+            PUSH(arena, identifiers, uuid);
+    }
+    if (is_unique || (address && identifiers.count))
         PUSH(arena, identifiers, address);
-    const char *uuid =
-        address ? NULL : attribute_text(arena, in_sysroot(arena, "/sys/class/dmi/id"), "product_uuid");
-    if (is_real_id(uuid))
-        PUSH(arena, identifiers, uuid);
     return identifiers;
 }
 
