@@ -20,7 +20,8 @@ static const char PUBLIC_NAMES[] =
     "wsl drivers "
     "cuda rocm amdgpu amdgpu-pro amdvlk mesa nvidia current homebrew Library Windows WINDOWS System32 "
     "system32 "
-    "SysWOW64 DriverStore FileRepository dri dxg kfd nvidiactl nvidia[0-9] nvidia-modeset card[0-9] "
+    "SysWOW64 DriverStore FileRepository dri dxg kfd nvidiactl nvidia[0-9] nvidia[0-9][0-9] mali0 kgsl-3d0 "
+    "null nvidia-modeset card[0-9] "
     "renderD[0-9][0-9][0-9] bus pci devices class drm module wayland-[0-9] [0-9] "
     // The loader's filters.
     "~all~ ~implicit~ ~explicit~ ";
@@ -170,6 +171,16 @@ static size_t word_length(const char *text, bool is_path)
     return length;
 }
 
+// The variable that turns a layer off is also its author's to name.
+static const char *anonymous_switch(Pseudonyms *names, const char *variable)
+{
+    Names words = split(names->arena, variable, "_");
+    FOR_EACH (word, words)
+        if (is_listed(PUBLIC_LAYER_MAKERS, *word) || is_listed("NODEVICE LOADER ", *word))
+            return variable;
+    return is_stand_in(variable) ? variable : stand_in(names, variable);
+}
+
 static const char *anonymous_word(Pseudonyms *names, const char *word, bool is_path)
 {
     if (is_path || *file_ending(word) || names_contain(names->quoted, word))
@@ -208,7 +219,10 @@ const char *anonymous_sentence(Pseudonyms *names, const char *sentence)
         size_t length = OR_ELSE(quoted_phrase_length(names, at), word_length(at, is_path));
         length -= length > 1 && at[length - 1] == '.'; // the sentence's own
         const char *word = arena_strndup(names->arena, at, OR_ELSE(length, 1));
-        PUSH(names->arena, pieces, length && !is_address ? anonymous_word(names, word, is_path) : word);
+        if (starts_with(at + length, "=1, or remove the layer"))
+            PUSH(names->arena, pieces, length ? anonymous_switch(names, word) : word);
+        else
+            PUSH(names->arena, pieces, length && !is_address ? anonymous_word(names, word, is_path) : word);
         at += strlen(word);
     }
     return join(names->arena, pieces, "");

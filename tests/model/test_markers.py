@@ -61,12 +61,11 @@ def marked(tmp_path):
         icd = {"library_path": library, "api_version": "1.3.0"}
         manifest.write_text(json.dumps({"file_format_version": "1.0.1", "ICD": icd}))
         machine.add_manifest(manifest)
-    (machine.folder / f"{MARKER}.json").write_text(f"{MARKER}s")
-    machine.add_manifest(machine.folder / f"{MARKER}.json")
     add_layer(machine, "vkCreateInstance", "segv")
     path = machine.data / "vulkan/implicit_layer.d/overlay.json"
     layer = json.loads(path.read_text())
     layer["layer"] |= {"name": f"VK_LAYER_{MARKER}_hud", "description": f"built by {MARKER} on {MARKER}7"}
+    layer["layer"]["disable_environment"] = {f"NO_{MARKER.upper()}": "1"}
     path.write_text(json.dumps(layer))
     machine.env |= dict.fromkeys(("USER", "LOGNAME", "WAYLAND_DISPLAY", "VK_LOADER_LAYERS_ALLOW"), MARKER)
     machine.env |= {
@@ -81,7 +80,7 @@ def test_a_live_machine(marked):
     plain = marked.run("--json")
     assert plain.stdout.count(MARKER) > 20
     assert MARKER in plain.stderr
-    assert {"layer-failed", "manifest-invalid"} <= {problem["code"] for problem in plain.json["problems"]}
+    assert {"layer-failed", "library-missing"} <= {problem["code"] for problem in plain.json["problems"]}
     assert_no_marker(marked, None)
     assert schema_errors(marked.run("--json", "--anonymous").json) == []
 
@@ -89,7 +88,10 @@ def test_a_live_machine(marked):
 @pytest.mark.parametrize("seed", range(2))
 def test_a_saved_report_of_someone_else(marked, machine, seed):
     chance = random.Random(seed)
+    (marked.folder / f"{MARKER}.json").write_text(f"{MARKER}s")
+    marked.add_manifest(marked.folder / f"{MARKER}.json")
     saved = marked.run("--json").json
+    assert "manifest-invalid" in {problem["code"] for problem in saved["problems"]}
     host = saved["host"]
     host |= {"name": f"{MARKER}7.example.org", "id": MARKER, "addedByAnotherTool": {"owner": [MARKER]}}
     host["environment"] |= {
@@ -171,5 +173,5 @@ def test_a_real_report_loses_nothing_else(machine):
 
 def test_different_drivers_stay_different_and_a_second_pass_changes_nothing(marked):
     once = marked.run("--json", "--anonymous").json
-    assert len({driver["manifest"] for driver in once["drivers"]}) == len(once["drivers"]) == 4
+    assert len({driver["manifest"] for driver in once["drivers"]}) == len(once["drivers"]) == 3
     assert marked.run("--json", "--anonymous", "--from", save(marked, "once.json", once)).json == once
