@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
-#include "audit_renderers.h"
 #include "base/strings.h"
+#include "query_renderers.h"
 
 static void print_verdict(Printer *printer, const char *indent, Json *holder)
 {

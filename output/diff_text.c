@@ -1,94 +1,63 @@
-#include <inttypes.h>
-
-#include "audit_renderers.h"
+// diff --text: the overview, and then every change under its whole path.
 #include "base/strings.h"
+#include "diff_output.h"
+#include "query_renderers.h"
 
-static const struct {
-    const char *effect, *heading, *mark;
-    Style style;
-} GROUPS[] = {
-    {"loss", "Losses", "-", STYLE_BAD},
-    {"gain", "Gains", "+", STYLE_GOOD},
-    {"neutral", "Other changes", "~", STYLE_WARNING},
+const EffectLook EFFECT_LOOKS[EFFECT_LOOK_COUNT] = {
+    {"loss", "Losses", "-", "lost", STYLE_BAD},
+    {"gain", "Gains", "+", "gained", STYLE_GOOD},
+    {"neutral", "Other changes", "~", "changed", STYLE_WARNING},
 };
 
-static const char *device_text(Arena *arena, Json *summary)
+const char *change_text(Arena *arena, Json *change)
 {
-    if (!yyjson_is_obj(summary))
-        return "no such device";
-    return arena_printf(arena, "%s, driver %s", value_text(arena, JSON_AT(summary, "name")),
-                        value_text(arena, JSON_AT(summary, "driverVersion")));
-}
-
-static void print_pairs(Printer *printer, Json *document)
-{
-    Arena *arena = printer->arena;
-    print_line(printer, STYLE_HEADING, "%s -> %s", JSON_STRING(document, "before", "file"),
-               JSON_STRING(document, "after", "file"));
-    JSON_EACH (pair, JSON_AT(document, "devices")) {
-        const char *before = device_text(arena, JSON_AT(pair, "before")),
-                   *after = device_text(arena, JSON_AT(pair, "after"));
-        if (equals(before, after))
-            print_line(printer, STYLE_PLAIN, "  %s", before);
-        else
-            print_line(printer, STYLE_PLAIN, "  %s -> %s", before, after);
-    }
-}
-
-static void print_values(Printer *printer, Json *change)
-{
-    Arena *arena = printer->arena;
     const char *path = JSON_STRING(change, "path"), *kind = JSON_STRING(change, "kind");
     Json *before = JSON_AT(change, "before"), *after = JSON_AT(change, "after");
-    Json *lost = JSON_AT(change, "lost"), *gained = JSON_AT(change, "gained");
-    if (yyjson_arr_size(lost))
-        print(printer, STYLE_BAD, " lost %s%s", value_text(arena, lost), yyjson_arr_size(gained) ? ";" : "");
-    if (yyjson_arr_size(gained))
-        print(printer, STYLE_GOOD, " gained %s", value_text(arena, gained));
-    if (lost)
-        return;
-    Json *only = yyjson_is_null(before) ? after : before;
+    Names lists = {0};
+    for (size_t i = 0; i < 2; i++) {
+        Json *items = JSON_AT(change, EFFECT_LOOKS[i].verb);
+        if (yyjson_arr_size(items))
+            PUSH(arena, lists, arena_printf(arena, "%s %s", EFFECT_LOOKS[i].verb, value_text(arena, items)));
+    }
+    if (lists.count)
+        return join(arena, lists, "; ");
     if (equals(kind, "changed"))
-        print(printer, STYLE_PLAIN, " %s -> %s", brief_value_text(arena, path, before),
-              brief_value_text(arena, path, after));
-    else if (equals(path, "device") || ends_with(path, "]")) // the path says which one
-        print(printer, STYLE_PLAIN, " %s", kind);
-    else
-        print(printer, STYLE_PLAIN, " %s (%s%s)", kind, strstr(path, "extensions.") ? "revision " : "",
-              brief_value_text(arena, path, only));
+        return arena_printf(arena, "%s -> %s", brief_value_text(arena, path, before),
+                            brief_value_text(arena, path, after));
+    if (equals(path, "device") || ends_with(path, "]")) // the path says which one
+        return kind;
+    return arena_printf(arena, "%s (%s%s)", kind, strstr(path, "extensions.") ? "revision " : "",
+                        brief_value_text(arena, path, yyjson_is_null(before) ? after : before));
 }
 
-static size_t print_group(Printer *printer, Json *document, size_t group)
+static void print_changes(Printer *printer, Json *document, const EffectLook *look)
 {
+    Arena *arena = printer->arena;
     bool has_several_devices = yyjson_arr_size(JSON_AT(document, "devices")) > 1;
-    size_t count = 0;
     Json *previous = NULL;
     JSON_EACH (change, JSON_AT(document, "changes")) {
-        if (!equals(JSON_STRING(change, "effect"), GROUPS[group].effect))
+        if (!equals(JSON_STRING(change, "effect"), look->effect))
             continue;
-        if (!count++) {
+        if (!previous) {
             print_newline(printer);
-            print_line(printer, STYLE_HEADING, "%s", GROUPS[group].heading);
+            print_line(printer, STYLE_HEADING, "%s", look->heading);
         }
-        Json *index = JSON_AT(change, "deviceIndex"), *pair = JSON_AT(change, "pair");
+        Json *pair = JSON_AT(change, "pair");
         if (has_several_devices && !yyjson_equals(pair, previous) && !yyjson_is_null(pair))
-            print_line(printer, STYLE_DIM, " GPU %" PRIu64 ": %s", yyjson_get_uint(index),
-                       value_text(printer->arena, JSON_AT(change, "device")));
+            print_line(printer, STYLE_DIM, " GPU %s: %s", value_text(arena, JSON_AT(change, "deviceIndex")),
+                       value_text(arena, JSON_AT(change, "device")));
         previous = pair;
-        print(printer, GROUPS[group].style, "  %s ", GROUPS[group].mark);
-        print(printer, STYLE_PLAIN, "%s:", JSON_STRING(change, "path"));
-        print_values(printer, change);
-        print_newline(printer);
+        print(printer, look->style, "  %s ", look->mark);
+        print_line(printer, STYLE_PLAIN, "%s: %s", JSON_STRING(change, "path"), change_text(arena, change));
     }
-    return count;
 }
 
-void render_diff_text(Printer *printer, Json *document)
+void print_diff_totals(Printer *printer, Json *document)
 {
-    print_pairs(printer, document);
-    size_t counts[COUNT_OF(GROUPS)], unknown = yyjson_arr_size(JSON_AT(document, "notCompared"));
-    for (size_t group = 0; group < COUNT_OF(GROUPS); group++)
-        counts[group] = print_group(printer, document, group);
+    size_t counts[EFFECT_LOOK_COUNT] = {0}, unknown = yyjson_arr_size(JSON_AT(document, "notCompared"));
+    JSON_EACH (change, JSON_AT(document, "changes"))
+        for (size_t i = 0; i < EFFECT_LOOK_COUNT; i++)
+            counts[i] += equals(JSON_STRING(change, "effect"), EFFECT_LOOKS[i].effect);
     print_newline(printer);
     if (yyjson_arr_size(JSON_AT(document, "changes")))
         print_line(printer, STYLE_HEADING, "%zu lost, %zu gained, %zu otherwise changed.", counts[0],
@@ -99,4 +68,12 @@ void render_diff_text(Printer *printer, Json *document)
         print_line(printer, STYLE_DIM,
                    "Not compared, as only one report has a value: %zu; --json lists the paths.", unknown);
     print_report_errors(printer, JSON_AT(document, "problems"));
+}
+
+void render_diff_text(Printer *printer, Json *document)
+{
+    print_diff_overview(printer, document, true);
+    for (size_t i = 0; i < EFFECT_LOOK_COUNT; i++)
+        print_changes(printer, document, &EFFECT_LOOKS[i]);
+    print_diff_totals(printer, document);
 }

@@ -1,6 +1,6 @@
-#include "audit_renderers.h"
 #include "base/strings.h"
 #include "model/path.h"
+#include "query_renderers.h"
 
 // A line for each value inside a struct or a list of structs.
 static void print_lines(Printer *printer, const char *indent, const Path *path, Json *value)

@@ -1,5 +1,5 @@
-#include "audit_renderers.h"
 #include "base/strings.h"
+#include "query_renderers.h"
 
 void render_pick_index(Printer *printer, Json *document)
 {

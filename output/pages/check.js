@@ -1,6 +1,6 @@
 // Each device's verdict on each profile, and what it lacks.
 /* global readDocument, element, table, badge, masthead, lazyDetails, plural, valueText, searchBox,
-   valueNode, absentNode, groupedRows, errorNotices, matchesSearch */
+   valueNode, absentNode, groupedRows, errorNotices, matchesSearch, driverText */
 
 const check = readDocument();
 const TONES = { pass: "good", fail: "bad", unknown: "warning" };
@@ -12,13 +12,25 @@ function requiredNode(unmet) {
   return [!isPlain && element("span.note", `${unmet.relation} `), valueNode(unmet.path, unmet.required)];
 }
 
+function actualNode(unmet) {
+  return [unmet.state === "present" ? valueNode(unmet.path, unmet.actual) : absentNode(unmet.state),
+    unmet.reason && element("div.note", unmet.reason)];
+}
+
+// For an `or`, a `not` or a condition on a row: the comparisons at fault.
+function partsCell(unmet) {
+  const parts = (unmet.parts || []).map((part) => element("li.part", element("div.note", breakable(part.path)),
+    "needs ", requiredNode(part), "; has ", actualNode(part)));
+  return element(`td.value.marked.${TONES[unmet.verdict]}`, { colspan: 2 }, element("ul", parts),
+    unmet.reason && element("div.note", unmet.reason));
+}
+
 function unmetCells(unmet) {
+  if (unmet.relation === "to hold") return partsCell(unmet);
   const block = unmet.block ? `optional: ${unmet.block}` : unmet.alternative && `alternative: ${unmet.alternative}`;
   return [
     element("td.value", [requiredNode(unmet)], block && element("div.note", block)),
-    element(`td.value.marked.${TONES[unmet.verdict]}`,
-      [unmet.state === "present" ? valueNode(unmet.path, unmet.actual) : absentNode(unmet.state)],
-      unmet.reason && element("div.note", unmet.reason)),
+    element(`td.value.marked.${TONES[unmet.verdict]}`, actualNode(unmet)),
   ];
 }
 
@@ -53,7 +65,8 @@ function deviceSection(results, search) {
   const [first] = results;
   const cards = results.map((result) => resultCard(result, search)).filter(Boolean);
   return element("section",
-    element("h2", `GPU ${first.deviceIndex}: ${valueText(first.device)} `, !first.counts && badge("software: not counted")),
+    element("h2", `GPU ${first.deviceIndex}: ${valueText(first.device)} `, !first.counts && badge(`${first.notCounted}: not counted`)),
+    element("p.muted.driver", `Driver ${valueText(driverText(first))} · Vulkan ${valueText(first.apiVersion)}`),
     cards.length ? cards : element("p.muted", "Nothing matches."));
 }
 

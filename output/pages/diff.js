@@ -1,6 +1,6 @@
 // Two reports side by side.
 /* global readDocument, element, table, badge, masthead, lazyDetails, plural, bytesText, valueText, breakable,
-   searchBox, valueNode, absentNode, groupedRows, errorNotices, matchesSearch */
+   searchBox, valueNode, absentNode, groupedRows, errorNotices, matchesSearch, driverText */
 
 const diff = readDocument();
 const EFFECTS = [
@@ -13,19 +13,23 @@ const MACHINE_ROWS = [
   // An imported report takes its file's name for its host's.
   ["Host", (side) => side.format === "capsdump" && side.host],
   ["System", (side) => side.os],
+  ["Loader", (side) => side.loader],
   ["Captured", (side) => side.capturedAt],
 ];
 const SUMMARY_ROWS = [
   ["Name", (summary) => summary.name],
-  ["Driver", (summary) => [summary.driver, summary.driverVersion].filter(Boolean).join(" ") || null],
   ["Vulkan", (summary) => summary.apiVersion],
-  ["Memory", (summary) => summary.vramBytes && bytesText(summary.vramBytes)],
+  ["Driver", driverText],
+  ["Memory", (summary) => summary.memoryBytes && bytesText(summary.memoryBytes)],
   ["PCI address", (summary) => summary.pciAddress],
 ];
+// The order of the changes under one heading. Formats follow, in groups.
+const TOPICS = ["device", "version", "extension", "feature", "detail", "format"];
+const LONGEST_OPEN_NAMES = 12;
 const filter = { search: "", hidden: new Set() };
 
 function fileName(side) {
-  return side.file.split("/").pop();
+  return side.file.split(/[/\\]/).pop();
 }
 
 // `values` are those of the two sides, and `missing` what to say in place of each.
@@ -35,18 +39,43 @@ function factRow(label, values, missing = ["unknown", "unknown"]) {
   return values.some(Boolean) && element(differs ? "tr.differs" : "tr", element("th", { scope: "row" }, label), cells);
 }
 
-function pairRows(pair) {
+// Names with commas between. Many are folded behind their count.
+function namesNode(names, noun) {
+  const list = () => names.map((name, index) => [index ? ", " : "", breakable(name)]);
+  return names.length > LONGEST_OPEN_NAMES ? lazyDetails(plural(names.length, noun), list) : list();
+}
+
+// What was lost stands under Before, and what was gained under After.
+function lostAndGainedRow(label, noun, { lost, gained }) {
+  const cell = (names, verb, tone) => element(names.length ? `td.value.marked.${tone}` : "td.value",
+    names.length ? [element("div.note", verb), namesNode(names, noun)] : absentNode(`none ${verb}`));
+  return lost.length + gained.length > 0 && element("tr.overview", element("th", { scope: "row" }, label),
+    cell(lost, "lost", "bad"), cell(gained, "gained", "good"));
+}
+
+// "GPU 0", or "GPUs 0, 1, 2" for those that changed alike.
+function pairTitle(number) {
+  const indexes = diff.devices.filter((pair, index) => index === number || pair.sameAs === number)
+    .map((pair) => pair.deviceIndex);
+  return `GPU${indexes.length > 1 ? "s" : ""} ${indexes.join(", ")}`;
+}
+
+function pairRows(pair, number) {
+  if (pair.sameAs !== null) return [];
   const summaries = [pair.before, pair.after];
   const missing = summaries.map((summary) => (summary ? "unknown" : "no such device"));
   const rows = SUMMARY_ROWS.map(([label, read]) =>
     factRow(label, summaries.map((summary) => summary && read(summary)), missing));
-  return [element("tr.group", element("th", { colspan: 3 }, "device")), ...rows];
+  return [element("tr.group", element("th", { colspan: 3 }, pairTitle(number))), ...rows,
+    lostAndGainedRow("Headline capabilities", "headline", pair.headlines),
+    lostAndGainedRow("Extensions", "extension", pair.extensions)];
 }
 
 function sidesCard() {
   const machineRows = MACHINE_ROWS.map(([label, read]) => factRow(label, [diff.before, diff.after].map(read)));
-  const rows = [...machineRows, ...diff.devices.flatMap(pairRows)].filter(Boolean);
-  return element("div.card.sheet.sides", table(["", "Before", "After"], rows));
+  const rows = [...diff.devices.flatMap(pairRows), element("tr.group", element("th", { colspan: 3 }, "machine")),
+    ...machineRows, lostAndGainedRow("Instance extensions", "extension", diff.instanceExtensions)];
+  return element("div.card.sheet.sides", table(["", "Before", "After"], rows.filter(Boolean)));
 }
 
 // For a list of flags, only those that came or went; the rest are folded away.
@@ -74,28 +103,47 @@ function changeCells(change) {
   return [valueCell(change, change.before, change.after === null && tone), valueCell(change, change.after, tone)];
 }
 
+function changeCard(changes) {
+  const sorted = [...changes].sort((first, second) => TOPICS.indexOf(first.topic) - TOPICS.indexOf(second.topic));
+  return changes.length > 0 &&
+    element("div.card.sheet", table(["Capability", "Before", "After"], groupedRows(sorted, changeCells)));
+}
+
+function formatCard(effect, groups) {
+  const rows = groups.map((group) => element("tr.formats",
+    element("th.mono", { scope: "row" }, [namesNode(group.formats, "format")]),
+    element(`td.value.marked.${effect.tone}`, [namesNode(group.flags, "flag")]),
+    element("td.value", [namesNode(group.members, "member")])));
+  return groups.length > 0 && element("div.card.sheet", table(["Formats", effect.counted, "in"], rows));
+}
+
+// A search shows each change by itself. Otherwise formats are grouped, and devices that changed alike shown once.
+function pairCards(effect, changes, number) {
+  const pair = diff.devices[number];
+  const own = changes.filter((change) => change.pair === number);
+  const isGrouped = pair !== undefined && !filter.search;
+  const groups = isGrouped ? pair.formats.filter((group) => group.effect === effect.name) : [];
+  if ((isGrouped && pair.sameAs !== null) || own.length + groups.length === 0) return [];
+  const indexes = isGrouped ? pairTitle(number) : `GPU ${pair?.deviceIndex}`;
+  const title = pair ? `${indexes}: ${valueText((pair.after || pair.before).name)}` : "The machine";
+  return [(diff.devices.length > 1 || !pair) && element("h3", title),
+    changeCard(own.filter((change) => !isGrouped || change.topic !== "format")), formatCard(effect, groups)];
+}
+
 function effectSection(effect, changes) {
-  const pairs = [...new Set(changes.map((change) => change.pair))];
-  return element(`section.effect-${effect.name}`,
-    element("h2", `${effect.heading} `, badge(changes.length, effect.tone)),
-    pairs.map((pair) => {
-      const own = changes.filter((change) => change.pair === pair);
-      const title = pair === null ? "The machine" : `GPU ${own[0].deviceIndex}: ${valueText(own[0].device)}`;
-      return [diff.devices.length > 1 && element("h3", title),
-        element("div.card.sheet", table(["Capability", "Before", "After"], groupedRows(own, changeCells)))];
-    }));
+  const cards = [...diff.devices.keys(), null].flatMap((number) => pairCards(effect, changes, number));
+  return cards.length > 0 && element(`section.effect-${effect.name}`,
+    element("h2", `${effect.heading} `, badge(changes.length, effect.tone)), cards);
 }
 
 const changeList = element("main");
 
 function showChanges() {
-  const isShown = (change) => !filter.hidden.has(change.effect) &&
-    matchesSearch(filter.search, [change.path, change.device, change.lost || change.before, change.gained || change.after]);
-  const shown = diff.changes.filter(isShown);
-  const sections = EFFECTS.map((effect) => [effect, shown.filter((change) => change.effect === effect.name)])
-    .filter(([, changes]) => changes.length)
-    .map(([effect, changes]) => effectSection(effect, changes));
-  changeList.replaceChildren(...(shown.length ? sections : [element("p.notice", "No change matches.")]));
+  const shown = diff.changes.filter((change) =>
+    matchesSearch(filter.search, [change.path, change.device, change.lost || change.before, change.gained || change.after]));
+  const sections = EFFECTS.filter((effect) => !filter.hidden.has(effect.name))
+    .map((effect) => effectSection(effect, shown.filter((change) => change.effect === effect.name))).filter(Boolean);
+  changeList.replaceChildren(...(sections.length ? sections : [element("p.notice", "No change matches.")]));
 }
 
 function effectSwitch(effect) {

@@ -1,7 +1,7 @@
 #include "api/gate.h"
 #include "api/report.h"
-#include "audit_renderers.h"
 #include "query/check_document.h"
+#include "query_renderers.h"
 
 static bool run_check(Run *run)
 {

@@ -1,16 +1,16 @@
 #include "api/command.h"
 #include "api/report.h"
-#include "audit_renderers.h"
-#include "base/files.h"
 #include "formats/json_file.h"
 #include "query/diff_document.h"
+#include "query_renderers.h"
 
-static bool describe_side(Run *run, const capsdump_report *report, DiffSide *side)
+// A file's name is often its host's, so with --anonymous the side goes by `role`.
+static bool describe_side(Run *run, const capsdump_report *report, const char *role, DiffSide *side)
 {
     if (!report)
         return fail(run->error, "capsdump diff needs two reports");
     const char *path = OR_ELSE(report->path, report->is_live ? "live" : "-");
-    side->file = file_label(run->options->anonymous ? file_name(path) : path);
+    side->file = run->options->anonymous && !report->is_live ? role : file_label(path);
     side->report = narrow_as_asked(run->arena, run->options, report->json, run->error);
     return side->report;
 }
@@ -18,7 +18,8 @@ static bool describe_side(Run *run, const capsdump_report *report, DiffSide *sid
 static bool run_diff(Run *run)
 {
     DiffSide before = {0}, after = {0};
-    if (!describe_side(run, run->report, &before) || !describe_side(run, run->other_report, &after))
+    if (!describe_side(run, run->report, "before", &before) ||
+        !describe_side(run, run->other_report, "after", &after))
         return false;
     run->document = diff_document(run->arena, before, after, run->options->all);
     run->status = yyjson_arr_size(JSON_AT(run->document, "changes"))    ? CAPSDUMP_NO
@@ -36,7 +37,7 @@ capsdump_status capsdump_diff(const capsdump_report *before, const capsdump_repo
     static const Command DIFF = {
         "capsdump diff",
         run_diff,
-        {[FORMAT_SUMMARY] = render_diff_text,
+        {[FORMAT_SUMMARY] = render_diff_summary,
          [FORMAT_TEXT] = render_diff_text,
          [FORMAT_JSON] = render_json,
          [FORMAT_HTML] = render_diff_page},

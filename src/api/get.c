@@ -1,8 +1,8 @@
 #include "query/get.h"
 #include "api/command.h"
 #include "api/report.h"
-#include "audit_renderers.h"
 #include "query/lookup.h"
+#include "query_renderers.h"
 
 static bool run_get(Run *run)
 {
@@ -23,6 +23,8 @@ static bool run_get(Run *run)
     else
         FOR_EACH (message, answer.messages)
             tell_user(run->arena, run->options, *message);
+    JSON_EACH (problem, JSON_AT(answer.document, "problems"))
+        tell_user(run->arena, run->options, incompleteness_text(run->arena, problem));
     fail(run->error, "a name is ambiguous");
     return true;
 }

@@ -2,7 +2,7 @@
 
 #include "api/gate.h"
 #include "api/report.h"
-#include "audit_renderers.h"
+#include "query_renderers.h"
 
 // --device keeps each device's index, but not its place.
 static size_t place_in(Json *report, Json *picked)
@@ -44,8 +44,12 @@ static bool run_pick(Run *run)
                                                                      : CAPSDUMP_NO;
     if (answer.device)
         run->device = place_in(run->report ? run->report->json : NULL, answer.device);
-    else if (options->format != FORMAT_JSON)
+    // The other formats say these things themselves.
+    bool is_terse = options->format == FORMAT_SUMMARY || options->format == FORMAT_ENV;
+    if (is_terse && !answer.device)
         tell_why_none(run);
+    JSON_EACH (problem, is_terse ? JSON_AT(answer.document, "problems") : NULL)
+        tell_user(run->arena, options, incompleteness_text(run->arena, problem));
     if (answer.caveat && options->format == FORMAT_ENV)
         tell_user(run->arena, options, answer.caveat);
     return true;

@@ -2,7 +2,6 @@
 
 #include "base/strings.h"
 #include "model/gpus.h"
-#include "model/report.h"
 #include "query/document.h"
 #include "query/tally.h"
 
@@ -99,8 +98,10 @@ Json *check_document(Arena *arena, MachineCheck check, Verdict *verdict)
         if (!excluded)
             credit_gpu(arena, &gpus, placed->preferred, own);
     }
+    Draft *problems = yyjson_mut_arr(drafts);
+    document_add_errors(drafts, problems, check.report);
     MachineTally tally = {check.every_device,
-                          .is_incomplete = report_has_errors(check.report) || inventory.broken_count};
+                          .is_incomplete = yyjson_mut_arr_size(problems) || inventory.broken_count};
     FOR_EACH (gpu, gpus)
         tally_device(&tally, gpu->verdict, false);
     *verdict = machine_verdict(&tally);
@@ -110,6 +111,6 @@ Json *check_document(Arena *arena, MachineCheck check, Verdict *verdict)
               draft_text(drafts, gpus.count ? explain(arena, &tally, &inventory)
                                             : explain_without_gpu(arena, &inventory)));
     draft_set(drafts, document, "results", results);
-    document_add_errors(drafts, yyjson_mut_obj_add_arr(drafts, document, "problems"), check.report);
+    draft_set(drafts, document, "problems", problems);
     return json_from_draft(arena, document);
 }

@@ -1,5 +1,7 @@
+// Which parts of two devices are compared, and under which paths.
 #include "base/strings.h"
-#include "query/diff_parts.h"
+#include "model/probes.h"
+#include "query/value_diff.h"
 
 static Readings section_readings(const Differ *differ, const char *section)
 {
@@ -7,9 +9,8 @@ static Readings section_readings(const Differ *differ, const char *section)
                       view_reading(differ->after, JSON_AT(differ->after->device, section), NULL)};
 }
 
-static Reading extension_reading(const DeviceView *view, Json *listed, const char *name)
+static Reading extension_reading(const DeviceView *view, Json *revision, const char *name)
 {
-    Json *revision = yyjson_obj_get(listed, name);
     if (revision)
         return (Reading){PRESENCE_PRESENT, revision};
     return (Reading){extension_is_unknown(view->precision, name) ? PRESENCE_UNKNOWN : PRESENCE_UNSUPPORTED};
@@ -19,11 +20,11 @@ static void compare_extensions(Differ *differ, const Path *path, Readings lists)
 {
     if (are_equal(lists) || !are_known(differ, path, lists))
         return;
-    Names names = keys_of_both(differ->arena, lists);
-    FOR_EACH (name, names) {
-        Readings sides = {extension_reading(differ->before, lists.before.value, *name),
-                          extension_reading(differ->after, lists.after.value, *name)};
-        compare_values(differ, PATH_KEY(path, *name), (Rule){.limit = LIMIT_MAX}, sides);
+    KeyPairs pairs = pair_keys(differ->arena, lists);
+    FOR_EACH (pair, pairs) {
+        Readings sides = {extension_reading(differ->before, pair->before, pair->key),
+                          extension_reading(differ->after, pair->after, pair->key)};
+        compare_values(differ, PATH_KEY(path, pair->key), (Rule){.limit = LIMIT_MAX}, sides);
     }
 }
 
@@ -58,11 +59,16 @@ static void compare_summaries(Differ *differ)
     compare_spelled_version(differ, "apiVersion");
     compare_spelled_version(differ, "driverVersion");
     Readings memory = section_readings(differ, "memory");
-    Readings sizes = readings_under(differ, section_readings(differ, "summary"), "vramBytes", NULL);
-    if (sizes.before.value && sizes.after.value &&
-        (!memory.before.value || !memory.after.value || are_equal(memory)))
-        compare_values(differ, PATH_KEY(PATH_KEY(NULL, "summary"), "vramBytes"), (Rule){.limit = LIMIT_MAX},
-                       sizes);
+    if (memory.before.value && memory.after.value && !are_equal(memory))
+        return;
+    // The second tells of an integrated GPU, where the first is 0.
+    static const char *const SIZES[] = {"vramBytes", "memoryBytes"};
+    for (size_t i = 0, found = differ->found.changes.count; i < COUNT_OF(SIZES); i++) {
+        Readings sizes = readings_under(differ, section_readings(differ, "summary"), SIZES[i], NULL);
+        if (sizes.before.value && sizes.after.value && found == differ->found.changes.count)
+            compare_values(differ, PATH_KEY(PATH_KEY(NULL, "summary"), SIZES[i]), (Rule){.limit = LIMIT_MAX},
+                           sizes);
+    }
 }
 
 // A promoted member comes here for both its structs, under one path; finish() drops the repeat.
@@ -84,11 +90,12 @@ static bool is_stray(const Differ *differ, const StructInfo *structure, Readings
            !is_provided(&holder->possible, structure->providers);
 }
 
-static void compare_struct(Differ *differ, const Path *section, const char *name, Readings sections)
+static void compare_struct(Differ *differ, const Path *section, const KeyPair *pair, Readings sections)
 {
+    const char *name = pair->key;
     const StructInfo *structure = registry_struct(name);
     const Path *path = PATH_KEY(section, name);
-    Readings sides = readings_under(differ, sections, name, structure ? structure->providers : NULL);
+    Readings sides = readings_of_pair(differ, sections, pair, structure ? structure->providers : NULL);
     if (are_equal(sides) || is_left_out(differ, name) || is_stray(differ, structure, sides))
         return;
     bool has_twins = structure && (is_aggregate(structure) || aggregate_of(structure));
@@ -96,28 +103,30 @@ static void compare_struct(Differ *differ, const Path *section, const char *name
         compare_values(differ, path, rule_of_struct(structure), sides);
         return;
     }
-    Names keys = keys_of_both(differ->arena, sides);
-    FOR_EACH (key, keys) {
-        Readings members = readings_under(differ, sides, *key, NULL);
-        Field field = {structure, struct_member(structure, *key)};
-        if (are_equal(members) || is_left_out(differ, *key))
+    KeyPairs members = pair_keys(differ->arena, sides);
+    FOR_EACH (member, members) {
+        Readings values = readings_of_pair(differ, sides, member, NULL);
+        Field field = {structure, struct_member(structure, member->key)};
+        if (are_equal(values) || is_left_out(differ, member->key))
             continue;
         if (structure && field.member)
             compare_field(differ, section, field);
         else
-            compare_values(differ, PATH_KEY(path, *key), (Rule){0}, members);
+            compare_values(differ, PATH_KEY(path, member->key), (Rule){0}, values);
     }
 }
 
-static void compare_format(Differ *differ, const Path *section, const char *name, Readings sections)
+static void compare_format(Differ *differ, const Path *section, const KeyPair *pair, Readings sections)
 {
+    const char *name = pair->key;
     const Enumerant *format = registry_enumerant(name);
     compare_values(differ, PATH_KEY(section, name), (Rule){0},
-                   readings_under(differ, sections, name, format ? format->providers : NULL));
+                   readings_of_pair(differ, sections, pair, format ? format->providers : NULL));
 }
 
-static void compare_query(Differ *differ, const Path *section, const char *name, Readings sections)
+static void compare_query(Differ *differ, const Path *section, const KeyPair *pair, Readings sections)
 {
+    const char *name = pair->key;
     (void)sections;
     const QueryInfo *query = registry_query(name);
     Rule rule = rule_of_struct(query && query->output_count == 1 ? query->outputs[0].structure : NULL);
@@ -126,27 +135,36 @@ static void compare_query(Differ *differ, const Path *section, const char *name,
                        (Readings){view_query(differ->before, name), view_query(differ->after, name)});
 }
 
-// Timings vary, so by default only the status counts.
-static void compare_probe(Differ *differ, const Path *section, const char *name, Readings sections)
+// A probe that could not be tried says nothing of the device.
+static Reading unless_skipped(Reading probe)
 {
+    bool is_skipped = probe_status_named(JSON_STRING(probe.value, "status")) == PROBE_SKIPPED;
+    return is_skipped ? (Reading){PRESENCE_UNKNOWN} : probe;
+}
+
+// Timings vary, so by default only the status counts.
+static void compare_probe(Differ *differ, const Path *section, const KeyPair *pair, Readings sections)
+{
+    const char *name = pair->key;
     const Path *path = PATH_KEY(section, name);
-    Readings sides = readings_under(differ, sections, name, NULL);
+    Readings given = readings_of_pair(differ, sections, pair, NULL);
+    Readings sides = {unless_skipped(given.before), unless_skipped(given.after)};
     if (!are_known(differ, path, sides))
         return;
-    Names keys = keys_of_both(differ->arena, sides);
-    FOR_EACH (key, keys) {
-        Readings values = readings_under(differ, sides, *key, NULL);
-        if (equals(*key, "status") && !are_equal(values) && are_known(differ, path, values))
-            add_change(differ, PATH_KEY(path, *key), values,
+    KeyPairs members = pair_keys(differ->arena, sides);
+    FOR_EACH (member, members) {
+        Readings values = readings_of_pair(differ, sides, member, NULL);
+        if (equals(member->key, "status") && !are_equal(values) && are_known(differ, path, values))
+            add_change(differ, PATH_KEY(path, member->key), values,
                        yyjson_equals_str(values.after.value, "passed") ? EFFECT_GAIN : EFFECT_LOSS);
         else if (differ->all)
-            compare_values(differ, PATH_KEY(path, *key), (Rule){0}, values);
+            compare_values(differ, PATH_KEY(path, member->key), (Rule){0}, values);
     }
 }
 
 static const struct {
     const char *name;
-    void (*compare_key)(Differ *differ, const Path *section, const char *key, Readings sections);
+    void (*compare_key)(Differ *differ, const Path *section, const KeyPair *pair, Readings sections);
 } KEYED_SECTIONS[] = {
     {"features", compare_struct}, {"properties", compare_struct}, {"formats", compare_format},
     {"queries", compare_query},   {"probes", compare_probe},
@@ -191,9 +209,9 @@ Differences diff_devices(Arena *arena, const DeviceView *before, const DeviceVie
         Readings sections = section_readings(&differ, path->key);
         if (are_equal(sections) || !are_known(&differ, path, sections))
             continue;
-        Names keys = keys_of_both(arena, sections);
-        FOR_EACH (key, keys)
-            KEYED_SECTIONS[i].compare_key(&differ, path, *key, sections);
+        KeyPairs members = pair_keys(arena, sections);
+        FOR_EACH (member, members)
+            KEYED_SECTIONS[i].compare_key(&differ, path, member, sections);
     }
     compare_values(&differ, PATH_KEY(NULL, "memory"),
                    rule_of_struct(registry_struct("VkPhysicalDeviceMemoryProperties")),
@@ -215,11 +233,11 @@ Differences diff_machines(Arena *arena, Json *before_report, Json *after_report,
     const Path *instance = PATH_KEY(NULL, "instance");
     compare_extensions(&differ, PATH_KEY(instance, "extensions"),
                        readings_under(&differ, instances, "extensions", NULL));
-    Names keys = keys_of_both(arena, instances);
-    FOR_EACH (key, keys)
-        if (equals(*key, "apiVersion") || (all && !equals(*key, "extensions")))
-            compare_values(&differ, PATH_KEY(instance, *key), (Rule){0},
-                           readings_under(&differ, instances, *key, NULL));
+    KeyPairs members = pair_keys(arena, instances);
+    FOR_EACH (member, members)
+        if (equals(member->key, "apiVersion") || (all && !equals(member->key, "extensions")))
+            compare_values(&differ, PATH_KEY(instance, member->key), (Rule){0},
+                           readings_under(&differ, instances, member->key, NULL));
     static const char *const IDENTITY[] = {"host", "drivers"};
     for (size_t i = 0; all && i < COUNT_OF(IDENTITY); i++)
         compare_values(&differ, PATH_KEY(NULL, IDENTITY[i]), (Rule){0},
@@ -227,13 +245,18 @@ Differences diff_machines(Arena *arena, Json *before_report, Json *after_report,
     return finish(&differ);
 }
 
+const char *effect_name(Effect effect)
+{
+    static const char *const NAMES[] = {"loss", "gain", "neutral"};
+    return NAMES[effect];
+}
+
 void draft_change(DraftStore *drafts, Draft *object, const Change *change)
 {
     static const char *const KINDS[] = {"added", "removed", "changed"};
-    static const char *const EFFECTS[] = {"loss", "gain", "neutral"};
     yyjson_mut_obj_add_str(drafts, object, "path", change->path);
     yyjson_mut_obj_add_str(drafts, object, "kind", KINDS[change->kind]);
-    yyjson_mut_obj_add_str(drafts, object, "effect", EFFECTS[change->effect]);
+    yyjson_mut_obj_add_str(drafts, object, "effect", effect_name(change->effect));
     draft_set(drafts, object, "before", draft_copy(drafts, change->before));
     draft_set(drafts, object, "after", draft_copy(drafts, change->after));
     if (change->lost) {

@@ -1,4 +1,4 @@
-// What differs between two devices or two reports. docs/checking.md has the rules.
+// What differs between two devices or two reports. docs/comparing.md has the rules.
 // Needs one Arena for each thread; the results point into the reports.
 #pragma once
 
@@ -38,5 +38,6 @@ typedef VECTOR(DevicePair) DevicePairs;
 // It reads only each device's `summary`.
 DevicePairs pair_devices(Arena *arena, Json *before, Json *after);
 
+const char *effect_name(Effect effect);
 // Adds "path", "kind", "effect", "before" and "after" to `object`.
 void draft_change(DraftStore *drafts, Draft *object, const Change *change);

@@ -16,6 +16,7 @@ void document_name_device(DraftStore *drafts, Draft *object, Json *device)
 void document_add_errors(DraftStore *drafts, Draft *problems, Json *report)
 {
     JSON_EACH (problem, JSON_AT(report, "problems"))
-        if (equals(JSON_STRING(problem, "severity"), "error"))
+        if (equals(JSON_STRING(problem, "severity"), "error") ||
+            equals(JSON_STRING(problem, "code"), "import-cut-off"))
             draft_append(problems, yyjson_val_mut_copy(drafts, problem));
 }

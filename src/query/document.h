@@ -6,5 +6,5 @@
 void document_copy(DraftStore *drafts, Draft *object, const char *key, Json *value);
 // Adds "device" and "deviceIndex", which are null for NULL.
 void document_name_device(DraftStore *drafts, Draft *object, Json *device);
-// Appends those of the report's problems that are errors.
+// Appends those of the report's problems that leave it incomplete: its errors, and a file that was cut off.
 void document_add_errors(DraftStore *drafts, Draft *problems, Json *report);

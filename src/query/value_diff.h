@@ -1,4 +1,5 @@
-// What the parts of diff share: diff.c goes through a device's sections, and diff_values.c compares values.
+// Compares two values under the registry's rule for them, and collects the changes. It knows nothing of a
+// report's sections: diff.c chooses what to compare.
 #pragma once
 
 #include "model/limit.h"
@@ -16,24 +17,29 @@ typedef struct {
     Reading before, after;
 } Readings;
 
+// A key of either of two objects, with its values. One may be NULL.
+typedef struct {
+    const char *key;
+    Json *before, *after;
+} KeyPair;
+
+typedef VECTOR(KeyPair) KeyPairs;
+
+KeyPairs pair_keys(Arena *arena, Readings objects);
+// An absent value counts as unsupported unless it has a provider.
+Readings readings_of_pair(const Differ *differ, Readings objects, const KeyPair *pair,
+                          const Provider *providers);
+Readings readings_under(const Differ *differ, Readings objects, const char *key, const Provider *providers);
+
 // Whether this key, and all below it, is left out.
 bool is_left_out(const Differ *differ, const char *key);
 // Whether both sides have the very same value.
 bool are_equal(Readings sides);
-// The readings under a key of two objects. An absent one counts as unsupported unless it has a provider.
-Readings readings_under(const Differ *differ, Readings sides, const char *key, const Provider *providers);
-// Each key of either object, once.
-Names keys_of_both(Arena *arena, Readings sides);
-
 // False, after noting the path if one side has a value, if either side is unknown.
 bool are_known(Differ *differ, const Path *path, Readings sides);
 // Records one change, with the kind that the sides give it.
 Change *add_change(Differ *differ, const Path *path, Readings sides, Effect effect);
-// Records something that only one side has.
-void add_arrival_or_departure(Differ *differ, const Path *path, Readings sides);
 
 void compare_values(Differ *differ, const Path *path, Rule rule, Readings sides);
 // Lists whose items are known by their index.
 void compare_lists(Differ *differ, const Path *path, Rule rule, Readings sides);
-// Lists of structs, or of a query's rows, whose order means nothing.
-void compare_sets(Differ *differ, const Path *path, Rule rule, Readings sides);

@@ -1,6 +1,8 @@
+#include "query/value_diff.h"
+
 #include "base/strings.h"
 #include "model/traits.h"
-#include "query/diff_parts.h"
+#include "query/row_pairs.h"
 
 // The second of each pair repeats the first, with wider flags.
 static const char *const WIDENED[][2] = {
@@ -11,7 +13,7 @@ static const char *const WIDENED[][2] = {
 
 bool is_left_out(const Differ *differ, const char *key)
 {
-    return !differ->all && trait_of(key) != TRAIT_CAPABILITY;
+    return !differ->all && !key_is_compared(key);
 }
 
 bool are_equal(Readings sides)
@@ -19,30 +21,38 @@ bool are_equal(Readings sides)
     return yyjson_equals(sides.before.value, sides.after.value);
 }
 
-static Reading reading_under(const DeviceView *view, Reading whole, const char *key,
-                             const Provider *providers)
+Readings readings_of_pair(const Differ *differ, Readings objects, const KeyPair *pair,
+                          const Provider *providers)
 {
-    return whole.value ? view_reading(view, yyjson_obj_get(whole.value, key), providers) : whole;
+    return (Readings){
+        objects.before.value ? view_reading(differ->before, pair->before, providers) : objects.before,
+        objects.after.value ? view_reading(differ->after, pair->after, providers) : objects.after};
 }
 
-Readings readings_under(const Differ *differ, Readings sides, const char *key, const Provider *providers)
+Readings readings_under(const Differ *differ, Readings objects, const char *key, const Provider *providers)
 {
-    return (Readings){reading_under(differ->before, sides.before, key, providers),
-                      reading_under(differ->after, sides.after, key, providers)};
+    KeyPair pair = {key, yyjson_obj_get(objects.before.value, key), yyjson_obj_get(objects.after.value, key)};
+    return readings_of_pair(differ, objects, &pair, providers);
 }
 
-Names keys_of_both(Arena *arena, Readings sides)
+KeyPairs pair_keys(Arena *arena, Readings objects)
 {
-    Names all = {0}, keys = {0};
-    JSON_EACH_KEY (key, value, sides.before.value)
-        PUSH(arena, all, key);
-    JSON_EACH_KEY (key, value, sides.after.value)
-        PUSH(arena, all, key);
-    SORT(all, compare_names);
-    FOR_EACH (key, all)
-        if (key == all.items || !equals(*key, key[-1]))
-            PUSH(arena, keys, *key);
-    return keys;
+    KeyPairs pairs = {0};
+    JSON_EACH_KEY (key, value, objects.before.value)
+        PUSH(arena, pairs, {key, value});
+    JSON_EACH_KEY (key, value, objects.after.value)
+        PUSH(arena, pairs, {key, NULL, value});
+    SORT(pairs, compare_names);
+    size_t kept = 0;
+    FOR_EACH (pair, pairs) {
+        if (!kept || !equals(pair->key, pairs.items[kept - 1].key))
+            pairs.items[kept++] = *pair;
+        KeyPair *merged = &pairs.items[kept - 1];
+        *merged =
+            (KeyPair){pair->key, OR_ELSE(merged->before, pair->before), OR_ELSE(merged->after, pair->after)};
+    }
+    pairs.count = kept;
+    return pairs;
 }
 
 bool are_known(Differ *differ, const Path *path, Readings sides)
@@ -64,14 +74,15 @@ Change *add_change(Differ *differ, const Path *path, Readings sides, Effect effe
                          .effect = effect});
 }
 
-void add_arrival_or_departure(Differ *differ, const Path *path, Readings sides)
+// For something that only one side has.
+static void add_arrival_or_departure(Differ *differ, const Path *path, Readings sides)
 {
     add_change(differ, path, sides, sides.after.value ? EFFECT_GAIN : EFFECT_LOSS);
 }
 
 static Effect effect_of(Rule rule, Readings sides)
 {
-    if (!(rule.limit & (LIMIT_MIN | LIMIT_MAX | LIMIT_BITS | LIMIT_BITMASK | LIMIT_RANGE)))
+    if (!rule_has_direction(rule))
         return EFFECT_NEUTRAL;
     // Here a smaller step is better even if it does not divide the old one.
     if (!(rule.limit & LIMIT_MUL) || (rule.member && rule.member->kind == MEMBER_FLOAT))
@@ -85,10 +96,10 @@ static Json *items_lacking(Arena *arena, Json *list, Json *other, Precision othe
 {
     DraftStore *drafts = draft_store_new(arena);
     Draft *lacking = yyjson_mut_arr(drafts);
-    JSON_EACH (item, list)
-        if (!list_holds(other, item) &&
-            !(yyjson_is_str(item) && flag_is_unknown(other_precision, yyjson_get_str(item))))
-            draft_append(lacking, yyjson_val_mut_copy(drafts, item));
+    ItemList missing = items_not_in(arena, list, other);
+    FOR_EACH (item, missing)
+        if (!(yyjson_is_str(*item) && flag_is_unknown(other_precision, yyjson_get_str(*item))))
+            draft_append(lacking, yyjson_val_mut_copy(drafts, *item));
     return json_from_draft(arena, lacking);
 }
 
@@ -118,26 +129,29 @@ static bool could_be_equal(const Differ *differ, Json *before, Json *after)
     if (!yyjson_is_arr(before) || yyjson_arr_size(before) != yyjson_arr_size(after))
         return yyjson_equals(before, after) || yyjson_is_null(before) || yyjson_is_null(after) ||
                numbers_could_be_equal(differ->before->precision, before, differ->after->precision, after);
-    size_t index = 0;
+    yyjson_arr_iter afters = yyjson_arr_iter_with(after);
     JSON_EACH (item, before)
-        if (!could_be_equal(differ, item, yyjson_arr_get(after, index++)))
+        if (!could_be_equal(differ, item, yyjson_arr_iter_next(&afters)))
             return false;
     return true;
 }
 
-static uint64_t bits_only_in(Json *flags, Json *others)
+static uint64_t bits_only_in(Arena *arena, Json *flags, Json *others)
 {
     uint64_t bits = 0;
-    JSON_EACH (name, flags)
-        bits |= list_holds(others, name) ? 0 : bits_of(name);
+    ItemList only = items_not_in(arena, flags, others);
+    FOR_EACH (name, only)
+        bits |= bits_of(*name);
     return bits;
 }
 
-static uint64_t changed_bits(Readings sides, const char *structure, const char *member)
+static uint64_t changed_bits(Arena *arena, Readings sides, const char *structure, const char *member)
 {
     Json *before = JSON_AT(sides.before.value, structure, member),
          *after = JSON_AT(sides.after.value, structure, member);
-    return yyjson_equals(before, after) ? 0 : bits_only_in(before, after) ^ bits_only_in(after, before);
+    return yyjson_equals(before, after)
+               ? 0
+               : bits_only_in(arena, before, after) ^ bits_only_in(arena, after, before);
 }
 
 static bool both_have(Readings sides, const char *key)
@@ -151,8 +165,8 @@ static void compare_widened(Differ *differ, const Path *path, const char *const 
     const StructInfo *narrow = registry_struct(names[0]);
     for (size_t i = 0; i < narrow->member_count; i++) {
         const char *member = narrow->members[i].name;
-        uint64_t narrow_bits = changed_bits(sides, names[0], member);
-        uint64_t wide_bits = changed_bits(sides, names[1], member);
+        uint64_t narrow_bits = changed_bits(differ->arena, sides, names[0], member);
+        uint64_t wide_bits = changed_bits(differ->arena, sides, names[1], member);
         bool is_list = narrow->members[i].kind != MEMBER_FLAGS, wide_says_more = wide_bits & ~narrow_bits;
         bool is_needed[2] = {!is_list && (!wide_says_more || narrow_bits & ~wide_bits),
                              is_list || wide_says_more};
@@ -191,15 +205,34 @@ static const Provider *providers_of_key(Rule rule, const char *key)
 
 static void compare_objects(Differ *differ, const Path *path, Rule rule, Readings sides)
 {
-    Names keys = keys_of_both(differ->arena, sides);
-    FOR_EACH (key, keys) {
-        if (is_left_out(differ, *key) || handle_widened(differ, path, *key, sides))
+    KeyPairs pairs = pair_keys(differ->arena, sides);
+    FOR_EACH (pair, pairs) {
+        const char *key = pair->key;
+        if (is_left_out(differ, key) || handle_widened(differ, path, key, sides))
             continue;
-        Rule inner = rule_of_key(rule, *key);
-        if (rule.structure && equals(rule.structure->name, "VkMemoryHeap") && equals(*key, "size"))
+        Rule inner = rule_of_key(rule, key);
+        if (rule.structure && equals(rule.structure->name, "VkMemoryHeap") && equals(key, "size"))
             inner.limit = LIMIT_MAX;
-        compare_values(differ, PATH_KEY(path, *key), inner,
-                       readings_under(differ, sides, *key, providers_of_key(inner, *key)));
+        if (is_outranked(inner, sides.before.value, sides.after.value))
+            inner.limit = LIMIT_EXACT;
+        compare_values(differ, PATH_KEY(path, key), inner,
+                       readings_of_pair(differ, sides, pair, providers_of_key(inner, key)));
+    }
+}
+
+// Lists of structs, or of a query's rows, whose order means nothing.
+static void compare_sets(Differ *differ, const Path *path, Rule rule, Readings sides)
+{
+    RowPairs pairs = pair_rows(differ->arena, (RowList){differ->before, sides.before.value},
+                               (RowList){differ->after, sides.after.value});
+    FOR_EACH (pair, pairs) {
+        Path labelled = {path, .label = pair->label};
+        const Path *place = pair->label ? &labelled : path;
+        Readings rows = {pair->before, pair->after};
+        if (pair->is_in_both)
+            compare_values(differ, place, rule, rows);
+        else if (are_known(differ, place, rows))
+            add_arrival_or_departure(differ, place, rows);
     }
 }
 

@@ -1,5 +1,5 @@
-#include "audit_renderers.h"
 #include "base/strings.h"
+#include "query_renderers.h"
 
 enum { LONGEST_VALUE = 400, SMALLEST_SIZE_IN_UNITS = 1 << 20 };
 
@@ -45,9 +45,13 @@ const char *unmet_text(Arena *arena, Json *unmet)
     return reason ? arena_printf(arena, "%s; %s", text, reason) : text;
 }
 
+const char *incompleteness_text(Arena *arena, Json *problem)
+{
+    return arena_printf(arena, "Incomplete report: %s", value_text(arena, JSON_AT(problem, "message")));
+}
+
 void print_report_errors(Printer *printer, Json *problems)
 {
     JSON_EACH (problem, problems)
-        print_line(printer, STYLE_WARNING, "Incomplete report: %s",
-                   value_text(printer->arena, JSON_AT(problem, "message")));
+        print_line(printer, STYLE_WARNING, "%s", incompleteness_text(printer->arena, problem));
 }

@@ -4,6 +4,7 @@
 #include "printer.h"
 
 void render_get_text(Printer *printer, Json *document);
+void render_diff_summary(Printer *printer, Json *document);
 void render_diff_text(Printer *printer, Json *document);
 void render_diff_page(Printer *printer, Json *document);
 void render_check_text(Printer *printer, Json *document);
@@ -18,5 +19,6 @@ const char *candidate_text(Arena *arena, Json *candidate);
 const char *brief_value_text(Arena *arena, const char *path, Json *value);
 // An entry of `unmet` on one line, without its parts: what it needs, what the device has, and why.
 const char *unmet_text(Arena *arena, Json *unmet);
-// One warning for each entry of a document's `problems`.
+// For an entry of a document's `problems`, and a warning for each of them.
+const char *incompleteness_text(Arena *arena, Json *problem);
 void print_report_errors(Printer *printer, Json *problems);

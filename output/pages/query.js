@@ -1,6 +1,6 @@
 // What the pages of diff and check share.
 /* global element, isObject, bytesText, valueText, referenceLink, breakable, lazyDetails, plural */
-/* exported valueNode, absentNode, groupedRows, errorNotices, matchesSearch */
+/* exported valueNode, absentNode, groupedRows, errorNotices, matchesSearch, driverText */
 
 const LONGEST_OPEN_LIST = 8;
 const SMALLEST_SIZE_IN_UNITS = 2 ** 20;
@@ -22,6 +22,11 @@ function valueNode(path, value) {
   return items.length > LONGEST_OPEN_LIST ? lazyDetails(plural(items.length, "value"), () => lines(items)) : lines(items);
 }
 
+// Such as "radv 24.1.2", from a summary or a result.
+function driverText({ driver, driverVersion, driverRelease }) {
+  return [driver, driverVersion, driverRelease && `(${driverRelease})`].filter(Boolean).join(" ") || null;
+}
+
 function absentNode(text) {
   return element("span.absent", text);
 }
@@ -37,7 +42,7 @@ function splitPath(path) {
 function groupedRows(entries, cellsOf) {
   let previous = "";
   return entries.flatMap((entry) => {
-    const [group, rest] = splitPath(entry.path);
+    const [group, rest] = entry.relation === "to hold" ? ["", entry.path] : splitPath(entry.path);
     const names = group.split(".").map((name, index) => [index ? " › " : "", referenceLink(name)]);
     const heading = group !== previous && element("tr.group", element("th", { colspan: 3 }, group ? names : "other"));
     previous = group;
