@@ -5,7 +5,7 @@ import lzma
 
 import pytest
 
-from support.audit import diff
+from support.audit import diff, save
 from support.driver import Driver
 from support.foreign import imported, notes
 from support.migration import GIB, devices_of_version_1
@@ -113,3 +113,19 @@ def test_a_report_that_was_rounded_has_a_note_and_no_differences(machine, with_e
 
 def test_an_exact_report_has_no_such_note(machine):
     assert "rounded-integers" not in notes(machine.report("--from", H200))
+
+
+@pytest.mark.parametrize("options", [[], ["--column", "geometryShader"]], ids=["summaries alone", "whole"])
+def test_a_fleet_migrates_too(machine, stored, options):
+    lines = machine.run("fleet", save(machine, "old.json", stored), "--format=ndjson", *options).stdout
+    expected = [device["summary"] for device in imported(machine, stored)["devices"]]
+    assert [{key: row[key] for key in expected[0]} for row in map(json.loads, lines.splitlines())] == expected
+
+
+def test_a_fleet_finds_nothing_between_versions_or_after_rounding(machine):
+    old = json.loads(H200.read_text())
+    new = imported(machine, old)
+    reports = [old, new, new, through_doubles(json.dumps(new), False)]
+    names = [save(machine, f"node{index}.json", report) for index, report in enumerate(reports)]
+    findings = machine.run("fleet", *names, "--json").json["findings"]
+    assert [finding for finding in findings if finding.get("path")] == []
