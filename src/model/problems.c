@@ -66,7 +66,7 @@ static const struct {
     [PROBLEM_CARD_DRIVER_FAILED] = {"error", "card-driver-failed"},
     [PROBLEM_CARD_UNSUPPORTED] = {"warning", "card-unsupported"},
     [PROBLEM_CARD_WRONG_KERNEL_DRIVER] = {"warning", "card-wrong-kernel-driver"},
-    [PROBLEM_CARD_PARTITIONED] = {"note", "card-partitioned"},
+    [PROBLEM_CARD_IN_MIG_MODE] = {"note", "card-in-mig-mode"},
     [PROBLEM_CARD_NO_VULKAN] = {"note", "card-no-vulkan"},
 };
 

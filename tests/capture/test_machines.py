@@ -1,4 +1,4 @@
-"""Machines from public bug reports, and healthy ones of each kind, as made-up sysfs trees and test drivers."""
+"""Machines from public bug reports, and healthy ones of each kind, made of sysfs trees and test drivers."""
 
 import re
 import resource

@@ -49,7 +49,7 @@ def link(speed, max_speed, width, max_width):
 
 
 def put_behind(machine, address, *bridges):
-    """Moves a card below bridges, as /sys/devices has it. Each is ("vendor:device", its link), root port first."""
+    """Moves a card below bridges in /sys/devices. Each is ("vendor:device", its link), root port first."""
     folder = "/sys/devices/pci0000:00"
     for bus, (ids, attributes) in enumerate(bridges):
         folder += f"/0000:{bus:02x}:01.0"

@@ -89,7 +89,7 @@ static const char *advice_on_repair(Arena *arena, const CardFacts *facts)
 
 static const char *describe_card(Arena *arena, const Card *card)
 {
-    if (!card->is_on_pci)
+    if (!card->is_on_pci && card->role != ROLE_VIRTUAL)
         return arena_printf(arena, "the %s GPU at %s", card->kernel_driver, card->address);
     const char *vendor = vendor_name(card->vendor_id);
     return vendor ? arena_printf(arena, "the %s GPU at %s", vendor, card->address)

@@ -186,7 +186,7 @@ static const CardCause CAUSES[] = {
      "Run capsdump in a guest.", true},
     {is_withheld, PROBLEM_CARD_NOT_IN_CONTAINER, "this container, sandbox or job was not given it",
      "{pass in}"},
-    {is_partitioned, PROBLEM_CARD_PARTITIONED, "it is in MIG mode, and its instances offer no Vulkan",
+    {is_partitioned, PROBLEM_CARD_IN_MIG_MODE, "it is in MIG mode, and its instances offer no Vulkan",
      "To use Vulkan, turn MIG off with `nvidia-smi -i {address} -mig 0`.", true},
     // https://github.com/godotengine/godot/issues/78961
     {is_virtual_screen, PROBLEM_CARD_NO_VULKAN, "it is a virtual display adapter, which has no Vulkan",
