@@ -165,6 +165,15 @@ def test_settings_that_add_a_driver(machine):
     assert codes(report) == []
 
 
+@pytest.mark.parametrize(("start", "is_read"), [("\ufeff", True), ("// a comment\n", False)])
+def test_the_settings_file_is_read_only_if_the_loader_reads_it(machine, start, is_read):
+    use_new_loader(machine)
+    path = Path(write_settings(machine, additional_drivers=[{"path": str(Driver(machine, Device()).manifest)}]))
+    path.write_text(start + path.read_text())
+    report = machine.report(status=None, env={"VK_DRIVER_FILES": machine.home})
+    assert (len(report["devices"]), len(report["drivers"])) == (is_read, is_read)
+
+
 def test_settings_that_allow_only_their_own_driver(laptop):
     """https://github.com/KhronosGroup/Vulkan-Loader/issues/1717"""
     use_new_loader(laptop)

@@ -9,6 +9,8 @@
 #include "formats/json_file.h"
 #include "os/os.h"
 
+enum { LONGEST_SETTINGS_FILE = 1 << 20 };
+
 static Names paths_in_variable(Arena *arena, const char *variable)
 {
     return split(arena, loader_variable(variable), os_list_separator);
@@ -63,7 +65,11 @@ static Json *settings_for_every_program(Json *file)
 LoaderSettings find_loader_settings(Arena *arena)
 {
     const char *path = first_existing(host_platform.loader_files(arena, LOADER_SETTINGS));
-    Json *file = path ? json_file_load(arena, path, &(Error){0}) : NULL;
+    // As the loader reads it: a byte order mark is allowed, but not UTF-16 or comments.
+    const char *text = path ? read_small_file(arena, path, LONGEST_SETTINGS_FILE) : NULL;
+    if (starts_with(text, "\xef\xbb\xbf"))
+        text += strlen("\xef\xbb\xbf");
+    Json *file = text ? json_parse(arena, text, strlen(text)) : NULL;
     Json *chosen = JSON_AT(file, "file_format_version") ? settings_for_every_program(file) : NULL;
     LoaderSettings settings = {
         path, .is_exclusive = yyjson_is_true(JSON_AT(chosen, "additional_drivers_use_exclusively")),
