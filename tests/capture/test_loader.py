@@ -168,7 +168,9 @@ def test_settings_that_add_a_driver(machine):
 @pytest.mark.parametrize(("start", "is_read"), [("\ufeff", True), ("// a comment\n", False)])
 def test_the_settings_file_is_read_only_if_the_loader_reads_it(machine, start, is_read):
     use_new_loader(machine)
-    path = Path(write_settings(machine, additional_drivers=[{"path": str(Driver(machine, Device()).manifest)}]))
+    path = Path(
+        write_settings(machine, additional_drivers=[{"path": str(Driver(machine, Device()).manifest)}])
+    )
     path.write_text(start + path.read_text())
     report = machine.report(status=None, env={"VK_DRIVER_FILES": machine.home})
     assert (len(report["devices"]), len(report["drivers"])) == (is_read, is_read)
