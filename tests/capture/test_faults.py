@@ -420,6 +420,7 @@ def test_an_innocent_layer_is_not_blamed_for_a_drivers_crash(each_loader):
 
 
 NEVER_REACHES_THE_DRIVER = {
+    "vkCreateWin32SurfaceKHR",  # on Linux
     *coverage.ANSWERED_BY_THE_LOADER,
     *coverage.EXCLUDED_QUERIES.keys() - SUCCESSORS.keys(),
 }
