@@ -41,12 +41,22 @@ static void add_fields(Arena *arena, MemberPaths *found, const StructInfo *struc
     }
 }
 
-// An sType rises with its extension's number, so a later registry leaves the oldest where it is.
+// Between equal origins, a name stays with the struct that had it first. The lower sType most often tells
+// which, but these share names with later extensions whose numbers were reserved early.
+static bool had_its_names_first(const StructInfo *structure)
+{
+    static const char *const STRUCTS[] = {"VkPhysicalDeviceShaderCorePropertiesAMD",
+                                          "VkPhysicalDeviceDescriptorBufferPropertiesEXT",
+                                          "VkPhysicalDeviceDescriptorBufferTensorPropertiesARM"};
+    return names_contain(NAMES_OF(STRUCTS), structure->name);
+}
+
 static int compare_claims(const void *left, const void *right)
 {
     const StructInfo *first = ((const MemberPath *)left)->field.structure;
     const StructInfo *second = ((const MemberPath *)right)->field.structure;
     int order = (int)origin_of(first->providers) - (int)origin_of(second->providers);
+    order = OR_ELSE(order, had_its_names_first(second) - had_its_names_first(first));
     return OR_ELSE(order, (first->type > second->type) - (first->type < second->type));
 }
 

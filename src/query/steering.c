@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/strings.h"
+#include "registry.h"
 
 static Json *core_properties(const PlacedDevice *placed)
 {
@@ -18,10 +19,19 @@ static bool is_same_model(Json *first, Json *second)
 
 // What else on the machine a program could take for the picked device.
 typedef struct {
-    bool equal_card;   // another GPU with its vendor and device IDs
+    bool equal_before,
+        equal_after;   // another GPU with its vendor and device IDs, by the order of PCI addresses
     bool equal_driver; // a device with those IDs under another driver
     bool other_driver; // any device under another driver
 } Rivals;
+
+// Without both addresses it may stand on either side.
+static void add_equal_card(Rivals *rivals, const char *address, const char *picked_address)
+{
+    int order = address && picked_address ? strcmp(address, picked_address) : 0;
+    rivals->equal_before |= order <= 0;
+    rivals->equal_after |= order >= 0;
+}
 
 static Rivals find_rivals(Json *report, const GpuInventory *inventory, const PlacedDevice *picked,
                           bool is_narrowed)
@@ -29,30 +39,37 @@ static Rivals find_rivals(Json *report, const GpuInventory *inventory, const Pla
     Rivals rivals = {0};
     Json *model = core_properties(picked);
     const char *manifest = JSON_STRING(picked->device, "driverManifest");
+    const char *address = JSON_STRING(picked->device, "summary", "pciAddress");
     FOR_EACH (placed, inventory->devices) {
         bool is_equal = placed != picked && is_same_model(core_properties(placed), model);
-        bool has_other_driver = !equals(JSON_STRING(placed->device, "driverManifest"), manifest);
-        rivals.equal_card |= is_equal && placed->preferred != picked->preferred;
-        rivals.equal_driver |= is_equal && (has_other_driver || placed->preferred == picked->preferred);
+        bool has_other_driver =
+            placed != picked && !equals(JSON_STRING(placed->device, "driverManifest"), manifest);
+        if (is_equal && placed->preferred != picked->preferred)
+            add_equal_card(&rivals, JSON_STRING(placed->device, "summary", "pciAddress"), address);
+        rivals.equal_driver |=
+            is_equal && (placed->preferred == picked->preferred || (manifest && has_other_driver));
         rivals.other_driver |= has_other_driver;
     }
     JSON_EACH (card, JSON_AT(report, "host", "pciGpus"))
-        rivals.equal_card |= picked->card && card != picked->card && is_same_model(card, model) &&
-                             yyjson_arr_size(JSON_AT(card, "devices"));
+        if (picked->card && card != picked->card && is_same_model(card, model) &&
+            yyjson_arr_size(JSON_AT(card, "devices")))
+            add_equal_card(&rivals, JSON_STRING(card, "address"), address);
     JSON_EACH (driver, JSON_AT(report, "drivers"))
         rivals.other_driver |=
             yyjson_arr_size(JSON_AT(driver, "devices")) && !equals(JSON_STRING(driver, "manifest"), manifest);
     rivals.equal_driver |= is_narrowed && rivals.other_driver;
-    rivals.equal_card |= is_narrowed && !picked->card && JSON_STRING(picked->device, "summary", "pciAddress");
+    if (is_narrowed && !picked->card && address)
+        add_equal_card(&rivals, NULL, address);
     return rivals;
 }
 
-static bool has_selection_layer(Json *report)
+// The Vulkan version that Mesa's selection layer was written for, or 0 without the layer.
+static uint64_t selection_layer_version(Json *report)
 {
     JSON_EACH (layer, JSON_AT(report, "instance", "layers"))
         if (equals(JSON_STRING(layer, "layerName"), "VK_LAYER_MESA_device_select"))
-            return true;
-    return false;
+            return OR_ELSE(JSON_UINT(layer, "specVersion"), 1);
+    return 0;
 }
 
 // pci-0000_01_00_0, or NULL.
@@ -77,41 +94,65 @@ static void set(Arena *arena, Steering *steering, const char *name, const char *
     PUSH(arena, steering->variables, {name, value});
 }
 
-// Mesa's layer takes the last device with the IDs, and reads DRI_PRIME only if none has them:
-// https://gitlab.freedesktop.org/mesa/mesa/-/tree/main/src/vulkan/device-select-layer
-// The loader puts VK_LOADER_DEVICE_SELECT first on Linux, and has its filters since 1.4.326.
+// Gives whether the layer will show the device alone. Of several with the IDs it takes the last, and it reads
+// DRI_PRIME only if none has them:
+// https://gitlab.freedesktop.org/mesa/mesa/-/tree/main/src/vulkan/device-select-layer Mesa 22.3's answers an
+// address there with some other device, so only a layer for Vulkan 1.4 is trusted with one.
+static bool steer_mesa(Arena *arena, Steering *steering, const PlacedDevice *picked, Rivals rivals,
+                       uint64_t layer_version)
+{
+    const char *tag = prime_tag(arena, picked);
+    uint64_t vendor = JSON_UINT(core_properties(picked), "vendorID");
+    uint64_t model = JSON_UINT(core_properties(picked), "deviceID");
+    bool goes_by_ids = vendor && !rivals.equal_after,
+         goes_by_address = tag && layer_version >= API_VERSION(1, 4, 0);
+    if (goes_by_ids || goes_by_address) {
+        set(arena, steering, "MESA_VK_DEVICE_SELECT",
+            goes_by_ids ? arena_printf(arena, "%04" PRIx64 ":%04" PRIx64, vendor, model) : "");
+        set(arena, steering, "MESA_VK_DEVICE_SELECT_FORCE_DEFAULT_DEVICE", "1");
+    } else if (vendor) {
+        set(arena, steering, "NODEVICE_SELECT", "1"); // so that it does not undo the loader's order
+    }
+    // Also over the user's own DRI_PRIME=1, which means "any but the default".
+    if (vendor || goes_by_address)
+        set(arena, steering, "DRI_PRIME", OR_ELSE(tag, ""));
+    return layer_version && (goes_by_ids || goes_by_address);
+}
+
+// On Linux the loader puts the first device with the IDs in front. Since 1.4.326 it can also drop other
+// models.
+static void steer_loader(Arena *arena, Steering *steering, Json *model)
+{
+    const char *vendor = arena_printf(arena, "0x%" PRIx64, JSON_UINT(model, "vendorID"));
+    const char *device = arena_printf(arena, "0x%" PRIx64, JSON_UINT(model, "deviceID"));
+    if (!JSON_UINT(model, "vendorID"))
+        return;
+    set(arena, steering, "VK_LOADER_DEVICE_SELECT", arena_printf(arena, "%s:%s", vendor, device));
+    set(arena, steering, "VK_LOADER_VENDOR_ID_FILTER", vendor);
+    set(arena, steering, "VK_LOADER_DEVICE_ID_FILTER", device);
+}
+
 Steering steer_to(Arena *arena, Json *report, const GpuInventory *inventory, const PlacedDevice *picked,
                   bool is_narrowed)
 {
     Steering steering = {0};
     Rivals rivals = find_rivals(report, inventory, picked, is_narrowed);
-    const char *tag = prime_tag(arena, picked), *manifest = JSON_STRING(picked->device, "driverManifest");
-    uint64_t vendor = JSON_UINT(core_properties(picked), "vendorID");
-    uint64_t model = JSON_UINT(core_properties(picked), "deviceID");
-    bool has_layer = has_selection_layer(report), goes_by_address = tag && (rivals.equal_card || !vendor);
-    if (vendor || tag) {
-        set(arena, &steering, "MESA_VK_DEVICE_SELECT",
-            goes_by_address ? "" : arena_printf(arena, "%04" PRIx64 ":%04" PRIx64, vendor, model));
-        set(arena, &steering, "DRI_PRIME", OR_ELSE(tag, ""));
-        set(arena, &steering, "MESA_VK_DEVICE_SELECT_FORCE_DEFAULT_DEVICE", "1");
-    }
-    if (vendor) {
-        set(arena, &steering, "VK_LOADER_DEVICE_SELECT",
-            arena_printf(arena, "0x%" PRIx64 ":0x%" PRIx64, vendor, model));
-        set(arena, &steering, "VK_LOADER_VENDOR_ID_FILTER", arena_printf(arena, "0x%" PRIx64, vendor));
-        set(arena, &steering, "VK_LOADER_DEVICE_ID_FILTER", arena_printf(arena, "0x%" PRIx64, model));
-    }
+    bool is_alone = steer_mesa(arena, &steering, picked, rivals, selection_layer_version(report));
+    steer_loader(arena, &steering, core_properties(picked));
     // A manifest serves programs of one architecture, so it is named only where nothing else will do.
-    bool needs_manifest = rivals.equal_driver || (rivals.other_driver && !has_layer);
-    if (needs_manifest && can_stand_in_variable(manifest)) {
+    const char *manifest = JSON_STRING(picked->device, "driverManifest");
+    if ((rivals.equal_driver || (rivals.other_driver && !is_alone)) && can_stand_in_variable(manifest)) {
         set(arena, &steering, "VK_DRIVER_FILES", manifest);
         set(arena, &steering, "VK_ICD_FILENAMES", manifest);
     }
     if (!steering.variables.count)
-        steering.caveat = "the report has no IDs or address for it, so no variable can name it";
-    else if (rivals.equal_card && !(tag && has_layer))
-        steering.caveat = "a program may take an equal card in its place: only Mesa's selection layer tells "
-                          "them apart, by their PCI addresses, and the report does not show both";
+        steering.caveat = "the report has no IDs for it, so no variable can name it";
+    else if (rivals.equal_before && !is_alone)
+        steering.caveat =
+            "a program may take an equal card in its place: only a recent selection layer of Mesa's "
+            "tells them apart, by their PCI addresses. Give the program the card's UUID instead";
+    else if (rivals.equal_after && !is_alone)
+        steering.caveat = "programs will see it first, but an equal card stays in sight";
     else if (rivals.equal_driver && !can_stand_in_variable(manifest))
         steering.caveat =
             "a program may take it under another driver: the report has no usable path for this one";

@@ -334,3 +334,14 @@ def test_anonymous_output_names_no_host_or_folder(machine):
     for arguments in (["check", folder / wanted, "--from", folder / saved], ["diff", folder / saved, saved]):
         text = machine.run(*arguments, "--anonymous", "--json", status=0).stdout
         assert "node1" not in text and str(folder) not in text
+
+
+@pytest.mark.parametrize("struct", ["HostImageCopyPropertiesEXT", "Vulkan14Properties"])
+@pytest.mark.parametrize(("count", "status"), [(2, 0), (3, 1)])
+def test_a_count_is_judged_by_its_list(machine, struct, count, status):
+    wanted = requirements(device_property(struct, copySrcLayoutCount=count))
+    unmet = check(machine, wanted, status=status).json["results"][0]["unmet"]
+    assert [(each["path"].split(".")[-1], each["actual"]) for each in unmet] == [("copySrcLayoutCount", 2)][
+        :status
+    ]
+    check(machine, requirements(device_property(struct, copyDstLayoutCount=count)), status=3)

@@ -154,3 +154,10 @@ def test_several_names_and_devices_are_labelled(get):
 
 def test_no_device(get):
     assert get("vramBytes", "--json", saved=report(), status=4).json["results"] == []
+
+
+@pytest.mark.parametrize("command", ["get", "check", "pick", "diff"])
+def test_each_command_has_its_own_help(capsdump, command):
+    text = capsdump(command, "--help", status=0).stdout
+    assert text.startswith(f"Usage: capsdump {command} ")
+    assert f"\n  capsdump {command} " in text

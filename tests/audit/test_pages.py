@@ -87,5 +87,16 @@ def test_check_shows_each_verdict_and_what_is_unmet(machine, page):
     headings = [text.strip() for text in page.locator("h2").all_inner_texts()]
     assert headings == [f"GPU 0: {MARKUP}", "GPU 1: llvmpipe software: not counted"]
     assert cells(page, "maxImageDimension2D").all_inner_texts() == ["at least 32768", "16384"]
+    assert page.locator(".driver").first.inner_text() == "Driver radv 535.104.05 · Vulkan 1.3.280"
     page.get_by_role("searchbox").fill("no such thing")
     assert page.locator(".result").count() == 0
+
+
+def test_check_shows_the_parts_that_failed(machine, page):
+    wanted = f"sparseBinding or heaps[size<1] or name='{MARKUP}'"
+    check(machine, [wanted], status=1)
+    machine.run("check", "--require", wanted, "--from", "report.json", "-o", "check.html", status=1)
+    page.goto((machine.home / "check.html").as_uri())
+    assert page.locator("tr.entry th").inner_text() == wanted
+    assert "needs less than 1; has 17179869184" in page.locator(".part").nth(1).inner_text()
+    assert page.locator(".part").count() == 3

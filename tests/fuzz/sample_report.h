@@ -5,7 +5,8 @@
 
 static const char SAMPLE_REPORT[] =
     "{'source': {'loses': {'floatDigits': 6, 'bigIntegers': true, 'flags': ['VK_QUEUE_PROTECTED_BIT']}},"
-    " 'host': {'name': 'node'}, 'devices': [{'index': 0,"
+    " 'host': {'name': 'node', 'pciGpus': [{'link': {'width': 16}, 'devices': [0]}, null]},"
+    " 'devices': [{'index': 0,"
     "  'summary': {'name': 'GPU', 'driverVersion': '535.104.05', 'vramBytes': 17179869184, 'uuid': null},"
     "  'extensions': {'VK_KHR_swapchain': 70, 'VK_KHR_video_queue': 8, 'VK_ARM_data_graph': 1},"
     "  'features': {'VkPhysicalDeviceFeatures': {'wideLines': true, 'sparseBinding': false}},"
@@ -19,7 +20,10 @@ static const char SAMPLE_REPORT[] =
     "    {'pProfiles': [{'name': 'PRO-INT'}], 'pExtensions': []}}]}],"
     "  'formats': {'VK_FORMAT_R8_UNORM': {'VkFormatProperties': {'optimalTilingFeatures': []}}},"
     "  'queries': {'vkGetPhysicalDeviceVideoCapabilitiesKHR': [{'input': {}, 'output': {'maxDpbSlots': "
-    "17}}]},"
+    "17}}, {'input': {'codec': 'AV1'}, 'output': null}],"
+    "   'vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR': [{'AType': 'VK_COMPONENT_TYPE_FLOAT16_KHR'},"
+    "    {'MSize': 16, 'ResultType': 'VK_COMPONENT_TYPE_SINT32_KHR'}]},"
+    "  'memory': {'memoryHeaps': [{'size': 4, 'flags': []}, {'flags': ['VK_MEMORY_HEAP_DEVICE_LOCAL_BIT']}]},"
     "  'probes': {'compute': {'status': 'passed'}}}]}";
 
 // Loads the requirements, and if they load, checks the report. Its document must be valid JSON.

@@ -187,9 +187,9 @@ def check(machine, wanted, saved=None, *arguments, status=None):
     return machine.run("check", *given, "--from", source, "--json", *arguments, status=status)
 
 
-def diff(machine, before, after, *arguments, status=None):
+def diff(machine, before, after, *arguments, **options):
     names = save(machine, "before.json", before), save(machine, "after.json", after)
-    return machine.run("diff", *names, *arguments, status=status)
+    return machine.run("diff", *names, *arguments, **options)
 
 
 STATUS_OF = {"pass": 0, "fail": 1, "unknown": 3}
