@@ -192,11 +192,13 @@ static bool fail_as_unknown(Arena *arena, const char *name, Names words, const c
 static bool fail_as_ambiguous(Arena *arena, const char *name, Locations ties, Error *error)
 {
     Names paths = {0};
-    FOR_EACH (tie, ties)
-        if (paths.count < MOST_PLACES_SHOWN)
-            PUSH(arena, paths,
-                 arena_printf(arena, "%s.%s", short_list_name(tie->anchor.items[tie->anchor.count - 1]),
-                              name));
+    // Places with a short name first: they are the ones that people ask about.
+    for (int is_long = 0; is_long < 2; is_long++)
+        FOR_EACH (tie, ties) {
+            const char *place = short_list_name(tie->anchor.items[tie->anchor.count - 1]);
+            if (paths.count < MOST_PLACES_SHOWN && starts_with(place, "vk") == is_long)
+                PUSH(arena, paths, arena_printf(arena, "%s.%s", place, name));
+        }
     return fail(error, "`%s` is ambiguous; name its place too, as in %s", name, join(arena, paths, " or "));
 }
 

@@ -220,11 +220,36 @@ static void compare_objects(Differ *differ, const Path *path, Rule rule, Reading
     }
 }
 
+static bool is_lone_row(const RowPair *pair, Reading side)
+{
+    return !pair->is_in_both && !pair->label && side.value;
+}
+
+// A row without a name is known by all that it holds, and an import may lack some of its structs or bits.
+static void join_rows_that_could_be_equal(const Differ *differ, Rule rule, RowPairs pairs)
+{
+    enum { MOST_ROWS = 128 };
+    if (pairs.count > MOST_ROWS || (!differ->before->precision.flags && !differ->after->precision.flags))
+        return;
+    FOR_EACH (gone, pairs)
+        FOR_EACH (come, pairs) {
+            if (!is_lone_row(gone, gone->before) || !is_lone_row(come, come->after))
+                continue;
+            Differ trial = {differ->arena, differ->before, differ->after, differ->all};
+            compare_values(&trial, PATH_KEY(NULL, ""), rule, (Readings){gone->before, come->after});
+            if (!trial.found.changes.count) {
+                *gone = (RowPair){NULL, gone->before, come->after, true};
+                *come = (RowPair){.is_in_both = true};
+            }
+        }
+}
+
 // Lists of structs, or of a query's rows, whose order means nothing.
 static void compare_sets(Differ *differ, const Path *path, Rule rule, Readings sides)
 {
     RowPairs pairs = pair_rows(differ->arena, (RowList){differ->before, sides.before.value},
                                (RowList){differ->after, sides.after.value});
+    join_rows_that_could_be_equal(differ, rule, pairs);
     FOR_EACH (pair, pairs) {
         Path labelled = {path, .label = pair->label};
         const Path *place = pair->label ? &labelled : path;
