@@ -95,7 +95,7 @@ static void anonymise(Anonymiser *anonymiser, Draft *value, unsigned traits)
         unsigned own = traits_of(key);
         if (own & TRAIT_PRIVATE || ends_with(key, "UUID"))
             yyjson_mut_set_null(member);
-        else if (equals(key, "environment"))
+        else if (equals(key, "environment") && yyjson_mut_is_obj(member))
             anonymise_environment(anonymiser, member);
         else if (!equals(key, "formats"))
             anonymise(anonymiser, member,

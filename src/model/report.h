@@ -9,10 +9,10 @@ enum { REPORT_SCHEMA_VERSION = 2 };
 
 // Every top-level key in its order: null for what is unknown, with no devices and no problems.
 Draft *report_draft(DraftStore *drafts);
-// Gives a `host` the keys that it lacks, as null.
-void report_complete_host(DraftStore *drafts, Draft *host);
 // Likewise for a device, which is not yet in any report.
 Draft *report_draft_device(DraftStore *drafts);
+// Gives a `host` the keys that it lacks, as null.
+void report_complete_host(DraftStore *drafts, Draft *host);
 // Gives each device its index and summary.
 void report_describe_devices(Arena *arena, DraftStore *drafts, Draft *report);
 void report_fingerprint_devices(Arena *arena, DraftStore *drafts, Draft *report);

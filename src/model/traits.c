@@ -114,8 +114,3 @@ bool key_is_capability(const char *key)
 {
     return !(traits_of(key) & (INCIDENTAL | TRAIT_NAMING | TRAIT_BOOKKEEPING));
 }
-
-Trait trait_of(const char *key)
-{
-    return (Trait)(traits_of(key) & INCIDENTAL);
-}

@@ -33,6 +33,3 @@ bool key_is_alike_on_equal_gpus(const char *key);
 bool key_is_fingerprinted(const char *key);
 // Whether a requirement may ask for it, since another model could have as much or more.
 bool key_is_capability(const char *key);
-
-// TRAIT_CAPABILITY if key_is_compared. To go once its callers use that.
-Trait trait_of(const char *key);

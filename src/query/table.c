@@ -3,14 +3,19 @@
 #include "base/strings.h"
 #include "model/summary.h"
 
+// Scripts count columns, so the summary's later fields go after the time.
+#define FIRST_AFTER_TIME "memoryBytes"
+
 bool columns_resolve(Arena *arena, Names added, Json *report, Columns *columns, Error *error)
 {
     *columns = (Columns){0};
     PUSH(arena, columns->names, "host");
     PUSH(arena, columns->names, "device");
-    FOR_EACH (field, SUMMARY_FIELDS)
+    FOR_EACH (field, SUMMARY_FIELDS) {
+        if (equals(*field, FIRST_AFTER_TIME))
+            PUSH(arena, columns->names, "capturedAt");
         PUSH(arena, columns->names, *field);
-    PUSH(arena, columns->names, "capturedAt");
+    }
     FOR_EACH (name, added)
         if (!names_contain(columns->names, *name)) {
             const Lookup *lookup = lookup_resolve(arena, *name, report, error);
@@ -27,9 +32,11 @@ Draft *draft_row(DraftStore *drafts, const Columns *columns, const char *host, J
     Draft *row = yyjson_mut_arr(drafts);
     draft_append(row, draft_text(drafts, host));
     draft_append(row, draft_copy(drafts, JSON_AT(device, "index")));
-    FOR_EACH (field, SUMMARY_FIELDS)
+    FOR_EACH (field, SUMMARY_FIELDS) {
+        if (equals(*field, FIRST_AFTER_TIME))
+            draft_append(row, draft_copy(drafts, JSON_AT(report, "capturedAt")));
         draft_append(row, draft_copy(drafts, JSON_AT(device, "summary", *field)));
-    draft_append(row, draft_copy(drafts, JSON_AT(report, "capturedAt")));
+    }
     const DeviceView *view = columns->lookups.count ? view_device(drafts->alc.ctx, report, device) : NULL;
     FOR_EACH (lookup, columns->lookups)
         draft_append(row, draft_copy(drafts, lookup_cell(drafts->alc.ctx, *lookup, view).value));

@@ -142,6 +142,8 @@ def test_the_summary_rows_and_metrics_show_free_memory(machine):
     assert "0000:01:00.0, 5 GiB free" in summary
     assert "0000:02:00.0, 1 GiB free" in summary
     assert "8 GiB device-local, 1 GiB free" in machine.run("--device", "1").stdout
+    heading = machine.run("--format", "csv").stdout.splitlines()[0].split(",")
+    assert heading[10:] == ["uuid", "capturedAt", "memoryBytes", "freeBytes", "driverRelease"]
     lines = machine.run("--format", "ndjson").stdout.splitlines()
     assert [json.loads(line)["freeBytes"] for line in lines] == [5 * GIB, GIB]
     assert f'capsdump_device_free_bytes{{device="1"}} {GIB}\n' in machine.run("--format", "prometheus").stdout
