@@ -21,6 +21,9 @@ add_custom_command(
 
 file(GLOB driver_sources CONFIGURE_DEPENDS *.c)
 list(FILTER driver_sources EXCLUDE REGEX "/layer\\.c$")
+if(WIN32)
+    list(FILTER driver_sources EXCLUDE REGEX "/compute")
+endif()
 add_library(test_driver MODULE ${driver_sources} tables.c)
 target_include_directories(test_driver PRIVATE .)
 target_link_libraries(test_driver PRIVATE ${CMAKE_DL_LIBS})
