@@ -47,7 +47,11 @@ add_subdirectory(registry)
 # The whole library with its inner names still in sight, for the program and for unit tests.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/model/*.c src/formats/*.c src/worker/*.c src/capture/*.c
      src/query/*.c src/fleet/*.c src/api/*.c output/*.c)
-add_library(capsdump_core STATIC ${core_sources})
+list(FILTER core_sources EXCLUDE REGEX "/capture/host/[a-z]+/")
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
+string(REPLACE darwin macos system ${system})
+file(GLOB host_sources CONFIGURE_DEPENDS src/capture/host/${system}/*.c)
+add_library(capsdump_core STATIC ${host_sources} ${core_sources})
 target_include_directories(capsdump_core PUBLIC include output)
 target_compile_definitions(capsdump_core PUBLIC CAPSDUMP_VERSION="${PROJECT_VERSION}" PRIVATE CAPSDUMP_EXPORTS)
 target_link_libraries(capsdump_core PUBLIC capsdump_registry)

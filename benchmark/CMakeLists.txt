@@ -1,4 +1,6 @@
 add_compile_definitions(_GNU_SOURCE)
 add_executable(measure EXCLUDE_FROM_ALL measure.c)
+add_executable(in_process EXCLUDE_FROM_ALL in_process.c)
+target_link_libraries(in_process PRIVATE capsdump_shared)
 add_executable(floor EXCLUDE_FROM_ALL floor.c)
 target_link_libraries(floor PRIVATE vulkan)

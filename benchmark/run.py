@@ -36,6 +36,7 @@ LIVE_CASES = [
     ("--format labels", "--summary"),
     ("get vramBytes", "--summary"),
     ("check --require samplerAnisotropy", "--json"),
+    ("pick --require samplerAnisotropy --device 0", "--summary"),
 ]
 
 
@@ -68,6 +69,7 @@ class Cost(NamedTuple):
 class Bench:
     build: Path
     vulkaninfos: list[Path]
+    previous: Path | None
     runs: int
     folder: Path
 
@@ -108,7 +110,8 @@ def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[obj
 def live_row(bench: Bench, ours: str, theirs: str, environment: Environment) -> list[object]:
     command: Command = [bench.capsdump, *ours.split()]
     peers: list[Command] = [[vulkaninfo, theirs] for vulkaninfo in bench.vulkaninfos]
-    cost, floor, *peer_costs = bench.race([command, [bench.build / "benchmark/floor"], *peers], environment)
+    earlier: Command = [bench.previous, *ours.split()] if bench.previous else ["false"]
+    cost, floor, before, *peer_costs = bench.race([command, [bench.build / "benchmark/floor"], earlier, *peers], environment)
     best = min([peer for peer in peer_costs if peer.status == 0] or peer_costs)
     return [
         f"`{ours}`" if ours else "summary",
@@ -117,11 +120,12 @@ def live_row(bench: Bench, ours: str, theirs: str, environment: Environment) -> 
         f"`{theirs}` {best}" if best.status <= 0 else f"`{theirs}` fails",
         f"{best.wall / cost.wall:.2f}x" if best.status == 0 else "",
         f"{cost.wall / floor.wall:.2f}x of {floor.wall * 1e3:.1f}",
+        f"{(cost.wall - before.wall) * 1e3:+.1f}" if before.status == 0 else "",
     ]
 
 
 def live_table(bench: Bench, title: str, environment: Environment) -> None:
-    headings = ["Command", "capsdump", "Main MB", "vulkaninfo", "Speed-up", "Floor"]
+    headings = ["Command", "capsdump", "Main MB", "vulkaninfo", "Speed-up", "Floor", "ms over --previous"]
     print_table(title, headings, (live_row(bench, *case, environment) for case in LIVE_CASES))
 
 
@@ -214,11 +218,18 @@ def fleets(bench: Bench) -> None:
     print_table("10,000 hosts on two cores", fleet.HEADINGS, fleet.table_rows(bench.capsdump))
 
 
+def interfaces(bench: Bench) -> None:
+    timing = importlib.import_module("interfaces")
+    peers: list[Command] = [[vulkaninfo, "--summary"] for vulkaninfo in bench.vulkaninfos]
+    print_table("Each interface, wall ms", timing.HEADINGS, timing.table_rows(bench.build, bench.folder, bench.runs, peers))
+
+
 SUITES: dict[str, Callable[[Bench], None]] = {
     "machine": this_machine,
     "lavapipe": lavapipe,
     "eight": eight_devices,
     "saved": saved_reports,
+    "interfaces": interfaces,
     "fleet": fleets,
 }
 
@@ -230,6 +241,7 @@ def main() -> None:
     parser.add_argument(
         "--vulkaninfo", type=Path, action="append", help="repeat it; the fastest that works counts"
     )
+    parser.add_argument("--previous", type=lambda name: Path(name).resolve(), help="an earlier capsdump")
     parser.add_argument("--runs", type=int, default=21)
     arguments = parser.parse_args()
     if unknown := set(arguments.suites) - set(SUITES):
@@ -239,7 +251,7 @@ def main() -> None:
     print("Costs are wall ms / CPU ms with workers / peak MB of the largest process.")
     with tempfile.TemporaryDirectory(prefix="capsdump-benchmark-") as folder:
         for name in arguments.suites or SUITES:
-            SUITES[name](Bench(arguments.build.resolve(), peers, arguments.runs, Path(folder)))
+            SUITES[name](Bench(arguments.build.resolve(), peers, arguments.previous, arguments.runs, Path(folder)))
 
 
 if __name__ == "__main__":

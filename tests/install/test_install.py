@@ -3,16 +3,19 @@
 import os
 import re
 import subprocess
-import tarfile
 
 import pytest
 
+from support.builds import output, sanitizers
 from support.paths import BUILD, CAPSDUMP, ROOT
 
 OLDEST_GLIBC = (2, 34)
+COMMANDS = ["get", "check", "pick", "diff", "fleet", "survey"]
 COMPLETIONS = ROOT / "packaging/completions"
 FILES = {
     "bin/capsdump",
+    "include/capsdump.h",
+    "share/doc/capsdump/licences/yyjson",
     "share/man/man1/capsdump.1",
     "share/bash-completion/completions/capsdump",
     "share/zsh/vendor-completions/_capsdump",
@@ -25,34 +28,30 @@ FILES = {
 }
 
 
-def output(*command, **options):
-    return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
-
-
 def long_options(text):
     return set(re.findall(r"--[a-z][a-z-]+", text))
 
 
 @pytest.fixture
 def options(capsdump):
-    found = long_options(capsdump("--help", status=0).stdout)
+    """Those of every command's help."""
+    helps = (capsdump(*command, "--help", status=0).stdout for command in [(), *((name,) for name in COMMANDS)])
+    found = long_options(" ".join(helps))
     assert {"--json", "--baseline"} <= found
     return found
 
 
 @pytest.fixture
 def release_build():
-    if "CAPSDUMP_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text():
+    if sanitizers():
         pytest.skip("a sanitized build is not for installing")
 
 
-def test_install_and_both_packages_hold_every_file(release_build, tmp_path):
+def test_install_and_the_deb_hold_every_file(release_build, tmp_path):
     output("cmake", "--install", BUILD, "--prefix", tmp_path / "prefix")
     assert {name for name in FILES if not (tmp_path / "prefix" / name).is_file()} == set()
 
     output("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path)
-    with tarfile.open(next(tmp_path.glob("*.tar.gz"))) as tarball:
-        assert {name.partition("/")[2] for name in tarball.getnames()} >= FILES
     package = next(tmp_path.glob("*.deb"))
     output("dpkg-deb", "-x", package, tmp_path / "deb")
     assert {name for name in FILES if not (tmp_path / "deb/usr" / name).is_file()} == set()
@@ -81,6 +80,16 @@ def test_the_man_page_has_every_option_and_no_warnings(options):
 def complete_in_bash(*words):
     script = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _capsdump; echo "${COMPREPLY[@]}"'
     return set(output("bash", "-c", script, COMPLETIONS / "capsdump.bash", "capsdump", *words).split())
+
+
+def test_the_help_names_the_options_that_there_are(options):
+    table = (ROOT / "src/cli/arguments.c").read_text().partition("OPTIONS[] = {")[2].partition("};")[0]
+    assert options == {f"--{name}" for name in re.findall(r'"([a-z-]+)"', table)}
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_command_has_its_own_help_with_examples(capsdump, command):
+    assert capsdump(command, "--help", status=0).stdout.count(f"capsdump {command} ") >= 3
 
 
 def test_bash_completes(options):

@@ -8,7 +8,7 @@ from support import real_drivers
 from support.builds import output
 from support.driver import Device, Fault
 from support.processes import processes_using, wait_until
-from support.schema import assert_valid
+from support.schema import schema_errors
 from support.wine import BUILD, windows_path
 
 NVIDIA, AMD = 0x10DE, 0x1002
@@ -34,7 +34,7 @@ def running(program):
 def test_lavapipe_has_the_features_and_limits_that_it_has_on_linux(windows, lavapipe):
     real_drivers.add_lavapipe(windows)
     report, on_linux = windows.report(), lavapipe.report()
-    assert_valid(report)
+    assert schema_errors(report) == []
     assert (report["host"]["platform"], report["host"]["os"]) == ("windows", "Windows 10")
     (ours,), (theirs,) = report["devices"], on_linux["devices"]
     assert ours["features"]["VkPhysicalDeviceFeatures"] == theirs["features"]["VkPhysicalDeviceFeatures"]
@@ -63,7 +63,7 @@ def test_drivers_come_from_the_registry_and_each_has_a_status(khronos):
     khronos.add_driver(Device("gone"), name="gone").library.unlink()
     khronos.add_driver(Device("broken"), name="broken").manifest.write_text("{")
     report = khronos.report()
-    assert_valid(report)
+    assert schema_errors(report) == []
     assert names(report) == ["first"]
     assert statuses(report) == {"first_icd.json": "has-devices", "empty_icd.json": "no-hardware", "gone_icd.json": "library-missing", "broken_icd.json": "invalid-manifest"}
 
