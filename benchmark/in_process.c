@@ -1,12 +1,13 @@
-// in_process RUNS COMMAND [--NAME=VALUE | PATH]...: makes one call of capsdump.h again and again, from reading its
-// input to its text, and prints the seconds that each took.
+// in_process RUNS COMMAND [--NAME=VALUE | PATH]...: makes one call of capsdump.h again and again, from
+// reading its input to its text, and prints the seconds that each took.
 #include <capsdump.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-static capsdump_status call(const char *command, const char *const *paths, size_t count, const capsdump_options *options, capsdump_result **result)
+static capsdump_status call(const char *command, const char *const *paths, size_t count,
+                            const capsdump_options *options, capsdump_result **result)
 {
     if (strcmp(command, "fleet") == 0)
         return capsdump_audit(paths, count, options, result);
@@ -45,7 +46,8 @@ int main(int argc, char **argv)
         double start = now();
         capsdump_result *result = NULL;
         char *text = NULL;
-        if (call(argv[2], (const char *const *)argv + first_path, (size_t)(argc - first_path), options, &result) == CAPSDUMP_ERROR)
+        if (call(argv[2], (const char *const *)argv + first_path, (size_t)(argc - first_path), options,
+                 &result) == CAPSDUMP_ERROR)
             return fputs(capsdump_error(), stderr), EXIT_FAILURE;
         if (result)
             capsdump_render_text(result, &text);

@@ -30,7 +30,10 @@ def cases() -> Iterator[Case]:
     h200, radeon = ROOT / "tests/fixtures/nvidia-h200.json", ROOT / "tests/fleet/reports/radv-navi21.json"
     needs = {"require": "(fp16 or bf16) and memoryHeaps[size>=6GiB and flags=DEVICE_LOCAL]"}
     yield Case("capture", "this machine", [], {})
-    for label, path in [("an H200's report", h200), ("an H100's `vulkaninfo --show-all`", SHARED / "pasted/h100-show-all-1.4.360.txt")]:
+    for label, path in [
+        ("an H200's report", h200),
+        ("an H100's `vulkaninfo --show-all`", SHARED / "pasted/h100-show-all-1.4.360.txt"),
+    ]:
         yield Case("show", label, [path], {})
         yield Case("check", label, [path], needs)
         yield Case("pick", label, [path], needs)
@@ -83,13 +86,17 @@ def command_line(build: Path, case: Case, options: list[str]) -> list[str | Path
     return [build / "capsdump", *name, *options, *source, *case.paths]
 
 
-def table_rows(build: Path, folder: Path, runs: int, peers: Sequence[Sequence[str | Path]]) -> Iterator[list[str]]:
+def table_rows(
+    build: Path, folder: Path, runs: int, peers: Sequence[Sequence[str | Path]]
+) -> Iterator[list[str]]:
     package = import_package(build, folder)
     for case in (case for case in cases() if all(path.exists() for path in case.paths)):
         count = min(runs, 3) if any(path.is_dir() for path in case.paths) else runs
         pause = 0 if case.paths else PAUSE_AFTER_DRIVERS
         options = [f"--{name}={value}" for name, value in {**case.options, "format": "json"}.items()]
-        in_c = subprocess.check_output([build / "benchmark/in_process", str(count + 1), case.command, *options, *case.paths])
+        in_c = subprocess.check_output(
+            [build / "benchmark/in_process", str(count + 1), case.command, *options, *case.paths]
+        )
         yield [
             case.command,
             case.label,
@@ -98,4 +105,10 @@ def table_rows(build: Path, folder: Path, runs: int, peers: Sequence[Sequence[st
             median_milliseconds(partial(in_python, package, case), count, pause),
         ]
         for peer in (peer for peer in peers if not case.paths and run(peer) == 0):
-            yield [f"`{peer[0]} {peer[1]}`, run from Python", case.label, "", "", median_milliseconds(partial(run, peer), count, pause)]
+            yield [
+                f"`{peer[0]} {peer[1]}`, run from Python",
+                case.label,
+                "",
+                "",
+                median_milliseconds(partial(run, peer), count, pause),
+            ]

@@ -111,7 +111,9 @@ def live_row(bench: Bench, ours: str, theirs: str, environment: Environment) -> 
     command: Command = [bench.capsdump, *ours.split()]
     peers: list[Command] = [[vulkaninfo, theirs] for vulkaninfo in bench.vulkaninfos]
     earlier: Command = [bench.previous, *ours.split()] if bench.previous else ["false"]
-    cost, floor, before, *peer_costs = bench.race([command, [bench.build / "benchmark/floor"], earlier, *peers], environment)
+    cost, floor, before, *peer_costs = bench.race(
+        [command, [bench.build / "benchmark/floor"], earlier, *peers], environment
+    )
     best = min([peer for peer in peer_costs if peer.status == 0] or peer_costs)
     return [
         f"`{ours}`" if ours else "summary",
@@ -221,7 +223,11 @@ def fleets(bench: Bench) -> None:
 def interfaces(bench: Bench) -> None:
     timing = importlib.import_module("interfaces")
     peers: list[Command] = [[vulkaninfo, "--summary"] for vulkaninfo in bench.vulkaninfos]
-    print_table("Each interface, wall ms", timing.HEADINGS, timing.table_rows(bench.build, bench.folder, bench.runs, peers))
+    print_table(
+        "Each interface, wall ms",
+        timing.HEADINGS,
+        timing.table_rows(bench.build, bench.folder, bench.runs, peers),
+    )
 
 
 SUITES: dict[str, Callable[[Bench], None]] = {
@@ -251,7 +257,9 @@ def main() -> None:
     print("Costs are wall ms / CPU ms with workers / peak MB of the largest process.")
     with tempfile.TemporaryDirectory(prefix="capsdump-benchmark-") as folder:
         for name in arguments.suites or SUITES:
-            SUITES[name](Bench(arguments.build.resolve(), peers, arguments.previous, arguments.runs, Path(folder)))
+            SUITES[name](
+                Bench(arguments.build.resolve(), peers, arguments.previous, arguments.runs, Path(folder))
+            )
 
 
 if __name__ == "__main__":

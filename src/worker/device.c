@@ -47,7 +47,7 @@ static void add_operation_properties(Session *session, Draft *family, Draft *pai
     draft_set(session->drafts, pair, root->name, ask(session, &question));
 }
 
-static Draft *ask_queue_families(Session *session)
+Draft *ask_queue_families(Session *session)
 {
     Draft *families = ask_section(session, QUERY_QUEUE_FAMILIES);
     Question question = {registry_query("vkGetPhysicalDeviceQueueFamilyDataGraphPropertiesARM")};

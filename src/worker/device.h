@@ -9,3 +9,5 @@ uint32_t open_device(Session *session, int index, const SourceSet *enabled, cons
 void capture_device(Session *session);
 // Adds to the set each extension in an answer of ask_extensions, and reports those that the registry lacks.
 void learn_extensions(Session *session, SourceSet *set, Draft *revisions);
+// The open device's queue families as the report has them, with their data-graph operations.
+Draft *ask_queue_families(Session *session);

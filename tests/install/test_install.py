@@ -35,7 +35,9 @@ def long_options(text):
 @pytest.fixture
 def options(capsdump):
     """Those of every command's help."""
-    helps = (capsdump(*command, "--help", status=0).stdout for command in [(), *((name,) for name in COMMANDS)])
+    helps = (
+        capsdump(*command, "--help", status=0).stdout for command in [(), *((name,) for name in COMMANDS)]
+    )
     found = long_options(" ".join(helps))
     assert {"--json", "--baseline"} <= found
     return found

@@ -36,7 +36,10 @@ def test_a_tarball_needs_only_glibc_2_17(tmp_path, processor, name):
     needed = {name for name in re.findall(r"Shared library: \[(.*)\]", facts) if not name.startswith("ld-")}
     assert "libc.so.6" in needed
     assert needed <= GLIBC_LIBRARIES
-    assert max(tuple(map(int, version.split("."))) for version in re.findall(r"GLIBC_([\d.]+)", facts)) <= (2, 17)
+    assert max(tuple(map(int, version.split("."))) for version in re.findall(r"GLIBC_([\d.]+)", facts)) <= (
+        2,
+        17,
+    )
 
 
 def test_the_x86_64_program_alone_captures_lavapipe(lavapipe, tmp_path):
@@ -46,13 +49,17 @@ def test_the_x86_64_program_alone_captures_lavapipe(lavapipe, tmp_path):
 
 def test_the_aarch64_program_writes_what_the_x86_64_one_does(tmp_path):
     native, emulated = (unpack(processor, tmp_path) / "bin/capsdump" for processor in PROCESSORS)
-    assert output("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", emulated, H200, "--text") == output(native, H200, "--text")
+    assert output("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", emulated, H200, "--text") == output(
+        native, H200, "--text"
+    )
 
 
 @pytest.mark.parametrize("processor", PROCESSORS)
 def test_auditwheel_accepts_the_wheel(processor):
     verdict = " ".join(output(DEPS / "venv/bin/auditwheel", "show", wheel(processor)).split())
-    assert re.search(rf'consistent with the following platform tag: "manylinux_2_(5|12|17)_{processor}"', verdict)
+    assert re.search(
+        rf'consistent with the following platform tag: "manylinux_2_(5|12|17)_{processor}"', verdict
+    )
 
 
 def assert_installed(environment, machine):
@@ -72,14 +79,23 @@ def test_pip_installs_the_wheel(lavapipe, tmp_path):
 
 def test_pip_builds_the_last_commit_from_a_git_url(lavapipe, tmp_path):
     output(sys.executable, "-m", "venv", tmp_path)
-    output(tmp_path / "bin/pip", "install", f"git+file://{ROOT}@{output('git', '-C', ROOT, 'rev-parse', 'HEAD').strip()}")
+    output(
+        tmp_path / "bin/pip",
+        "install",
+        f"git+file://{ROOT}@{output('git', '-C', ROOT, 'rev-parse', 'HEAD').strip()}",
+    )
     assert_installed(tmp_path, lavapipe)
 
 
 def test_the_zip_has_the_program_and_the_library():
     (path,) = PACKAGES.glob("capsdump-*-windows-x86_64.zip")
     names = {name.partition("/")[2] for name in zipfile.ZipFile(path).namelist()}
-    assert names >= {"bin/capsdump.exe", "bin/capsdump.dll", "include/capsdump.h", "share/doc/capsdump/LICENSE"}
+    assert names >= {
+        "bin/capsdump.exe",
+        "bin/capsdump.dll",
+        "include/capsdump.h",
+        "share/doc/capsdump/LICENSE",
+    }
 
 
 def test_the_program_for_macos_is_linked_and_looks_for_moltenvk():

@@ -13,7 +13,10 @@ from support.paths import DEPS, ROOT
 BUILD = ROOT / "build-windows"
 DRIVERS_KEY = r"HKEY_LOCAL_MACHINE\SOFTWARE\Khronos\Vulkan\Drivers"
 CONTROL_SET = r"HKEY_LOCAL_MACHINE\SYSTEM\CurrentControlSet"
-DISPLAY_CLASS, SYSTEM_CLASS = "{4d36e968-e325-11ce-bfc1-08002be10318}", "{4d36e97d-e325-11ce-bfc1-08002be10318}"
+DISPLAY_CLASS, SYSTEM_CLASS = (
+    "{4d36e968-e325-11ce-bfc1-08002be10318}",
+    "{4d36e97d-e325-11ce-bfc1-08002be10318}",
+)
 # Wine would otherwise offer to download .NET and a browser, and write menu entries.
 NO_EXTRAS = "mscoree,mshtml,winemenubuilder.exe="
 DEVICE, PCI = "{A45C254E-DF1C-4EFD-8020-67D146A850E0}", "{3AB22E31-8264-4B4E-9AF5-A8D2D8E33E62}"
@@ -36,8 +39,15 @@ class Prefix:
     """One installation of Wine, whose server runs while this is entered."""
 
     def __init__(self, folder, display):
-        self.env = {"PATH": os.environ["PATH"], "HOME": str(folder), "WINEPREFIX": str(folder / "prefix"), "DISPLAY": display,
-                    "WINEDEBUG": "-all", "WINEDLLOVERRIDES": NO_EXTRAS, "LANG": "C.UTF-8"}
+        self.env = {
+            "PATH": os.environ["PATH"],
+            "HOME": str(folder),
+            "WINEPREFIX": str(folder / "prefix"),
+            "DISPLAY": display,
+            "WINEDEBUG": "-all",
+            "WINEDLLOVERRIDES": NO_EXTRAS,
+            "LANG": "C.UTF-8",
+        }
 
     def call(self, *command):
         quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -121,7 +131,10 @@ class WindowsMachine(Machine):
         """Gives its ID. With `driver_values` it is a display adapter, and its driver's key has those."""
         number = 100 + len(self.planted)
         identifier = rf"PCI\VEN_{vendor:04X}&DEV_{device:04X}&SUBSYS_00000000&REV_00\{number}"
-        key, device_class = rf"{CONTROL_SET}\Enum\{identifier}", SYSTEM_CLASS if driver_values is None else DISPLAY_CLASS
+        key, device_class = (
+            rf"{CONTROL_SET}\Enum\{identifier}",
+            SYSTEM_CLASS if driver_values is None else DISPLAY_CLASS,
+        )
         driver_key = rf"{device_class}\{number:04}"
         keys = {key: {"ClassGUID": device_class, "Service": service, "Driver": driver_key}}
         keys[rf"{CONTROL_SET}\Control\Class\{driver_key}"] = driver_values or {}
@@ -129,6 +142,8 @@ class WindowsMachine(Machine):
             group, index = PROPERTIES[name]
             is_text = isinstance(value, str)
             data = f"{value}\0".encode("utf-16-le") if is_text else struct.pack("<I", value)
-            keys[rf"{key}\Properties\{group}\{index:04X}"] = {"": (0xFFFF0012 if is_text else 0xFFFF0007, data)}
+            keys[rf"{key}\Properties\{group}\{index:04X}"] = {
+                "": (0xFFFF0012 if is_text else 0xFFFF0007, data)
+            }
         self.plant(keys)
         return identifier

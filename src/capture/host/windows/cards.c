@@ -27,9 +27,13 @@ static unsigned width_of(int64_t lanes)
 static PcieLink slot_link(SystemDevices bus, const OsDevice *device, uint32_t vendor)
 {
     const OsDevice *port = parent_of(bus, parent_of(bus, device));
-    const OsDevice *end = port && is_built_in_switch(vendor, number_in_id(port->id, "VEN_"), number_in_id(port->id, "DEV_")) ? port : device;
+    const OsDevice *end =
+        port && is_built_in_switch(vendor, number_in_id(port->id, "VEN_"), number_in_id(port->id, "DEV_"))
+            ? port
+            : device;
     const OsDevice *slot = parent_of(bus, end);
-    PcieLink seen = {speed_of(end->generation), speed_of(end->max_generation), .width = width_of(end->width), .max_width = width_of(end->max_width)};
+    PcieLink seen = {speed_of(end->generation), speed_of(end->max_generation), .width = width_of(end->width),
+                     .max_width = width_of(end->max_width)};
     return link_under_load(seen, slot ? speed_of(slot->max_generation) : 0);
 }
 
@@ -37,7 +41,9 @@ static const char *pci_address(Arena *arena, const OsDevice *device)
 {
     if (device->bus < 0 || device->address < 0)
         return NULL;
-    return arena_printf(arena, "%04x:%02x:%02x.%x", (unsigned)(device->bus >> 8), (unsigned)(device->bus & 0xff), (unsigned)(device->address >> 16), (unsigned)(device->address & 0xffff));
+    return arena_printf(arena, "%04x:%02x:%02x.%x", (unsigned)(device->bus >> 8),
+                        (unsigned)(device->bus & 0xff), (unsigned)(device->address >> 16),
+                        (unsigned)(device->address & 0xffff));
 }
 
 // Microsoft's basic adapter stands in for a driver that is not installed.
@@ -48,9 +54,14 @@ static const char *kernel_driver_of(const OsDevice *device)
 
 static Card pci_card(Arena *arena, SystemDevices bus, const OsDevice *device)
 {
-    Card card = {pci_address(arena, device), true, number_in_id(device->id, "VEN_"), number_in_id(device->id, "DEV_"),
-                 (uint32_t)(device->base_class << 16 | (device->subclass > 0 ? device->subclass << 8 : 0)), kernel_driver_of(device),
-                 .has_numa_node = device->numa_node >= 0, .numa_node = (unsigned)device->numa_node,
+    Card card = {pci_address(arena, device),
+                 true,
+                 number_in_id(device->id, "VEN_"),
+                 number_in_id(device->id, "DEV_"),
+                 (uint32_t)(device->base_class << 16 | (device->subclass > 0 ? device->subclass << 8 : 0)),
+                 kernel_driver_of(device),
+                 .has_numa_node = device->numa_node >= 0,
+                 .numa_node = (unsigned)device->numa_node,
                  .system_problem = device->problem > 0 ? (unsigned)device->problem : 0};
     card.role = role_by_model(&card);
     card.link = slot_link(bus, device, card.vendor_id);
@@ -64,10 +75,12 @@ CardList find_windows_cards(Arena *arena)
     cards.is_exhaustive = list_system_devices(arena, OS_DISPLAY_ADAPTERS, &adapters) && cards.knows_pci_bus;
     size_t pci_adapters = 0;
     FOR_EACH (device, bus)
-        if ((device->base_class == DISPLAY_CONTROLLER || device->base_class == ACCELERATOR) && pci_address(arena, device))
+        if ((device->base_class == DISPLAY_CONTROLLER || device->base_class == ACCELERATOR) &&
+            pci_address(arena, device))
             PUSH(arena, cards, pci_card(arena, bus, device));
     SORT(cards, compare_names);
-    // An adapter that is no card here, such as a Snapdragon's or a remote desktop's, may be a GPU all the same.
+    // An adapter that is no card here, such as a Snapdragon's or a remote desktop's, may be a GPU all the
+    // same.
     FOR_EACH (adapter, adapters)
         pci_adapters += starts_with_in_any_case(adapter->id, "PCI\\") && pci_address(arena, adapter);
     cards.is_exhaustive &= pci_adapters == adapters.count;

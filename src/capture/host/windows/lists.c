@@ -24,7 +24,9 @@ bool list_system_devices(Arena *arena, OsDeviceKind kind, SystemDevices *devices
 static void copy_value(void *context, OsRegistryValue value)
 {
     ListCopy *copy = context;
-    PUSH(copy->arena, copy->values, {arena_strdup(copy->arena, value.name), value.text ? arena_strdup(copy->arena, value.text) : NULL, value.number});
+    PUSH(copy->arena, copy->values,
+         {arena_strdup(copy->arena, value.name), value.text ? arena_strdup(copy->arena, value.text) : NULL,
+          value.number});
 }
 
 RegistryValues registry_values(Arena *arena, const char *key)

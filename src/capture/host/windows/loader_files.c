@@ -15,13 +15,15 @@ static const struct {
     [LOADER_FIXED_SETTINGS] = {NULL, "LoaderSettings", true},
 };
 
-// Old installers left these in Khronos's key, so the loader takes one only while its vendor's adapter is there.
-// https://github.com/KhronosGroup/Vulkan-Loader/blob/main/loader/loader_windows.c
+// Old installers left these in Khronos's key, so the loader takes one only while its vendor's adapter is
+// there. https://github.com/KhronosGroup/Vulkan-Loader/blob/main/loader/loader_windows.c
 static const struct {
     const char *name;
     uint32_t vendor;
-} VENDORS_MANIFESTS[] = {
-    {"igvk64.json", VENDOR_INTEL}, {"nv-vk64.json", VENDOR_NVIDIA}, {"amd-vulkan64.json", VENDOR_AMD}, {"amdvlk64.json", VENDOR_AMD}};
+} VENDORS_MANIFESTS[] = {{"igvk64.json", VENDOR_INTEL},
+                         {"nv-vk64.json", VENDOR_NVIDIA},
+                         {"amd-vulkan64.json", VENDOR_AMD},
+                         {"amdvlk64.json", VENDOR_AMD}};
 
 static bool has_adapter_of(SystemDevices adapters, uint32_t vendor)
 {
@@ -47,19 +49,25 @@ static void add_devices_files(Arena *arena, SystemDevices devices, const char *v
     FOR_EACH (device, devices) {
         if (device->problem > 0 || !*device->driver_key)
             continue;
-        RegistryValues values = registry_values(arena, arena_printf(arena, "HKLM\\SYSTEM\\CurrentControlSet\\Control\\Class\\%s", device->driver_key));
+        RegistryValues values =
+            registry_values(arena, arena_printf(arena, "HKLM\\SYSTEM\\CurrentControlSet\\Control\\Class\\%s",
+                                                device->driver_key));
         FOR_EACH (value, values)
-            if (value->text && equals_in_any_case(value->name, value_name) && !names_contain(*files, value->text))
+            if (value->text && equals_in_any_case(value->name, value_name) &&
+                !names_contain(*files, value->text))
                 PUSH(arena, *files, value->text);
     }
 }
 
 // Each value's name is a path, and any number but 0 turns it off.
-static void add_khronos_files(Arena *arena, const char *hive, LoaderFileKind kind, SystemDevices adapters, Names *files)
+static void add_khronos_files(Arena *arena, const char *hive, LoaderFileKind kind, SystemDevices adapters,
+                              Names *files)
 {
-    RegistryValues values = registry_values(arena, arena_printf(arena, "%s\\SOFTWARE\\Khronos\\Vulkan\\%s", hive, PLACES[kind].khronos_key));
+    RegistryValues values = registry_values(
+        arena, arena_printf(arena, "%s\\SOFTWARE\\Khronos\\Vulkan\\%s", hive, PLACES[kind].khronos_key));
     FOR_EACH (value, values)
-        if (!value->text && !value->number && !(kind == LOADER_DRIVERS && is_stale_driver(value->name, adapters, *files)))
+        if (!value->text && !value->number &&
+            !(kind == LOADER_DRIVERS && is_stale_driver(value->name, adapters, *files)))
             PUSH(arena, *files, value->name);
 }
 
@@ -73,7 +81,8 @@ Names windows_loader_files(Arena *arena, LoaderFileKind kind)
     }
     add_devices_files(arena, adapters, PLACES[kind].adapters_value, &files);
     add_devices_files(arena, components, PLACES[kind].adapters_value, &files);
-    bool reads_users = PLACES[kind].is_per_user_too && !os_is_elevated(), users_win = !PLACES[kind].adapters_value;
+    bool reads_users = PLACES[kind].is_per_user_too && !os_is_elevated(),
+         users_win = !PLACES[kind].adapters_value;
     if (reads_users && users_win)
         add_khronos_files(arena, "HKCU", kind, adapters, &files);
     add_khronos_files(arena, "HKLM", kind, adapters, &files);

@@ -8,8 +8,9 @@ static void describe_system(Arena *arena, HostSystem *system)
     system->maker = registry_text(arena, FIRMWARE, "SystemManufacturer");
     system->product = registry_text(arena, FIRMWARE, "SystemProductName");
     // The installation's own ID, and the firmware's UUID, which tells clones of one image apart.
-    const char *identifiers[] = {registry_text(arena, "HKLM\\SOFTWARE\\Microsoft\\Cryptography", "MachineGuid"),
-                                 registry_text(arena, "HKLM\\SYSTEM\\HardwareConfig", "LastConfig")};
+    const char *identifiers[] = {
+        registry_text(arena, "HKLM\\SOFTWARE\\Microsoft\\Cryptography", "MachineGuid"),
+        registry_text(arena, "HKLM\\SYSTEM\\HardwareConfig", "LastConfig")};
     for (size_t i = 0; i < COUNT_OF(identifiers); i++)
         if (identifiers[i])
             PUSH(arena, system->identifiers, identifiers[i]);
