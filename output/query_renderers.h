@@ -17,6 +17,8 @@ void render_pick_variables(Printer *printer, Json *document);
 const char *candidate_text(Arena *arena, Json *candidate);
 // As value_text, but cut short if long, and with a size in bytes also in binary units.
 const char *brief_value_text(Arena *arena, const char *path, Json *value);
+// What an object with `path`, `relation` and `required` asks for.
+const char *requirement_text(Arena *arena, Json *unmet);
 // An entry of `unmet` on one line, without its parts: what it needs, what the device has, and why.
 const char *unmet_text(Arena *arena, Json *unmet);
 // For an entry of a document's `problems`, and a warning for each of them.

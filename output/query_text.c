@@ -30,13 +30,20 @@ static const char *required_text(Arena *arena, Json *unmet)
                : arena_printf(arena, "%s %s", relation, value);
 }
 
+const char *requirement_text(Arena *arena, Json *unmet)
+{
+    const char *path = JSON_STRING(unmet, "path");
+    return equals(JSON_STRING(unmet, "relation"), "to hold")
+               ? path
+               : arena_printf(arena, "%s: needs %s", path, required_text(arena, unmet));
+}
+
 const char *unmet_text(Arena *arena, Json *unmet)
 {
     const char *path = JSON_STRING(unmet, "path"), *reason = JSON_STRING(unmet, "reason");
-    const char *state = JSON_STRING(unmet, "state"), *text = path;
+    const char *state = JSON_STRING(unmet, "state"), *text = requirement_text(arena, unmet);
     Json *actual = JSON_AT(unmet, "actual");
     if (!equals(JSON_STRING(unmet, "relation"), "to hold")) {
-        text = arena_printf(arena, "%s: needs %s", path, required_text(arena, unmet));
         if (equals(state, "present"))
             text = arena_printf(arena, "%s; has %s", text, brief_value_text(arena, path, actual));
         else if (!reason || equals(state, "unsupported"))

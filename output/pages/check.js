@@ -1,5 +1,5 @@
 // Each device's verdict on each profile, and what it lacks.
-/* global readDocument, element, table, badge, masthead, lazyDetails, plural, valueText, searchBox,
+/* global readDocument, element, table, badge, masthead, lazyDetails, plural, valueText, searchBox, breakable,
    valueNode, absentNode, groupedRows, errorNotices, matchesSearch, driverText */
 
 const check = readDocument();

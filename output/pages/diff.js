@@ -124,7 +124,7 @@ function pairCards(effect, changes, number) {
   const isGrouped = pair !== undefined && !filter.search;
   const groups = isGrouped ? pair.formats.filter((group) => group.effect === effect.name) : [];
   if ((isGrouped && pair.sameAs !== null) || own.length + groups.length === 0) return [];
-  const indexes = isGrouped ? pairTitle(number) : `GPU ${pair?.deviceIndex}`;
+  const indexes = pair && (isGrouped ? pairTitle(number) : `GPU ${pair.deviceIndex}`);
   const title = pair ? `${indexes}: ${valueText((pair.after || pair.before).name)}` : "The machine";
   return [(diff.devices.length > 1 || !pair) && element("h3", title),
     changeCard(own.filter((change) => !isGrouped || change.topic !== "format")), formatCard(effect, groups)];

@@ -1,6 +1,6 @@
 import pytest
 
-from support.audit import GIB, STATUS_OF, check, device, report
+from support.audit import GIB, STATUS_OF, check
 
 EXPRESSIONS = {
     "pass": """
