@@ -2,47 +2,40 @@
 #include "fleet_output.h"
 
 #include "base/strings.h"
-
-Json **index_items(Arena *arena, Json *array)
-{
-    Json **items = ARENA_ARRAY(arena, Json *, yyjson_arr_size(array)), **next = items;
-    JSON_EACH (item, array)
-        *next++ = item;
-    return items;
-}
+#include "fleet_wording.h"
 
 typedef struct {
     Sink *out;
-    Arena *arena, scratch;
-    Json *audit, **hosts, **gpus, **cohorts;
+    Arena *arena, *scratch;
+    Json *audit, **hosts, **devices, **cohorts;
     bool has_items; // in the list being written
-} Writer;
+} FleetJsonWriter;
 
-static void begin_list(Writer *writer, const char *key)
+static void begin_list(FleetJsonWriter *writer, const char *key)
 {
     sink_printf(writer->out, ",\n  \"%s\": [", key);
     writer->has_items = false;
 }
 
-static void begin_item(Writer *writer)
+static void begin_item(FleetJsonWriter *writer)
 {
-    arena_reset(&writer->scratch);
+    arena_reset(writer->scratch);
     sink_text(writer->out, writer->has_items ? ",\n    " : "\n    ");
     writer->has_items = true;
 }
 
-static void end_list(Writer *writer)
+static void end_list(FleetJsonWriter *writer)
 {
     sink_text(writer->out, writer->has_items ? "\n  ]" : "]");
 }
 
-static void write_value(Writer *writer, const char *before, Json *value)
+static void write_value(FleetJsonWriter *writer, const char *before, Json *value)
 {
     sink_text(writer->out, before);
-    sink_text(writer->out, json_compact(&writer->scratch, value));
+    sink_text(writer->out, json_compact(writer->scratch, value));
 }
 
-static void write_list(Writer *writer, const char *key, Json *list)
+static void write_list(FleetJsonWriter *writer, const char *key, Json *list)
 {
     begin_list(writer, key);
     JSON_EACH (item, list) {
@@ -52,65 +45,92 @@ static void write_list(Writer *writer, const char *key, Json *list)
     end_list(writer);
 }
 
-// Opens an object. `gpu` is NULL for a whole host.
-static void write_place(Writer *writer, Json *host, Json *gpu)
+// Opens an object.
+static void write_place(FleetJsonWriter *writer, Json *host, Json *device)
 {
     write_value(writer, "{\"host\":", JSON_AT(host, "name"));
-    write_value(writer,
-                ",\"device\":", gpu ? JSON_AT(writer->cohorts[JSON_UINT(gpu, "cohort")], "name") : NULL);
-    write_value(writer, ",\"deviceIndex\":", JSON_AT(gpu, "index"));
+    write_value(writer, ",\"device\":", JSON_AT(writer->cohorts[JSON_UINT(device, "cohort")], "name"));
+    write_value(writer, ",\"deviceIndex\":", JSON_AT(device, "index"));
 }
 
-static Json *host_of(const Writer *writer, Json *gpu)
+static Json *host_of(const FleetJsonWriter *writer, Json *device)
 {
-    return writer->hosts[JSON_UINT(gpu, "host")];
+    return writer->hosts[JSON_UINT(device, "host")];
 }
 
-// An object's members but the `skipped` ones, and its closing brace.
-static const char *rest_of_object(Arena *arena, Json *object, Names skipped)
+// Those of the keys that `object` has, each after a comma.
+static const char *members_text(Arena *arena, Json *object, const char *const *keys)
 {
     Names members = {0};
-    JSON_EACH_KEY (key, value, object)
-        if (!names_contain(skipped, key))
-            PUSH(arena, members, arena_printf(arena, ",\"%s\":%s", key, json_compact(arena, value)));
-    PUSH(arena, members, "}");
+    for (; *keys; keys++)
+        if (JSON_AT(object, *keys))
+            PUSH(arena, members,
+                 arena_printf(arena, ",\"%s\":%s", *keys, json_compact(arena, JSON_AT(object, *keys))));
     return join(arena, members, "");
 }
 
-static void write_findings(Writer *writer)
+#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static void write_finding(FleetJsonWriter *writer, Json *cause, Json *fact, Json *place, const char *shared)
 {
-    static const char *const PLACES[] = {"hosts", "gpus"};
-    Arena arena = {0};
-    begin_list(writer, "findings");
-    JSON_EACH (finding, JSON_AT(writer->audit, "findings")) {
-        arena_reset(&arena);
-        const char *rest = rest_of_object(&arena, finding, NAMES_OF(PLACES));
-        Json *gpus = JSON_AT(finding, "gpus");
-        JSON_EACH (number, OR_ELSE(gpus, JSON_AT(finding, "hosts"))) {
-            Json *gpu = gpus ? writer->gpus[yyjson_get_uint(number)] : NULL;
-            begin_item(writer);
-            write_place(writer, gpu ? host_of(writer, gpu) : writer->hosts[yyjson_get_uint(number)], gpu);
-            sink_text(writer->out, rest);
-        }
-    }
-    end_list(writer);
-    arena_release(&arena);
+    begin_item(writer);
+    write_value(writer, "{\"host\":", place_host_name(writer->hosts, place));
+    write_value(writer, ",\"device\":", JSON_AT(cause, "model"));
+    write_value(writer, ",\"deviceIndex\":", JSON_AT(place, "deviceIndex"));
+    write_value(writer, ",\"uuid\":", JSON_AT(place, "uuid"));
+    write_value(writer, ",\"pciAddress\":", JSON_AT(place, "pciAddress"));
+    sink_text(writer->out, shared);
+    write_value(writer, ",\"path\":", JSON_AT(fact, "path"));
+    write_value(writer, ",\"value\":", OR_ELSE(JSON_AT(place, "value"), JSON_AT(fact, "value")));
+    write_value(writer, ",\"expected\":", OR_ELSE(JSON_AT(place, "expected"), JSON_AT(fact, "expected")));
+    write_value(writer, ",\"detail\":", OR_ELSE(JSON_AT(place, "detail"), JSON_AT(fact, "detail")));
+    if (JSON_STRING(fact, "relation"))
+        write_value(writer, ",\"relation\":", JSON_AT(fact, "relation"));
+    sink_char(writer->out, '}');
 }
 
-static void write_results(Writer *writer)
+static void write_findings(FleetJsonWriter *writer, const char *key)
+{
+    Arena *arena = arena_child(writer->arena);
+    begin_list(writer, key);
+    JSON_EACH (cause, JSON_AT(writer->audit, key)) {
+        arena_reset(arena);
+        const char *shared = members_text(
+            arena, cause, KEYS("kind", "severity", "message", "model", "state", "reason", "until"));
+        JSON_EACH (fact, JSON_AT(cause, "facts"))
+            JSON_EACH (place, JSON_AT(fact, "places"))
+                write_finding(writer, cause, fact, place, shared);
+    }
+    end_list(writer);
+}
+
+static void write_causes(FleetJsonWriter *writer)
+{
+    begin_list(writer, "causes");
+    JSON_EACH (cause, JSON_AT(writer->audit, "findings")) {
+        begin_item(writer);
+        write_value(writer, "{\"kind\":", JSON_AT(cause, "kind"));
+        sink_text(writer->out, members_text(writer->scratch, cause,
+                                            KEYS("severity", "state", "headline", "hostList", "hostCount")));
+        sink_char(writer->out, '}');
+    }
+    end_list(writer);
+}
+
+static void write_results(FleetJsonWriter *writer)
 {
     Json **results = index_items(writer->arena, JSON_AT(writer->audit, "results"));
     Names unmet = {0};
     JSON_EACH (entry, JSON_AT(writer->audit, "unmet")) {
-        arena_reset(&writer->scratch);
-        PUSH(writer->arena, unmet, arena_strdup(writer->arena, json_compact(&writer->scratch, entry)));
+        arena_reset(writer->scratch);
+        PUSH(writer->arena, unmet, arena_strdup(writer->arena, json_compact(writer->scratch, entry)));
     }
     begin_list(writer, "results");
-    JSON_EACH (gpu, JSON_AT(writer->audit, "gpus"))
-        JSON_EACH (number, JSON_AT(gpu, "results")) {
+    JSON_EACH (device, JSON_AT(writer->audit, "devices"))
+        JSON_EACH (number, JSON_AT(device, "results")) {
             Json *result = results[yyjson_get_uint(number)];
             begin_item(writer);
-            write_place(writer, host_of(writer, gpu), gpu);
+            write_place(writer, host_of(writer, device), device);
             write_value(writer, ",\"profile\":", JSON_AT(result, "profile"));
             write_value(writer, ",\"verdict\":", JSON_AT(result, "verdict"));
             sink_text(writer->out, ",\"unmet\":[");
@@ -124,22 +144,22 @@ static void write_results(Writer *writer)
     end_list(writer);
 }
 
-static void write_drift(Writer *writer, Json *drift)
+static void write_drift(FleetJsonWriter *writer, Json *drift)
 {
     sink_text(writer->out, ",\n  \"drift\": {");
     JSON_EACH_KEY (key, list, drift)
         if (!equals(key, "groups"))
-            sink_printf(writer->out, "\"%s\":%s,", key, json_compact(&writer->scratch, list));
+            sink_printf(writer->out, "\"%s\":%s,", key, json_compact(writer->scratch, list));
     sink_text(writer->out, "\"groups\":[");
     writer->has_items = false;
     JSON_EACH (group, JSON_AT(drift, "groups")) {
         begin_item(writer);
         write_value(writer, "{\"changes\":", JSON_AT(group, "changes"));
         const char *separator = ",\"devices\":[";
-        JSON_EACH (number, JSON_AT(group, "gpus")) {
-            Json *gpu = writer->gpus[yyjson_get_uint(number)];
+        JSON_EACH (number, JSON_AT(group, "devices")) {
+            Json *device = writer->devices[yyjson_get_uint(number)];
             sink_text(writer->out, separator);
-            write_place(writer, host_of(writer, gpu), gpu);
+            write_place(writer, host_of(writer, device), device);
             separator = "},";
         }
         sink_text(writer->out, "}]}");
@@ -150,25 +170,34 @@ static void write_drift(Writer *writer, Json *drift)
 
 void render_fleet_json(Printer *printer, Json *audit)
 {
-    Json *hosts = JSON_AT(audit, "hosts"), *gpus = JSON_AT(audit, "gpus");
-    Writer writer = {printer->out,
-                     printer->arena,
-                     .audit = audit,
-                     .hosts = index_items(printer->arena, hosts),
-                     .gpus = index_items(printer->arena, gpus),
-                     .cohorts = index_items(printer->arena, JSON_AT(audit, "cohorts"))};
+    Json *hosts = JSON_AT(audit, "hosts"), *devices = JSON_AT(audit, "devices");
+    FleetJsonWriter writer = {printer->out,
+                              printer->arena,
+                              arena_child(printer->arena),
+                              .audit = audit,
+                              .hosts = index_items(printer->arena, hosts),
+                              .devices = index_items(printer->arena, devices),
+                              .cohorts = index_items(printer->arena, JSON_AT(audit, "cohorts"))};
     sink_printf(writer.out, "{\n  \"hosts\": %zu,\n  \"devices\": %zu", yyjson_arr_size(hosts),
-                yyjson_arr_size(gpus));
+                yyjson_arr_size(devices));
+    for (const char *const *key = KEYS("verdict", "failOn", "newestReport", "oldestReport", "stale"); *key;
+         key++)
+        write_value(&writer, arena_printf(writer.arena, ",\n  \"%s\": ", *key), JSON_AT(audit, *key));
     write_value(&writer, ",\n  \"inventory\": ", JSON_AT(audit, "inventory"));
     write_list(&writer, "cohorts", JSON_AT(audit, "cohorts"));
-    write_findings(&writer);
+    write_causes(&writer);
+    write_findings(&writer, "findings");
+    write_findings(&writer, "accepted");
+    if (JSON_AT(audit, "drift"))
+        write_findings(&writer, "resolved");
+    if (JSON_AT(audit, "policy"))
+        write_value(&writer, ",\n  \"policy\": ", JSON_AT(audit, "policy"));
     write_list(&writer, "compliance", JSON_AT(audit, "compliance"));
     write_results(&writer);
     if (JSON_AT(audit, "drift"))
         write_drift(&writer, JSON_AT(audit, "drift"));
     write_list(&writer, "machines", hosts);
-    write_list(&writer, "superseded", JSON_AT(audit, "superseded"));
-    write_list(&writer, "skipped", JSON_AT(audit, "skipped"));
+    for (const char *const *key = KEYS("namesakes", "superseded", "skipped", "passedOver"); *key; key++)
+        write_list(&writer, *key, JSON_AT(audit, *key));
     sink_text(writer.out, "\n}\n");
-    arena_release(&writer.scratch);
 }

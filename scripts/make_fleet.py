@@ -105,6 +105,7 @@ class Host:
     links: list[Json]
     captured_at: datetime
     problems: list[Json] = field(default_factory=list)
+    dead_cards: list[Json] = field(default_factory=list)
 
     def edit(self, path: Sequence[str | int], new: Json) -> None:
         """Changes the last device, which is where faults go."""
@@ -123,7 +124,7 @@ class Host:
         ]
         return self.frame | {
             "capturedAt": self.captured_at.strftime("%Y-%m-%dT%H:%M:%SZ"),
-            "host": self.frame["host"] | {"name": self.name, "pciGpus": cards},
+            "host": self.frame["host"] | {"name": self.name, "pciGpus": cards + self.dead_cards},
             "devices": self.devices,
             "problems": self.problems,
         }
@@ -258,10 +259,31 @@ def old_report(host: Host) -> list[Finding]:
     return host.finding("old-report", "capturedAt")
 
 
+def wrong_clock(host: Host) -> list[Finding]:
+    host.captured_at += timedelta(days=3650)
+    return host.finding("wrong-clock", "capturedAt")
+
+
+def broken_card(host: Host) -> list[Finding]:
+    address = host.devices.pop()["summary"]["pciAddress"]
+    host.dead_cards = [{"address": address, "link": host.links.pop(), "devices": []}]
+    host.problems = [
+        error("card-driver-failed", f"Vulkan cannot see the GPU at {address}.") | {"where": address}
+    ]
+    return host.finding("fewer-gpus" if host.devices else "no-device", "devices")
+
+
+def odd_card(host: Host) -> list[Finding]:
+    if len(host.devices) < 2:
+        return []
+    host.edit(("summary", "name"), "A spare card")
+    return host.card_finding("odd-card", "summary.name")
+
+
 FAULTS: list[Fault] = [
     *(fewer_compute_units, less_memory, missing_extension, missing_feature, missing_tosa_profile),
     *(narrow_link, low_bandwidth, rare_driver, lost_gpu, software_only, no_device, report_error),
-    *(unreachable, failed_probe, old_report),
+    *(unreachable, failed_probe, old_report, wrong_clock, broken_card, odd_card),
 ]
 
 

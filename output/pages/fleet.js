@@ -1,63 +1,48 @@
 // The fleet page: what is wrong, what is there, who passes, and what changed.
-/* global audit, element, badge, table, masthead, plural, lazyDetails, realGpus, driverOf, gpuName, spelled, pathLabel,
-   stackedBar, growingList, section, countText, hostsSection, hostsButton, searchSection, cohortsSection */
+/* global audit, element, badge, table, masthead, plural, lazyDetails, realGpus, driverOf, gpuName, pathLabel,
+   stackedBar, growingList, section, countText, hostsSection, hostsButton, searchSection, cohortsSection,
+   readDocument, tableRow, someNames, valueCell, findingsSection, policySection */
 "use strict";
 
-const NAMES_SHOWN = 3;
-const tableRow = (cells) => element("tr", cells.map((cell) => element("td", [cell])));
 const sumOf = (items, countOf) => items.reduce((sum, item) => sum + countOf(item), 0);
 
-function someNames(items, nameOf) {
-  const rest = items.length - NAMES_SHOWN;
-  return items.slice(0, NAMES_SHOWN).map(nameOf).join(", ") + (rest > 0 ? ` and ${countText(rest)} more` : "");
+// Counted from when the page is read, which may be long after it was written.
+function ageText(date) {
+  const minutes = Math.max(Date.now() - Date.parse(date), 0) / 60000;
+  const units = [["year", 525600], ["month", 43200], ["day", 1440], ["hour", 60], ["minute", 1]];
+  const [name, size] = units.find(([, length]) => minutes >= length * 2) || units.pop();
+  return plural(Math.floor(minutes / size), name);
 }
 
-function valueCell(path, value, tone = "") {
-  const text = spelled(path, value);
-  return element(`span.mono.value.${tone}`, { title: text }, text);
+function verdictNotice() {
+  const [verdict, ...reasons] = readDocument("notes").verdict.split(", ");
+  const ages = audit.newestReport && [...new Set([audit.newestReport, audit.oldestReport].map(ageText))].join(" to ");
+  const tone = audit.verdict === "fail" ? "bad" : audit.verdict === "pass" && !audit.stale ? "good" : "warning";
+  return element(`p.notice.fleet-verdict.${tone}`, element("strong", verdict), reasons.join(", "), ". ",
+    element(audit.stale ? "b" : "span.muted",
+      ages ? `${audit.stale ? "Out of date: the" : "The"} reports are ${ages} old.` : "The reports' age is unknown."));
 }
 
 function tiles() {
   const tile = (id, count, label, tone = "") =>
     element("a.card.tile", { href: `#${id}` }, element(`b.${tone}`, countText(count)), element("span.muted", label));
-  const findings = sumOf(audit.findings, (finding) => finding.count);
   const affected = audit.hosts.filter((host) => host.findings.length).length;
   const passing = audit.hosts.filter((host) => host.verdict === "pass").length;
-  const gpus = realGpus(audit.gpus);
+  const models = new Set(audit.devices.filter((device) => device.isGpu !== false).map((gpu) => gpu.cohort.name));
   return element("div.tiles",
-    tile("findings", findings, findings ? `findings on ${plural(affected, "host")}` : "findings", findings ? "bad" : "good"),
+    tile("findings", affected, affected === 1 ? "host with findings" : "hosts with findings", affected ? "bad" : "good"),
     tile("hosts", audit.hosts.length, "hosts"),
-    tile("inventory", gpus.length, `GPUs of ${plural(new Set(gpus.map((gpu) => gpu.cohort.name)).size, "model")}`),
+    tile("inventory", sumOf(audit.hosts, (host) => host.gpus), `GPUs of ${plural(models.size, "model")}`),
     audit.compliance && tile("requirements", passing, "hosts pass", passing < audit.hosts.length ? "warning" : "good"),
-    audit.drift && tile("drift", new Set(audit.drift.groups.flatMap((group) => group.gpus)).size, "GPUs changed"),
+    audit.drift && tile("drift", new Set(audit.drift.groups.flatMap((group) => group.devices)).size, "GPUs changed"),
     audit.skipped.length > 0 && tile("files", audit.skipped.length, "files skipped", "warning"));
-}
-
-function findingRow(finding) {
-  const { path, expected } = finding;
-  const where = finding.gpus ? someNames(finding.gpus, gpuName) : someNames(finding.hosts, (host) => host.name);
-  return tableRow([
-    badge(finding.severity, finding.tone),
-    [element("div.strong", finding.message), element("div.muted", [finding.model, finding.detail].filter(Boolean).join(" · "))],
-    hostsButton(where, finding.message, () => finding.hosts),
-    pathLabel(path),
-    valueCell(path, finding.value, finding.tone),
-    (expected !== null || path.includes(".")) && valueCell(path, expected),
-  ]);
-}
-
-function findingsSection() {
-  const headings = ["", "Finding", "Where", "Path", "Its value", "Its peers'"];
-  return section("findings", "Findings", audit.findings.length
-    ? element("div.card.flush", growingList(table(headings, []), audit.findings, findingRow, 15, "row"))
-    : element("p.notice.good", "None: every machine is like its peers."));
 }
 
 // `nameOf` takes an entry of the inventory, and a cohort likewise.
 function chart(title, entries, nameOf) {
   const bar = (entry) => {
     const name = nameOf(entry) || "unknown";
-    const findHosts = () => audit.gpus.filter((gpu) => nameOf(gpu.cohort) === nameOf(entry)).map((gpu) => gpu.host);
+    const findHosts = () => audit.devices.filter((gpu) => nameOf(gpu.cohort) === nameOf(entry)).map((gpu) => gpu.host);
     return element("div.chart-row", hostsButton(name, name, findHosts), element("span", countText(entry.devices)),
       stackedBar([[entry.devices, "accent"]], entries[0].devices));
   };
@@ -73,29 +58,29 @@ function inventorySection() {
 
 function profileCard(profile, index) {
   const total = audit.hosts.length;
-  const row = ({ path, relation, required, hosts, unknownHosts }) => {
+  const row = ({ path, relation, required, hosts, unknownHosts, alone }) => {
     const isBlocked = (gpu) => audit.results[gpu.results[index]].unmet.some((number) => audit.unmet[number].path === path);
-    const findHosts = () => audit.hosts.filter((host) => host.verdict !== "pass" && realGpus(host.gpus).some(isBlocked));
+    const findHosts = () => audit.hosts.filter((host) => host.verdict !== "pass" && realGpus(host.devices).some(isBlocked));
     const counts = [hosts > 0 && plural(hosts, "host"), unknownHosts > 0 && `${countText(unknownHosts)} unknown`];
-    return tableRow([pathLabel(path), /^(instance\.)?extensions\./.test(path) || required === true ? "" : [`${relation || ""} `, valueCell(path, required)],
+    return tableRow([pathLabel(path), /^(instance\.)?extensions\./.test(path) || required === true || relation === "to hold" ? "" : [`${relation || ""} `, valueCell(path, required)],
       stackedBar([[hosts, "bad"], [unknownHosts, "warning"]], total),
-      hostsButton(counts.filter(Boolean).join(", "), `unmet: ${path.split(".").pop()}`, findHosts)]);
+      hostsButton(counts.filter(Boolean).join(", "), `unmet: ${path.split(".").pop()}`, findHosts), countText(alone)]);
   };
   const summary = element("span.answer", element("b", profile.profile),
     stackedBar([[profile.pass, "good"], [profile.unknown, "warning"], [profile.fail, "bad"]], total),
     element("span.tally", element("b", `${countText(profile.pass)} pass`), ` · ${countText(profile.fail)} fail · ${countText(profile.unknown)} unknown`));
   const contents = () => [
     profile.blockers.length
-      ? growingList(table(["Unmet requirement", "Required", "", "Holds back"], []), profile.blockers, row, 8, "requirement")
+      ? growingList(table(["Unmet requirement", "Required", "", "Holds back", "Alone"], []), profile.blockers, row, 8, "requirement")
       : element("p.muted", "No GPU is held back by a requirement."),
     profile.withoutGpu > 0 && element("p", hostsButton(plural(profile.withoutGpu, "host"), "no GPU",
-      () => audit.hosts.filter((host) => !host.gpuCount)), " with no GPU in the report"),
+      () => audit.hosts.filter((host) => !host.gpus)), " with no GPU in the report"),
   ];
   return lazyDetails(summary, contents, index === 0);
 }
 
 function driftGroup(group, index) {
-  const gpus = group.gpus.map((number) => audit.gpus[number]);
+  const gpus = group.devices.map((number) => audit.devices[number]);
   const count = (effect) => group.changes.filter((change) => change.effect === effect).length;
   const row = ({ effect, path, before, after, lost, gained }) => tableRow([badge(effect, { loss: "bad", gain: "good" }[effect]),
     pathLabel(path), valueCell(path, lost || before), valueCell(path, gained || after)]);
@@ -122,15 +107,19 @@ function driftSection(drift) {
 
 function filesSection() {
   const rows = [...audit.skipped.map(({ reason }) => [badge("skipped", "warning"), reason]),
-    ...audit.superseded.map(({ file, by, host }) => [badge("superseded"), `${file}: the report of ${host} that counts is ${by}`])];
-  return rows.length > 0 && section("files", "Files left out",
+    ...audit.superseded.map(({ file, by, host }) => [badge("superseded"), `${file}: the report of ${host} that counts is ${by}`]),
+    ...audit.namesakes.map(({ name, hosts }) => [badge("namesakes", "accent"),
+      `${countText(hosts.length)} reports go by ${name}, and count as different hosts: ${someNames(hosts, String)}`]),
+    ...audit.passedOver.map((file) => [badge("passed over"), `${file} is no report`])];
+  return rows.length > 0 && section("files", "Files",
     element("div.card.flush", growingList(table(["", "Why"], []), rows, tableRow, 10, "file")));
 }
 
 function drawPage() {
-  const hasGpus = audit.gpus.length > 0;
+  const hasGpus = audit.devices.length > 0;
   const sections = [
     ["Findings", findingsSection()],
+    ["Policy", audit.policy && policySection()],
     ["Inventory", hasGpus && inventorySection()],
     ["Requirements", audit.compliance && section("requirements", "Requirements", element("div.card.flush", audit.compliance.map(profileCard)))],
     ["Drift", audit.drift && driftSection(audit.drift)],
@@ -139,9 +128,9 @@ function drawPage() {
     ["Search", hasGpus && searchSection()],
     ["Files", filesSection()],
   ].filter(([, node]) => node);
-  const newest = audit.hosts.reduce((latest, { capturedAt }) => (capturedAt > latest ? String(capturedAt) : latest), "");
   document.body.append(
-    masthead("GPU fleet", [plural(audit.cohorts.length, "cohort"), newest && `newest report ${newest.slice(0, 16).replace("T", " ")} UTC`]),
+    masthead("GPU fleet", [plural(audit.cohorts.length, "cohort"), audit.newestReport && `newest report ${audit.newestReport.slice(0, 16).replace("T", " ")} UTC`]),
+    verdictNotice(),
     tiles(),
     element("nav.toolbar", sections.map(([title, node]) => element("a", { href: `#${node.id}` }, title))),
     element("main", sections.map(([, node]) => node)));

@@ -1,33 +1,53 @@
 // The fleet page's data, with numbers turned into references, and the pieces that its sections share.
 /* global readDocument, element, plural, bytesText, valueText, breakable */
-/* exported audit, realGpus, driverOf, gpuName, spelled, pathLabel, stackedBar, growingList, section, countText */
+/* exported audit, realGpus, driverOf, gpuName, spelled, pathLabel, stackedBar, growingList, section, countText,
+   TONES, tableRow, someNames, valueCell */
 "use strict";
 
 const audit = readDocument();
-const SEVERITIES = ["error", "warning", "note"];
+const NAMES_SHOWN = 3;
+const TONES = { error: "bad", warning: "warning", note: "accent" };
 
-audit.cohorts.forEach((cohort) => (cohort.gpus = []));
-audit.hosts.forEach((host, number) => Object.assign(host, { number, gpus: [], findings: [] }));
-for (const gpu of audit.gpus) {
-  gpu.host = audit.hosts[gpu.host];
-  gpu.cohort = audit.cohorts[gpu.cohort];
-  gpu.host.gpus.push(gpu);
-  gpu.cohort.gpus.push(gpu);
+audit.cohorts.forEach((cohort) => (cohort.devices = []));
+audit.hosts.forEach((host, number) => Object.assign(host, { number, devices: [], findings: [], accepted: [], resolved: [] }));
+for (const device of audit.devices) {
+  device.host = audit.hosts[device.host];
+  device.cohort = audit.cohorts[device.cohort];
+  device.host.devices.push(device);
+  device.cohort.devices.push(device);
 }
-for (const finding of audit.findings) {
-  finding.gpus = finding.gpus && finding.gpus.map((number) => audit.gpus[number]);
-  const hosts = finding.gpus ? finding.gpus.map((gpu) => gpu.host) : finding.hosts.map((number) => audit.hosts[number]);
-  finding.count = hosts.length;
-  finding.hosts = [...new Set(hosts)];
-  finding.rank = SEVERITIES.indexOf(finding.severity);
-  finding.tone = ["bad", "warning", ""][finding.rank];
-  finding.hosts.forEach((host) => host.findings.push(finding));
+// Each host gets its own { cause, fact, place }s, and each cause its hosts.
+for (const list of ["findings", "accepted", "resolved"]) {
+  for (const cause of audit[list]) {
+    const hosts = new Set();
+    for (const fact of cause.facts) {
+      for (const place of fact.places.filter(({ host }) => host !== undefined)) {
+        hosts.add(audit.hosts[place.host]);
+        audit.hosts[place.host][list].push({ cause, fact, place });
+      }
+    }
+    Object.assign(cause, { hosts: [...hosts], tone: list === "findings" ? TONES[cause.severity] : "" });
+  }
 }
 
-// Software renderers count only in a fleet that has nothing else.
-function realGpus(gpus) {
-  const real = gpus.filter((gpu) => !gpu.cohort.software);
-  return real.length ? real : gpus;
+// One device for each GPU. Software renderers count only where there is nothing else.
+function realGpus(devices) {
+  const real = devices.filter((device) => device.isGpu !== false);
+  return real.length ? real : devices;
+}
+
+function tableRow(cells) {
+  return element("tr", cells.map((cell) => element("td", [cell])));
+}
+
+function someNames(items, nameOf) {
+  const rest = items.length - NAMES_SHOWN;
+  return items.slice(0, NAMES_SHOWN).map(nameOf).join(", ") + (rest > 0 ? ` and ${countText(rest)} more` : "");
+}
+
+function valueCell(path, value, tone = "") {
+  const text = spelled(path, value);
+  return element(`span.mono.value.${tone}`, { title: text }, text);
 }
 
 function driverOf(entry) {
@@ -35,7 +55,7 @@ function driverOf(entry) {
 }
 
 function gpuName(gpu) {
-  return gpu.host.gpus.length > 1 ? `${gpu.host.name}:${gpu.index}` : gpu.host.name;
+  return gpu.host.devices.length > 1 ? `${gpu.host.name}:${gpu.index}` : gpu.host.name;
 }
 
 function countText(count) {
@@ -47,7 +67,8 @@ function spelled(path, value) {
   if (value == null) return "absent";
   if (typeof value === "object" || typeof value === "string") return valueText(value);
   if (path.endsWith("Bytes")) return bytesText(value);
-  if (path.endsWith("BytesPerSecond")) return `${bytesText(value)}/s`;
+  if (path.endsWith("BytesPerSecond")) return `${(Number(value) / 1e9).toFixed(1)} GB/s`;
+  if (path.endsWith("OperationsPerSecond")) return `${(Number(value) / 1e12).toFixed(1)} TFLOP/s`;
   return path.startsWith("extensions.") && value !== true ? `revision ${value}` : valueText(value);
 }
 

@@ -1,6 +1,7 @@
 // The table of hosts, which sorts and filters, and to which every other section can send its hosts.
-/* global audit, element, badge, table, plural, bytesText, realGpus, driverOf, spelled, pathLabel, section, countText */
-/* exported hostsSection, hostsButton, verdictBadge */
+/* global audit, element, badge, table, plural, bytesText, realGpus, driverOf, spelled, pathLabel, section, countText,
+   TONES */
+/* exported hostsSection, hostsButton, showHosts */
 "use strict";
 
 const HOSTS_PER_PAGE = 20;
@@ -16,27 +17,26 @@ function verdictBadge(verdict) {
 }
 
 function describeHost(host) {
-  const gpus = realGpus(host.gpus);
+  const gpus = realGpus(host.devices);
   const distinct = (textOf) => [...new Set(gpus.map(textOf))].join(", ");
-  host.gpuCount = gpus.filter((gpu) => !gpu.cohort.software).length;
   host.models = distinct((gpu) => gpu.cohort.name || "unknown");
   host.drivers = distinct((gpu) => driverOf(gpu.cohort));
   host.memory = gpus.reduce((sum, gpu) => sum + Number(gpu.vramBytes || 0), 0);
-  host.words = [host.name, host.models, host.drivers, host.os].join(" ").toLowerCase();
+  host.words = [host.name, host.models, host.drivers, host.os, host.model].join(" ").toLowerCase();
 }
 
 function findingsCell(host) {
-  const [worst] = host.findings;
-  const others = host.findings.length - 1;
-  return worst ? [badge(worst.kind, worst.tone), others > 0 && element("span.muted", ` +${others}`)] : "";
+  const [worst, ...others] = new Set(host.findings.map(({ cause }) => cause));
+  if (!worst) return host.accepted.length ? badge("accepted") : "";
+  return [badge(worst.kind, worst.tone), others.length > 0 && element("span.muted", ` +${others.length}`)];
 }
 
 // `key` is what the column sorts by.
 const HOST_COLUMNS = [
   { title: "Host", key: (host) => host.number, cell: (host) => element("button.link", host.name) },
-  { title: "Findings", key: (host) => (host.findings.length ? host.findings[0].rank : 3), cell: findingsCell },
+  { title: "Findings", key: (host) => [...Object.keys(TONES), null].indexOf(host.severity), cell: findingsCell },
   audit.compliance && { title: "Verdict", key: (host) => host.verdict, cell: (host) => verdictBadge(host.verdict) },
-  { title: "GPUs", key: (host) => host.gpuCount, cell: (host) => host.gpuCount },
+  { title: "GPUs", key: (host) => host.gpus, cell: (host) => host.gpus },
   { title: "Model", key: (host) => host.models, cell: (host) => host.models },
   { title: "Driver", key: (host) => host.drivers, cell: (host) => host.drivers },
   { title: "Memory", key: (host) => host.memory, cell: (host) => (host.memory ? bytesText(host.memory) : "") },
@@ -65,12 +65,16 @@ function resultLine(result) {
 function hostDetails(host) {
   const gpuRow = (gpu) => [gpu.index, gpu.cohort.name, driverOf(gpu.cohort), gpu.vramBytes ? bytesText(gpu.vramBytes) : "",
     (gpu.results || []).map((number) => resultLine(audit.results[number]))];
-  const findingLine = (finding) => element("p", badge(finding.kind, finding.tone), " ", pathLabel(finding.path),
-    ` ${spelled(finding.path, finding.value)}`, finding.detail && element("span.muted", ` (${finding.detail})`));
+  const findingLine = ({ cause, fact, place }) => {
+    const { path, value, detail, deviceIndex, pciAddress, uuid } = { ...fact, ...place };
+    const where = [deviceIndex !== undefined && `device ${deviceIndex}`, pciAddress, uuid, detail, cause.reason && `accepted: ${cause.reason}`];
+    return element("p", badge(cause.kind, cause.tone), " ", pathLabel(path), ` ${spelled(path, value)} `,
+      element("span.muted", where.filter(Boolean).join(" · ")));
+  };
   return [
-    element("p.muted", [host.os, host.file].filter(Boolean).join(" · ")),
-    host.findings.slice(0, 50).map(findingLine),
-    host.gpus.length > 0 && table(["Device", "Model", "Driver", "Memory", ""], host.gpus.map(gpuRow)),
+    element("p.muted", [host.model, host.os, host.file].filter(Boolean).join(" · ")),
+    [...host.findings, ...host.accepted].slice(0, 50).map(findingLine),
+    host.devices.length > 0 && table(["Device", "Model", "Driver", "Memory", ""], host.devices.map(gpuRow)),
   ];
 }
 
@@ -125,15 +129,16 @@ function updateHosts(changes) {
     element("tbody", page.map((host) => hostRow(host, hosts.length === 1))))), pager(hosts.length)));
 }
 
-// A button that narrows the table to what `findHosts` gives, under a `label`.
+// Narrows the table to these hosts, under a `label`.
+function showHosts(label, hosts) {
+  const holder = document.getElementById("hosts");
+  holder.querySelector("form").reset();
+  updateHosts({ text: "", status: "all", chosen: { label, hosts: [...new Set(hosts)] } });
+  holder.scrollIntoView();
+}
+
 function hostsButton(text, label, findHosts) {
-  const show = () => {
-    const holder = document.getElementById("hosts");
-    holder.querySelector("form").reset();
-    updateHosts({ text: "", status: "all", chosen: { label, hosts: [...new Set(findHosts())] } });
-    holder.scrollIntoView();
-  };
-  return element("button.link", { onclick: show }, [text]);
+  return element("button.link", { onclick: () => showHosts(label, findHosts()) }, [text]);
 }
 
 function hostsSection() {

@@ -1,4 +1,6 @@
 // `capsdump fleet`.
+#include <time.h>
+
 #include "api/command.h"
 #include "fleet/audit/fleet.h"
 #include "fleet_output.h"
@@ -10,49 +12,92 @@ static bool has_requirements(const Options *options)
     return options->against.count || options->requirements.count;
 }
 
-static bool check_options(Arena *arena, const Options *options, Error *error)
+// The other formats describe the fleet, and look for no findings.
+static bool wants_findings(const Options *options)
 {
-    if (options->baselines.count && (wants_rows(options) || options->format == FORMAT_PROFILE))
-        return fail(error, "--baseline goes with text, --json or --html");
-    if (has_requirements(options) && options->format == FORMAT_PROFILE)
-        return fail(error, "--against and --require cannot go with --format profile");
+    return !wants_rows(options) && options->format != FORMAT_PROFILE && options->format != FORMAT_POLICY;
+}
+
+static bool check_options(const Options *options, Error *error)
+{
+    const char *for_findings = options->baselines.count ? "baseline"
+                               : options->policy        ? "policy"
+                               : options->fail_on       ? "fail-on"
+                                                        : NULL;
+    if (for_findings && !wants_findings(options))
+        return fail(error, "--%s goes with a format that shows findings, not with %s", for_findings,
+                    format_name(options->format));
+    if (has_requirements(options) && !wants_findings(options) && !wants_rows(options))
+        return fail(error, "--against and --require cannot go with --format %s",
+                    format_name(options->format));
     if (options->profiles.count && !options->against.count)
         return fail(error, "--profile names a profile in the files of --against");
-    if (options->every_device && !has_requirements(options))
-        return fail(error, "--every-device goes with --against or --require");
-    // A misspelt column should not wait for the whole fleet to be read.
-    return columns_resolve(arena, options->columns, NULL, &(Columns){0}, error);
+    if (options->every_device && !has_requirements(options) && !options->policy)
+        return fail(error, "--every-device goes with --against, --require or --policy");
+    return !options->fail_on || finding_severity_named(options->fail_on) ||
+           fail(error, "--fail-on takes error, warning or note, not `%s`", options->fail_on);
+}
+
+static bool make_request(Run *run, FleetRequest *request)
+{
+    const Options *options = run->options;
+    *request =
+        (FleetRequest){run->arguments,
+                       options->baselines,
+                       .fail_on = options->fail_on ? finding_severity_named(options->fail_on) : FINDING_NOTE,
+                       .every_device = options->every_device,
+                       .now = time(NULL),
+                       .progress = options->progress};
+    RequirementSources sources = {options->against, options->profiles, options->requirements};
+    add_input_files(run, options->against);
+    add_input_files(run, host_names(&options->policy, options->policy != NULL));
+    return (!has_requirements(options) ||
+            load_requirements(run->arena, sources, &request->profiles, run->error)) &&
+           (!options->policy ||
+            load_policy(run->arena, options->policy, request->now, &request->policy, run->error));
+}
+
+// Rows need only what their columns and requirements name, which is much faster to read.
+static unsigned sections_needed(const Options *options, Columns columns, Profiles profiles)
+{
+    unsigned reads = wants_rows(options) ? READS_SUMMARY : READS_ALL;
+    if (columns.lookups.count || profiles.count) // for the API version
+        reads |= READS_PROPERTIES;
+    FOR_EACH (lookup, columns.lookups)
+        reads |= lookup_footprint(*lookup).reads;
+    FOR_EACH (profile, profiles)
+        reads |= profile_footprint(profile).reads;
+    return reads;
 }
 
 static Json *answer(Run *run, Fleet *fleet)
 {
     const Options *options = run->options;
-    if (!wants_rows(options) && options->format != FORMAT_PROFILE)
+    if (!wants_findings(options) || options->format == FORMAT_HOSTS) {
+        Names omissions = fleet_omissions(fleet);
+        FOR_EACH (omission, omissions)
+            tell_user(run->arena, options, *omission);
+    }
+    if (wants_findings(options))
         return fleet_audit(fleet, options->format == FORMAT_HTML);
-    Names omissions = fleet_omissions(fleet);
-    FOR_EACH (omission, omissions)
-        tell_user(run->arena, options, *omission);
-    return wants_rows(options) ? fleet_rows(fleet, options->columns, run->error)
-                               : fleet_common_ground(fleet, run->error);
+    if (wants_rows(options))
+        return fleet_rows(fleet, options->columns, run->error);
+    return options->format == FORMAT_POLICY ? fleet_starting_policy(fleet)
+                                            : fleet_common_ground(fleet, run->error);
 }
 
 static bool run_audit(Run *run)
 {
-    const Options *options = run->options;
-    FleetRequest request = {run->arguments, options->baselines, .every_device = options->every_device,
-                            .progress = options->progress};
-    RequirementSources sources = {options->against, options->profiles, options->requirements};
-    if (!check_options(run->arena, options, run->error) ||
-        (has_requirements(options) && !load_requirements(run->arena, sources, &request.profiles, run->error)))
+    FleetRequest request;
+    Columns columns = {0}; // a misspelt one should not wait for the whole fleet to be read
+    if (!check_options(run->options, run->error) || !make_request(run, &request) ||
+        !columns_resolve(run->arena, run->options->columns, NULL, &columns, run->error))
         return false;
-    add_input_files(run, run->arguments);
-    add_input_files(run, options->against);
-    add_input_files(run, options->baselines);
-
-    bool summaries_only = wants_rows(options) && !options->columns.count && !has_requirements(options);
-    Fleet *fleet = fleet_load(run->arena, &request, summaries_only, run->error);
+    Fleet *fleet = fleet_load(run->arena, &request, sections_needed(run->options, columns, request.profiles),
+                              run->error);
     if (!fleet || !(run->document = answer(run, fleet)))
         return false;
+    add_input_files(run, fleet_files(fleet));
     run->status = verdict_status(fleet_verdict(fleet));
     return true;
 }
@@ -71,6 +116,10 @@ capsdump_status capsdump_audit(const char *const *paths, size_t path_count, cons
             [FORMAT_PROFILE] = render_json,
             [FORMAT_CSV] = render_csv,
             [FORMAT_NDJSON] = render_ndjson,
+            [FORMAT_PROMETHEUS] = render_fleet_metrics,
+            [FORMAT_POLICY] = render_json,
+            [FORMAT_JUNIT] = render_fleet_junit,
+            [FORMAT_HOSTS] = render_fleet_hosts,
         },
     };
     return run_command(&AUDIT, &(Run){.options = options, .arguments = host_names(paths, path_count)},

@@ -44,8 +44,14 @@ class Fleet:
     def device(self, host, index=0):
         return self.reports[host]["devices"][index]
 
+    def move(self, name, place):
+        """Saves a report under another name, which may have folders."""
+        self.reports[place] = self.reports.pop(name)
+        return self.reports[place]
+
     def write(self):
         for name, report in self.reports.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / f"{name}.json").write_text(json.dumps(report))
         return self.folder
 
@@ -55,6 +61,10 @@ class Fleet:
     def audit(self, *arguments, status=None):
         return self.run("--json", *arguments, status=status).json
 
+    def found(self, *arguments):
+        """The kind and the host of each finding."""
+        return [(finding["kind"], finding["host"]) for finding in self.audit(*arguments)["findings"]]
+
     def findings(self):
         keys = ("kind", "host", "deviceIndex", "path", "value", "expected")
         return [tuple(finding[key] for key in keys) for finding in self.audit()["findings"]]
@@ -62,8 +72,21 @@ class Fleet:
 
 @pytest.fixture
 def new_fleet(generator, real_reports, tmp_path, capsdump):
-    models = generator.find_models(real_reports, generator.Plan(size="light"))
-    return lambda name: Fleet(generator, models, tmp_path / name, capsdump)
+    def make(name, size="light"):
+        return Fleet(
+            generator,
+            generator.find_models(real_reports, generator.Plan(size=size)),
+            tmp_path / name,
+            capsdump,
+        )
+
+    return make
+
+
+@pytest.fixture
+def rack(new_fleet):
+    """A fleet of small reports, for tests that need many GPUs and few capabilities."""
+    return new_fleet("rack", "bare")
 
 
 @pytest.fixture

@@ -45,6 +45,30 @@ def test_requirements_are_ranked_by_the_machines_that_they_block(fleet, tmp_path
     assert "VP_TEST_next: 2 of 9 hosts pass, 7 fail, 0 unknown" in fleet.run("--against", profile).stdout
 
 
+def test_requirements_say_how_many_hosts_they_hold_back_alone(fleet):
+    reports = fleet.add(6, gpus=2)
+    for number, report in enumerate(reports):
+        for device in report["devices"][: 1 if number == 5 else 2]:
+            device["features"]["VkPhysicalDeviceFeatures"] |= {"wideLines": False, "largePoints": number >= 3}
+    for arguments, counts in (([], [(5, 2), (3, 0)]), (["--every-device"], [(6, 3), (3, 0)])):
+        [summary] = fleet.audit("--require", "wideLines", "--require", "largePoints", *arguments)[
+            "compliance"
+        ]
+        assert [(blocker["hosts"], blocker["alone"]) for blocker in summary["blockers"]] == counts
+
+
+def test_a_requirement_of_real_reports_that_is_blamed_for_much_and_holds_back_little(capsdump, population):
+    paths = sorted(population.glob("*.json"))[::8]
+    audit = capsdump(
+        "fleet", *paths, "--require", "dynamicRendering", "--require", "apiVersion>=1.3", "--json"
+    ).json
+    [both] = audit["compliance"]
+    [without] = capsdump("fleet", *paths, "--require", "apiVersion>=1.3", "--json").json["compliance"]
+    [blocker] = [each for each in both["blockers"] if each["path"].endswith("dynamicRendering")]
+    assert blocker["alone"] < blocker["hosts"] / 100
+    assert without["pass"] - both["pass"] <= blocker["alone"] + blocker["unknownHosts"]
+
+
 def test_one_gpu_is_enough_unless_every_device_must_pass(fleet):
     fleet.add(1, gpus=2)
     fleet.device("n0", 1)["features"]["VkPhysicalDeviceFeatures"]["shaderFloat64"] = False

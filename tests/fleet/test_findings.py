@@ -12,7 +12,10 @@ def limits(device):
 def test_a_healthy_mixed_fleet_has_no_findings(fleet):
     fleet.add(6, "NAVI21", gpus=2)
     fleet.add(5, "NAVI21", gpus=2, older_driver=True)
-    fleet.add(4, "NAVI21", gpus=1)
+    for report in fleet.add(4, "NAVI21", gpus=1):
+        report["host"]["model"] = "small"
+    for report in list(fleet.reports.values())[:11]:
+        report["host"]["model"] = "large"
     fleet.add(7, "H200", gpus=4)
     fleet.add(1, "GFX1100")
     audit = fleet.audit(status=0)
@@ -89,23 +92,21 @@ def test_an_unknown_value_is_no_finding(fleet):
 )
 def test_without_a_clear_majority_the_cohort_is_split(fleet, odd, usual, is_split):
     for report in fleet.add(odd):
-        report["devices"][0]["properties"][CORES]["activeComputeUnitCount"] = 60
-        report["host"]["pciGpus"][0]["link"]["width"] = 4
+        limits(report["devices"][0])["maxViewports"] = 8
     fleet.add(usual)
     audit = fleet.audit(status=0 if is_split else 1)
     [cohort] = audit["cohorts"]
-    assert (cohort["split"], len(audit["findings"])) == (is_split, 0 if is_split else 2)
+    assert (cohort["split"], len(audit["findings"])) == (is_split, 0 if is_split else 1)
     if is_split:
         assert [
             sorted((side["value"], side["devices"]) for side in split["values"])
             for split in cohort["splitOn"]
         ] == [
-            [(60, odd), (72, usual)],
-            [(4, odd), (16, usual)],
+            [(8, odd), (16, usual)],
         ]
         [line] = [line for line in fleet.run().stdout.splitlines() if "split on" in line]
-        assert f"split on properties.{CORES}.activeComputeUnitCount: " in line
-        assert {f"60 ({odd})", f"72 ({usual})"} == set(line.partition(": ")[2].split(", "))
+        assert "split on properties.VkPhysicalDeviceProperties.limits.maxViewports: " in line
+        assert {f"8 ({odd})", f"16 ({usual})"} == set(line.partition(": ")[2].split(", "))
 
 
 def test_an_odd_card_is_found_though_no_two_are_equal(fleet):
@@ -173,8 +174,11 @@ def test_old_reports(fleet, time, count):
 def test_text_shows_all_that_the_summary_cuts_short(fleet):
     for report in fleet.add(8):
         report["devices"] = []
-    assert "n0, n1, n2, n3, n4, n5 and 2 more" in fleet.run(status=1).stdout
-    assert "n0, n1, n2, n3, n4, n5, n6, n7\n" in fleet.run("--text", status=1).stdout
+        report["host"]["name"] = (
+            "a-long-name-for-a-machine-called-" + report["host"]["name"].replace("n", "x") * 2
+        )
+    assert "(--text shows all)" in fleet.run(status=1).stdout and "x7x7" not in fleet.run().stdout
+    assert "x6x6,a-long-name-for-a-machine-called-x7x7\n" in fleet.run("--text", status=1).stdout
 
 
 def test_text_from_a_report_cannot_steer_the_terminal(fleet):
@@ -215,7 +219,8 @@ def test_seven_of_eight_is_a_lost_gpu_though_several_hosts_have_it(fleet):
     fleet.add(21, gpus=8)
     fleet.add(5, gpus=4)
     assert [finding[:2] for finding in fleet.findings()] == [
-        ("fewer-gpus", f"n{number}") for number in range(3)
+        *(("fewer-gpus", f"n{number}") for number in range(3)),
+        *(("uneven-gpus", f"n{number}") for number in range(24, 29)),
     ]
 
 

@@ -1,5 +1,7 @@
 """The fleet page, in Chromium."""
 
+import json
+
 import pytest
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
@@ -88,6 +90,77 @@ def test_search_does_not_take_unknown_for_no(fleet, show):
     page = show()
     assert ask(page, "rayQuery") == "1 of 4 GPUs · 1 do not · 2 unknown"
     assert ask(page, "timelineSemaphore") == "3 of 4 GPUs · 1 unknown"
+
+
+def test_search_agrees_with_require(capsdump, shared, page, tmp_path):
+    capsdump("fleet", shared / "reports", "-o", tmp_path / "fleet.html")
+    page.goto((tmp_path / "fleet.html").as_uri())
+    questions = ["vramBytes>=24GB", "vramBytes>=8GiB", "vramBytes<4096mb", "timelineSemaphore", "rayQuery"]
+    questions += [
+        "VK_KHR_synchronization2",
+        "maxPushConstantsSize>128",
+        "maxPerSetDescriptors>=1024",
+        "samplerMirrorClampToEdge",
+    ]
+    for question in questions:
+        rows = capsdump(
+            "fleet", shared / "reports", "--require", question, "--format", "csv"
+        ).stdout.splitlines()
+        have, lack, unknown = (
+            sum(row.endswith(f",{verdict}") for row in rows) for verdict in ("pass", "fail", "unknown")
+        )
+        parts = [
+            f"{have} of {have + lack + unknown} GPUs",
+            lack and f"{lack} do not",
+            unknown and f"{unknown} unknown",
+        ]
+        assert ask(page, question) == " · ".join(filter(None, parts)), question
+    page.fill("#search input", "vramBytes>=24G")
+    assert "use --require" in page.inner_text(".answers")
+
+
+def test_the_map_shows_a_bad_rack_and_leads_to_its_hosts(fleet, show):
+    for number, report in enumerate(fleet.add(24)):
+        report["host"]["name"] = f"rack{number // 8}-{number % 8}"
+        report["devices"] *= number // 8 != 1
+    page = show()
+    assert "24 hosts" not in page.inner_text(".fleet-verdict") and "errors on 8 hosts" in page.inner_text(
+        ".fleet-verdict"
+    )
+    reds = page.evaluate("""[...document.querySelectorAll("#map canvas")]
+        .map((canvas) => canvas.getContext("2d").getImageData(1, 1, 1, 1).data[0] > 200)""")
+    assert reds == [False, True, False]
+    page.click("#map canvas >> nth=1", position={"x": 50, "y": 5})
+    assert hosts(page) == ["rack1-2"]
+
+
+def test_rows_stay_aligned_when_a_list_wraps(fleet, show):
+    for number, report in enumerate(fleet.add(9)):
+        report["host"]["name"], report["devices"] = f"{'abcdefghi'[number] * 12}.example.org", []
+    page = show()
+    badge, where = (
+        page.locator(f"#findings tbody {part}").bounding_box() for part in (".badge", "button.link")
+    )
+    assert where["height"] > 2 * badge["height"] and abs(where["y"] - badge["y"]) < 4
+
+
+def test_the_policy(fleet, show, tmp_path):
+    fleet.add(3)[0]["devices"] = []
+    accept = [{"hosts": host, "kind": "no-device", "reason": MARKUP} for host in ("n0", "n1")]
+    expect = [{"hosts": ["n1", "n2", "gone"], "require": "gpus=1"}]
+    (tmp_path / "policy.json").write_text(json.dumps({"expect": expect, "accept": accept}))
+    page = show("--policy", tmp_path / "policy.json")
+    text = page.inner_text("#policy")
+    for words in (
+        "2 met",
+        "1 without a report",
+        "In no rule: n0",
+        "matches nothing",
+        MARKUP,
+        "1 host has no Vulkan device",
+    ):
+        assert words in text
+    assert "gone" in page.inner_text("#findings tbody")
 
 
 def test_cohorts_side_by_side(fleet, show):

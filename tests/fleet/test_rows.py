@@ -8,19 +8,23 @@ import duckdb
 import pytest
 
 STANDARD = ["host", "device", "name", "vendor", "type", "apiVersion", "driver", "driverVersion", "vramBytes"]
-STANDARD += ["pciAddress", "uuid", "capturedAt"]
+STANDARD += ["pciAddress", "uuid", "capturedAt", "memoryBytes", "freeBytes", "driverRelease"]
 
 
 def ndjson(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-def test_one_row_for_each_gpu(fleet):
+def test_one_row_for_each_gpu(fleet, capsdump):
     fleet.add(2, gpus=2)
     fleet.add(1)[0]["devices"] = []
-    assert ndjson(fleet.run("--format", "ndjson", status=0)) == [
+    rows = ndjson(fleet.run("--format", "ndjson", status=0))
+    reports = {
+        name: capsdump("--from", fleet.folder / f"{name}.json", "--json").json for name in fleet.reports
+    }
+    assert rows == [
         {"host": name, "device": device["index"], "capturedAt": report["capturedAt"]} | device["summary"]
-        for name, report in fleet.reports.items()
+        for name, report in reports.items()
         for device in report["devices"]
     ]
 

@@ -1,45 +1,44 @@
-// The inventory: counts, cohorts, and the lists of hosts and GPUs that the rest of the document refers to.
-#include "fleet/audit/model.h"
+#include "fleet/audit/cohorts.h"
 
-#define SUMMARY(gpu, key) NODE_AT((gpu)->summary, key)
+#define SUMMARY(device, key) NODE_AT((device)->summary, key)
 
-static Digest by_vendor(const Gpu *gpu)
+static Hash128 by_vendor(const HostDevice *device)
 {
-    return KEY_OF(SUMMARY(gpu, "vendor"));
+    return KEY_OF(SUMMARY(device, "vendor"));
 }
 
-static Digest by_model(const Gpu *gpu)
+static Hash128 by_model(const HostDevice *device)
 {
-    return KEY_OF(SUMMARY(gpu, "name"));
+    return KEY_OF(SUMMARY(device, "name"));
 }
 
-static Digest by_driver(const Gpu *gpu)
+static Hash128 by_driver(const HostDevice *device)
 {
-    return KEY_OF(SUMMARY(gpu, "driver"), SUMMARY(gpu, "driverVersion"));
+    return KEY_OF(SUMMARY(device, "driver"), SUMMARY(device, "driverVersion"));
 }
 
-static Digest by_api_version(const Gpu *gpu)
+static Hash128 by_api_version(const HostDevice *device)
 {
-    return KEY_OF(SUMMARY(gpu, "apiVersion"));
+    return KEY_OF(SUMMARY(device, "apiVersion"));
 }
 
-static Digest by_cohort(const Gpu *gpu)
+static Hash128 by_cohort(const HostDevice *device)
 {
-    return KEY_OF(SUMMARY(gpu, "name"), SUMMARY(gpu, "driver"), SUMMARY(gpu, "driverVersion"));
+    return KEY_OF(SUMMARY(device, "name"), SUMMARY(device, "driver"), SUMMARY(device, "driverVersion"));
 }
 
-void find_cohorts(Fleet *fleet)
+void find_cohorts(Fleet *fleet, Snapshot *snapshot)
 {
-    PeerGroups groups = group_gpus(fleet->arena, all_gpus(fleet), by_cohort);
+    PeerGroups groups = group_devices(fleet->arena, all_devices(fleet->arena, snapshot), by_cohort);
     FOR_EACH (group, groups) {
-        FOR_EACH (gpu, *group)
-            (*gpu)->cohort = fleet->cohorts.count;
-        PUSH(fleet->arena, fleet->cohorts, (Cohort){*group, yyjson_mut_arr(fleet->drafts)});
+        FOR_EACH (device, *group)
+            (*device)->cohort = snapshot->cohorts.count;
+        PUSH(fleet->arena, snapshot->cohorts, (Cohort){*group, yyjson_mut_arr(fleet->drafts)});
     }
 }
 
 // Those `keys` of the group's summary, and its counts of devices and hosts.
-static Draft *draft_group(DraftStore *drafts, Peers group, const char *const *keys)
+static Draft *draft_peers(DraftStore *drafts, Peers group, const char *const *keys)
 {
     Draft *entry = yyjson_mut_obj(drafts);
     for (; *keys; keys++)
@@ -53,7 +52,7 @@ static Draft *draft_counts(Fleet *fleet)
 {
     static const struct {
         const char *title, *keys[3];
-        Digest (*key_of)(const Gpu *gpu);
+        Hash128 (*key_of)(const HostDevice *device);
     } COUNTS[] = {
         {"vendors", {"vendor"}, by_vendor},
         {"models", {"name"}, by_model},
@@ -61,13 +60,13 @@ static Draft *draft_counts(Fleet *fleet)
         {"apiVersions", {"apiVersion"}, by_api_version},
     };
     Draft *counts = yyjson_mut_obj(fleet->drafts);
-    Peers gpus = all_gpus(fleet);
+    Peers devices = all_devices(fleet->arena, &fleet->now);
     for (size_t i = 0; i < COUNT_OF(COUNTS); i++) {
         Draft *list = yyjson_mut_obj_add_arr(fleet->drafts, counts, COUNTS[i].title);
         arena_reset(fleet->pool.scratch);
-        PeerGroups groups = group_gpus(fleet->pool.scratch, gpus, COUNTS[i].key_of);
+        PeerGroups groups = group_devices(fleet->pool.scratch, devices, COUNTS[i].key_of);
         FOR_EACH (group, groups)
-            draft_append(list, draft_group(fleet->drafts, *group, COUNTS[i].keys));
+            draft_append(list, draft_peers(fleet->drafts, *group, COUNTS[i].keys));
     }
     return counts;
 }
@@ -76,31 +75,43 @@ static Draft *draft_cohort(DraftStore *drafts, const Cohort *cohort)
 {
     static const char *const KEYS[] = {"name",          "vendor",     "type", "driver",
                                        "driverVersion", "apiVersion", NULL};
-    Draft *entry = draft_group(drafts, cohort->gpus, KEYS);
-    yyjson_mut_obj_add_bool(drafts, entry, "software", cohort->gpus.items[0]->is_software);
+    Draft *entry = draft_peers(drafts, cohort->devices, KEYS);
+    yyjson_mut_obj_add_bool(drafts, entry, "software", cohort->devices.items[0]->is_software);
     yyjson_mut_obj_add_bool(drafts, entry, "split", yyjson_mut_arr_size(cohort->split_on));
     draft_set(drafts, entry, "splitOn", cohort->split_on);
     return entry;
 }
 
-static Draft *draft_host(DraftStore *drafts, const Host *host)
+static Draft *draft_host(const Fleet *fleet, const Host *host)
 {
+    DraftStore *drafts = fleet->drafts;
     Draft *entry = yyjson_mut_obj(drafts);
     yyjson_mut_obj_add_str(drafts, entry, "name", host->name);
     yyjson_mut_obj_add_str(drafts, entry, "file", host->file);
     draft_set(drafts, entry, "capturedAt", node_to_draft(drafts, NODE_AT(host->report, "capturedAt")));
     draft_set(drafts, entry, "os", node_to_draft(drafts, NODE_AT(host->report, "host", "os")));
+    draft_set(drafts, entry, "model", node_to_draft(drafts, host->machine_model));
+    yyjson_mut_obj_add_uint(drafts, entry, "gpus", host->gpu_count);
+    draft_set(drafts, entry, "severity", draft_text(drafts, finding_severity_name(host->severity)));
+    if (fleet->request.profiles.count)
+        yyjson_mut_obj_add_str(drafts, entry, "verdict", verdict_name(host->verdict));
+    yyjson_mut_obj_add_bool(drafts, entry, "fails",
+                            host->severity >= fleet->request.fail_on || host->verdict == VERDICT_FAIL);
+    if (host->alias != host->name)
+        yyjson_mut_obj_add_str(drafts, entry, "alias", host->alias);
     return entry;
 }
 
-static Draft *draft_gpu(const Fleet *fleet, const Gpu *gpu)
+static Draft *draft_device(const Fleet *fleet, const HostDevice *device)
 {
     DraftStore *drafts = fleet->drafts;
     Draft *entry = yyjson_mut_obj(drafts);
-    yyjson_mut_obj_add_uint(drafts, entry, "host", host_number(fleet, gpu->host));
-    draft_set(drafts, entry, "index", node_to_draft(drafts, NODE_AT(gpu->device, "index")));
-    yyjson_mut_obj_add_uint(drafts, entry, "cohort", gpu->cohort);
-    draft_set(drafts, entry, "vramBytes", node_to_draft(drafts, SUMMARY(gpu, "vramBytes")));
+    yyjson_mut_obj_add_uint(drafts, entry, "host", host_number(fleet, device->host));
+    draft_set(drafts, entry, "index", node_to_draft(drafts, NODE_AT(device->node, "index")));
+    yyjson_mut_obj_add_uint(drafts, entry, "cohort", device->cohort);
+    draft_set(drafts, entry, "vramBytes", node_to_draft(drafts, SUMMARY(device, "vramBytes")));
+    if (!device->is_gpu)
+        yyjson_mut_obj_add_false(drafts, entry, "isGpu");
     return entry;
 }
 
@@ -109,12 +120,12 @@ void draft_inventory(Fleet *fleet, Draft *document)
     DraftStore *drafts = fleet->drafts;
     draft_set(drafts, document, "inventory", draft_counts(fleet));
     Draft *cohorts = yyjson_mut_obj_add_arr(drafts, document, "cohorts");
-    FOR_EACH (cohort, fleet->cohorts)
+    FOR_EACH (cohort, fleet->now.cohorts)
         draft_append(cohorts, draft_cohort(drafts, cohort));
     Draft *hosts = yyjson_mut_obj_add_arr(drafts, document, "hosts");
     FOR_EACH (host, fleet->now.hosts)
-        draft_append(hosts, draft_host(drafts, host));
-    Draft *gpus = yyjson_mut_obj_add_arr(drafts, document, "gpus");
-    FOR_EACH (gpu, fleet->now.gpus)
-        draft_append(gpus, draft_gpu(fleet, gpu));
+        draft_append(hosts, draft_host(fleet, host));
+    Draft *devices = yyjson_mut_obj_add_arr(drafts, document, "devices");
+    FOR_EACH (device, fleet->now.devices)
+        draft_append(devices, draft_device(fleet, device));
 }

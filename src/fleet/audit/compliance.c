@@ -1,254 +1,151 @@
-// Which machines meet the requirements, and what holds the others back.
+#include "fleet/audit/compliance.h"
+
 #include "base/strings.h"
-#include "fleet/audit/model.h"
 #include "fleet/audit/variant.h"
 #include "query/tally.h"
 
-typedef struct {
-    Fleet *fleet;
-    Memo *results; // by variant and profile
-} Checking;
-
-// Stands in the memo where the variant cannot answer for its devices.
-static const Node ASK_EACH_DEVICE;
-
-static Verdict verdict_of(const Node *result)
+static const DeviceResult *check_view(Pool *pool, const Profile *profile, const DeviceView *view)
 {
-    const char *name = NODE_TEXT(result, "verdict");
-    return equals(name, verdict_name(VERDICT_PASS))   ? VERDICT_PASS
-           : equals(name, verdict_name(VERDICT_FAIL)) ? VERDICT_FAIL
-                                                      : VERDICT_UNKNOWN;
-}
-
-static const Node *result_node(Pool *pool, const Profile *profile, const CheckResult *result)
-{
+    CheckResult checked = check_device(pool->scratch, profile, view);
+    checked.optional.count = 0;
     DraftStore *drafts = draft_store_new(pool->scratch);
     Draft *object = yyjson_mut_obj(drafts);
     yyjson_mut_obj_add_str(drafts, object, "profile", profile->name);
-    draft_check_result(drafts, object, result);
-    return node_from_draft(pool, object);
+    draft_check_result(drafts, object, &checked);
+    bool *blocks_alone = ARENA_ARRAY(pool->kept, bool, checked.unmet.count);
+    for (size_t i = 0; i < checked.unmet.count; i++)
+        blocks_alone[i] = checked.unmet.items[i].blocks_alone;
+    DeviceResult result = {checked.verdict, node_from_draft(pool, object), blocks_alone};
+    return arena_copy(pool->kept, &result, sizeof result);
 }
 
-// `view` is made when it is first needed.
-static const Node *check_variant(Checking *checking, Pool *pool, const Profile *profile, const Node *variant,
-                                 const DeviceView **view)
+// `viewed` and `view` are the last variant that was made a view, which the next profile is likely to need
+// too.
+typedef struct {
+    const Node *viewed;
+    const DeviceView *view;
+} LastView;
+
+static const DeviceResult *check_variant(Pool *pool, HostCheck *check, const Node *variant,
+                                         const Profile *profile, LastView *last)
 {
-    if (equals(profile->name, "--require")) // it may name anything, a UUID or the host's kernel too
-        return &ASK_EACH_DEVICE;
-    const Node *answer = memo_get(checking->results, KEY_OF(variant, profile));
-    if (answer)
-        return answer;
-    *view = *view ? *view : variant_view(pool->scratch, variant);
-    CheckResult result = check_device(pool->scratch, profile, *view);
-    bool needs_more = false;
-    FOR_EACH (unmet, result.unmet)
-        needs_more |= variant_omits_path(pool->scratch, unmet->path);
-    answer = needs_more ? &ASK_EACH_DEVICE : result_node(pool, profile, &result);
-    return memo_put(checking->results, pool->kept, KEY_OF(variant, profile), answer);
+    const DeviceResult *result = memo_get(check->results, KEY_OF(variant, profile));
+    if (result)
+        return result;
+    if (last->viewed != variant)
+        *last = (LastView){variant, variant_view(pool->scratch, variant_cut_to(pool, variant, check->reads))};
+    return memo_put(check->results, pool->kept, KEY_OF(variant, profile),
+                    check_view(pool, profile, last->view));
 }
 
-// `report` is the host's, made when it is first needed.
-static void check_gpu(Checking *checking, Pool *pool, Gpu *gpu, Json **report)
+static Json *report_cut_to(Pool *pool, const Host *host, unsigned reads)
 {
-    Profiles profiles = checking->fleet->request.profiles;
-    const DeviceView *view = NULL;
-    gpu->results = ARENA_ARRAY(pool->kept, const Node *, profiles.count);
+    Nodes devices = {0};
+    FOR_EACH (device, host->devices)
+        PUSH(pool->scratch, devices, device_cut_to(pool, device->node, reads));
+    return node_to_json(pool->scratch, node_with(pool, host->report, "devices", node_array(pool, devices)));
+}
+
+HostCheck start_host_check(Arena *arena, Profiles profiles, size_t device_count)
+{
+    HostCheck check = {profiles, memo_new(arena, device_count * profiles.count),
+                       ARENA_ARRAY(arena, bool, profiles.count)};
     for (size_t i = 0; i < profiles.count; i++) {
-        const Profile *profile = &profiles.items[i];
-        gpu->results[i] = check_variant(checking, pool, profile, gpu->variant, &view);
-        if (gpu->results[i] == &ASK_EACH_DEVICE) {
-            *report = *report ? *report : node_to_json(pool->scratch, gpu->host->report);
-            Json *device = yyjson_arr_get(JSON_AT(*report, "devices"), (size_t)(gpu - gpu->host->gpus.items));
-            CheckResult result =
-                check_device(pool->scratch, profile, view_device(pool->scratch, *report, device));
-            gpu->results[i] = result_node(pool, profile, &result);
-        }
-        gpu->verdict = worse_verdict(gpu->verdict, verdict_of(gpu->results[i]));
+        Footprint footprint = profile_footprint(&profiles.items[i]);
+        check.is_individual[i] = footprint.is_individual;
+        check.reads |= footprint.reads;
     }
+    return check;
 }
 
-static MachineTally start_tally(const Fleet *fleet, const Host *host)
+const DeviceResult **check_host(Pool *pool, HostCheck *check, const Host *host)
 {
-    MachineTally tally = {.every_device = fleet->request.every_device};
-    NODE_EACH (problem, NODE_AT(host->report, "problems"))
-        tally.is_incomplete |= equals(NODE_TEXT(*problem, "severity"), "error");
-    return tally;
-}
-
-static Verdict finish_tally(const MachineTally *tally, const Host *host)
-{
-    return host_gave_no_report(host) ? VERDICT_UNKNOWN : machine_verdict(tally);
-}
-
-static void check_host(Worker *worker, size_t index, void *context)
-{
-    Checking *checking = context;
-    Host *host = &checking->fleet->now.hosts.items[index];
-    MachineTally tally = start_tally(checking->fleet, host);
+    size_t count = host->devices.count;
+    const DeviceResult **results =
+        ARENA_ARRAY(pool->kept, const DeviceResult *, count * check->profiles.count);
+    LastView last = {0};
     Json *report = NULL;
-    FOR_EACH (gpu, host->gpus) {
-        check_gpu(checking, &worker->pool, gpu, &report);
-        tally_device(&tally, gpu->verdict, gpu->is_software);
+    for (size_t place = 0; place < count; place++) {
+        const DeviceView *own = NULL;
+        for (size_t i = 0; i < check->profiles.count; i++) {
+            const Profile *profile = &check->profiles.items[i];
+            if (check->is_individual[i] && !own) {
+                report = report ? report : report_cut_to(pool, host, check->reads);
+                own = view_device(pool->scratch, report, yyjson_arr_get(JSON_AT(report, "devices"), place));
+            }
+            results[i * count + place] =
+                check->is_individual[i]
+                    ? check_view(pool, profile, own)
+                    : check_variant(pool, check, host->devices.items[place].variant, profile, &last);
+        }
     }
-    host->verdict = finish_tally(&tally, host);
+    return results;
+}
+
+static bool is_nearer(const DeviceResult *result, const DeviceResult *other)
+{
+    if (result->verdict != other->verdict)
+        return result->verdict < other->verdict;
+    return node_count(NODE_AT(result->node, "unmet")) < node_count(NODE_AT(other->node, "unmet"));
+}
+
+static bool may_lack_a_device(const Host *host)
+{
+    NODE_EACH (problem, NODE_AT(host->report, "problems"))
+        if (equals(NODE_TEXT(*problem, "severity"), "error"))
+            return true;
+    return count_broken_cards(host);
+}
+
+HostJudgement judge_host(Arena *arena, const Host *host, const DeviceResult *const *results,
+                         bool every_device)
+{
+    HostJudgement judgement = {0};
+    MachineTally tally = {every_device, .is_incomplete = may_lack_a_device(host)};
+    const HostDevice *devices = host->devices.items;
+    for (size_t gpu = 0; gpu < host->devices.count; gpu++) {
+        if (!devices[gpu].is_gpu)
+            continue;
+        size_t best = gpu; // a program can choose among the drivers of one GPU
+        for (size_t i = 0; i < host->devices.count; i++)
+            if (devices[i].preferred == gpu && !devices[i].is_hidden && is_nearer(results[i], results[best]))
+                best = i;
+        tally_device(&tally, results[best]->verdict, false);
+        if (every_device ? results[best]->verdict != VERDICT_PASS : !judgement.at_fault.count)
+            PUSH(arena, judgement.at_fault, best);
+        else if (!every_device && is_nearer(results[best], results[judgement.at_fault.items[0]]))
+            judgement.at_fault.items[0] = best;
+    }
+    judgement.verdict = host_gave_no_report(host) ? VERDICT_UNKNOWN : machine_verdict(&tally);
+    return judgement;
+}
+
+typedef struct {
+    Fleet *fleet;
+    HostCheck check;
+} FleetCheck;
+
+// One device has to meet every profile, so the host is judged by each device's worst result.
+static void check_fleet_host(Pool *pool, size_t index, void *context)
+{
+    FleetCheck *job = context;
+    Host *host = &job->fleet->now.hosts.items[index];
+    size_t count = host->devices.count;
+    host->results = check_host(pool, &job->check, host);
+    const DeviceResult **worst = ARENA_ARRAY(pool->scratch, const DeviceResult *, count);
+    for (size_t i = 0; i < count * job->check.profiles.count; i++)
+        if (!worst[i % count] || host->results[i]->verdict > worst[i % count]->verdict) {
+            worst[i % count] = host->results[i];
+            host->devices.items[i % count].verdict = host->results[i]->verdict;
+        }
+    host->verdict = judge_host(pool->scratch, host, worst, job->fleet->request.every_device).verdict;
 }
 
 void check_fleet(Fleet *fleet)
 {
-    Checking checking = {fleet,
-                         memo_new(fleet->arena, fleet->now.gpus.count * fleet->request.profiles.count)};
-    workers_run(fleet->workers, "Checking requirements", fleet->now.hosts.count, check_host, &checking);
+    FleetCheck job = {fleet,
+                      start_host_check(fleet->arena, fleet->request.profiles, fleet->now.devices.count)};
+    threads_run(fleet->threads, "Checking requirements", fleet->now.hosts.count, check_fleet_host, &job);
     FOR_EACH (host, fleet->now.hosts)
         fleet->verdict = worse_verdict(fleet->verdict, host->verdict);
-}
-
-// One requirement, and the machines that it holds back.
-typedef struct {
-    const Node *unmet;
-    size_t number;
-    size_t counts[VERDICT_FAIL + 1];
-    const Host *last_host;
-} Blocker;
-
-typedef struct {
-    Arena *arena;
-    Numbering keys;
-    VECTOR(Blocker) blockers;
-    size_t hosts_without_gpu;
-} Ranking;
-
-static void count_blockers(Ranking *ranking, const Host *host, const Node *result)
-{
-    NODE_EACH (unmet, NODE_AT(result, "unmet")) {
-        size_t number =
-            number_of(&ranking->keys, KEY_OF(NODE_AT(*unmet, "path"), NODE_AT(*unmet, "required")));
-        if (number == ranking->blockers.count)
-            PUSH(ranking->arena, ranking->blockers, (Blocker){*unmet, number});
-        Blocker *blocker = &ranking->blockers.items[number];
-        blocker->counts[verdict_of(*unmet)] += blocker->last_host != host;
-        blocker->last_host = host;
-    }
-}
-
-static bool is_nearer(const Node *result, const Node *other)
-{
-    if (verdict_of(result) != verdict_of(other))
-        return verdict_of(result) < verdict_of(other);
-    return node_count(NODE_AT(result, "unmet")) < node_count(NODE_AT(other, "unmet"));
-}
-
-// Where one GPU would do, a machine is held back only by what its nearest one lacks.
-static Verdict rank_host(const Fleet *fleet, Ranking *ranking, const Host *host, size_t profile)
-{
-    MachineTally tally = start_tally(fleet, host);
-    const Node *nearest = NULL;
-    bool has_gpu = false;
-    FOR_EACH (gpu, host->gpus) {
-        const Node *result = gpu->results[profile];
-        if (!tally_device(&tally, verdict_of(result), gpu->is_software))
-            continue;
-        has_gpu = true;
-        if (tally.every_device)
-            count_blockers(ranking, host, result);
-        else if (!nearest || is_nearer(result, nearest))
-            nearest = result;
-    }
-    count_blockers(ranking, host, nearest);
-    ranking->hosts_without_gpu += !has_gpu;
-    return finish_tally(&tally, host);
-}
-
-static int compare_blockers(const void *left, const void *right)
-{
-    const Blocker *first = left, *second = right;
-    for (Verdict verdict = VERDICT_FAIL; verdict != VERDICT_PASS; verdict--)
-        if (first->counts[verdict] != second->counts[verdict])
-            return first->counts[verdict] > second->counts[verdict] ? -1 : 1;
-    return (first->number > second->number) - (first->number < second->number);
-}
-
-static Draft *draft_blocker(DraftStore *drafts, const Blocker *blocker)
-{
-    static const char *const KEYS[] = {"path", "relation", "required"};
-    Draft *entry = yyjson_mut_obj(drafts);
-    for (size_t i = 0; i < COUNT_OF(KEYS); i++)
-        draft_set(drafts, entry, KEYS[i], node_to_draft(drafts, NODE_AT(blocker->unmet, KEYS[i])));
-    yyjson_mut_obj_add_uint(drafts, entry, "hosts", blocker->counts[VERDICT_FAIL]);
-    yyjson_mut_obj_add_uint(drafts, entry, "unknownHosts", blocker->counts[VERDICT_UNKNOWN]);
-    return entry;
-}
-
-static Draft *draft_profile(Fleet *fleet, size_t profile)
-{
-    enum { EXPECTED_BLOCKER_COUNT = 1024 };
-    DraftStore *drafts = fleet->drafts;
-    arena_reset(fleet->pool.scratch);
-    Ranking ranking = {fleet->pool.scratch, numbering_new(fleet->pool.scratch, EXPECTED_BLOCKER_COUNT)};
-    size_t counts[VERDICT_FAIL + 1] = {0};
-    FOR_EACH (host, fleet->now.hosts)
-        counts[rank_host(fleet, &ranking, host, profile)]++;
-    Draft *entry = yyjson_mut_obj(drafts);
-    yyjson_mut_obj_add_str(drafts, entry, "profile", fleet->request.profiles.items[profile].name);
-    for (Verdict verdict = VERDICT_PASS; verdict <= VERDICT_FAIL; verdict++)
-        yyjson_mut_obj_add_uint(drafts, entry, verdict_name(verdict), counts[verdict]);
-    yyjson_mut_obj_add_uint(drafts, entry, "withoutGpu", ranking.hosts_without_gpu);
-    Draft *blockers = yyjson_mut_obj_add_arr(drafts, entry, "blockers");
-    SORT(ranking.blockers, compare_blockers);
-    FOR_EACH (blocker, ranking.blockers)
-        draft_append(blockers, draft_blocker(drafts, blocker));
-    return entry;
-}
-
-// The document's lists of distinct results and of distinct unmet requirements.
-typedef struct {
-    DraftStore *drafts;
-    Numbering result_numbers, unmet_numbers;
-    Draft *results, *unmet;
-} Lists;
-
-static size_t list_unmet(Lists *lists, const Node *unmet)
-{
-    size_t number = number_of(&lists->unmet_numbers, KEY_OF(unmet));
-    if (number == yyjson_mut_arr_size(lists->unmet))
-        draft_append(lists->unmet, node_to_draft(lists->drafts, unmet));
-    return number;
-}
-
-static size_t list_result(Lists *lists, const Node *result)
-{
-    DraftStore *drafts = lists->drafts;
-    size_t number = number_of(&lists->result_numbers, KEY_OF(result));
-    if (number < yyjson_mut_arr_size(lists->results))
-        return number;
-    Draft *entry = yyjson_mut_arr_add_obj(drafts, lists->results);
-    yyjson_mut_obj_add_str(drafts, entry, "profile", NODE_TEXT(result, "profile"));
-    yyjson_mut_obj_add_str(drafts, entry, "verdict", NODE_TEXT(result, "verdict"));
-    Draft *numbers = yyjson_mut_obj_add_arr(drafts, entry, "unmet");
-    NODE_EACH (unmet, NODE_AT(result, "unmet"))
-        yyjson_mut_arr_add_uint(drafts, numbers, list_unmet(lists, *unmet));
-    return number;
-}
-
-void draft_compliance(Fleet *fleet, Draft *document)
-{
-    DraftStore *drafts = fleet->drafts;
-    size_t profile_count = fleet->request.profiles.count;
-    Draft *profiles = yyjson_mut_obj_add_arr(drafts, document, "compliance");
-    for (size_t i = 0; i < profile_count; i++)
-        draft_append(profiles, draft_profile(fleet, i));
-
-    const Host *host = fleet->now.hosts.items;
-    DRAFT_EACH (entry, DRAFT_AT(document, "hosts"))
-        yyjson_mut_obj_add_str(drafts, entry, "verdict", verdict_name(host++->verdict));
-    Lists lists = {drafts, numbering_new(fleet->arena, fleet->now.gpus.count),
-                   numbering_new(fleet->arena, fleet->now.gpus.count * 4 + 1024),
-                   yyjson_mut_obj_add_arr(drafts, document, "results"),
-                   yyjson_mut_obj_add_arr(drafts, document, "unmet")};
-    const Gpu *gpu = fleet->now.gpus.items;
-    DRAFT_EACH (entry, DRAFT_AT(document, "gpus")) {
-        Draft *numbers = yyjson_mut_obj_add_arr(drafts, entry, "results");
-        for (size_t i = 0; i < profile_count; i++)
-            yyjson_mut_arr_add_uint(drafts, numbers, list_result(&lists, gpu->results[i]));
-        gpu++;
-    }
 }

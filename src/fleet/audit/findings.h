@@ -1,39 +1,44 @@
-// Findings, gathered so that one that holds in many places is kept once.
+// Finding what is wrong with one snapshot, and telling it.
 #pragma once
 
 #include "fleet/audit/model.h"
 
-// The worst first.
-typedef enum {
-    FINDING_UNREACHABLE,
-    FINDING_NO_DEVICE,
-    FINDING_SOFTWARE_ONLY,
-    FINDING_FEWER_GPUS,
-    FINDING_FAILED_PROBE,
-    FINDING_REPORT_ERROR,
-    FINDING_LESS_MEMORY,
-    FINDING_LESS_CAPABLE,
-    FINDING_NARROW_LINK,
-    FINDING_LOW_BANDWIDTH,
-    FINDING_RARE_DRIVER,
-    FINDING_OLD_REPORT,
-    FINDING_DIFFERENT,
-} FindingKind;
-
+// What the finders work on. They reset the fleet's scratch arena as they like.
 typedef struct {
-    FindingKind kind;
-    const char *path;
-    const Node *value, *expected; // NULL for what is absent
-    const char *detail;           // or NULL
-} Finding;
+    Fleet *fleet;
+    Snapshot *snapshot;
+} Inspection;
 
-typedef struct Findings Findings;
+// `device` is NULL for a finding about the whole host, and `host` for one about a host without a report.
+// The finding's strings are copied.
+void add_finding(Inspection inspection, Finding finding, Host *host, const HostDevice *device);
 
-Findings *findings_new(Fleet *fleet);
-// `gpu` is NULL for a finding about the whole host. The strings are copied.
-void findings_add(Findings *findings, Finding finding, const Host *host, const Gpu *gpu);
-void draft_findings(Findings *findings, Draft *document);
+// Fills the snapshot's cohorts and findings, and marks those that the policy accepts.
+void inspect_snapshot(Fleet *fleet, Snapshot *snapshot);
 
-// Cards that are unlike their peers. It also notes where a cohort is split.
-void find_odd_cards(Fleet *fleet, Findings *findings);
-void find_odd_hosts(Fleet *fleet, Findings *findings);
+// What a host's own report says is wrong, and reports that are old or misdated.
+void find_host_faults(Inspection inspection);
+// Hosts with no GPU, fewer than they should have, or one of another model.
+void find_gpu_faults(Inspection inspection);
+// Cards with less memory, fewer lanes or compute units, or less speed than the best of their kind.
+void find_shortfalls(Inspection inspection);
+// Whether find_shortfalls compares the value at this path.
+bool is_measured_path(const char *path);
+// Devices whose capabilities or driver are unlike most others'. It also notes where a cohort is split.
+void find_odd_devices(Inspection inspection);
+// Hosts that the policy expects, and that are missing or lack what it requires.
+void find_unmet_expectations(Inspection inspection);
+void accept_findings(Inspection inspection);
+
+// Marks today's findings as new or still there, and adds those that have been resolved.
+void compare_findings(Fleet *fleet);
+
+// The document's `findings`, `accepted` and `resolved`: one entry for each cause.
+void draft_causes(Fleet *fleet, Draft *document);
+// The document's `policy`: how each of its rules fared.
+void draft_policy_outcome(Fleet *fleet, Draft *document);
+
+// The PCI address of the card that a finding is about, or NULL.
+const char *finding_address(const Finding *finding);
+// The value of a finding that has a number or text as one, else NULL.
+const char *finding_value_text(Arena *arena, const Node *value);

@@ -1,147 +1,215 @@
-// Reads all files, and keeps the newest report of each host.
+// Reads all files, and keeps the report that counts of each machine.
 #include "formats/load.h"
 #include "base/dates.h"
 #include "base/strings.h"
-#include "fleet/audit/model.h"
+#include "fleet/audit/identity.h"
 #include "fleet/audit/variant.h"
-#include "fleet/reading/files.h"
-#include "fleet/reading/reader.h"
+#include "fleet/reading/reports.h"
+#include "model/gpus.h"
+#include "os/os.h"
 
-enum { EXPECTED_NODE_COUNT = 1 << 18 };
+enum {
+    EXPECTED_NODE_COUNT = 1 << 18,
+    // A machine without a working clock starts in 1970 or 2000. No report is older than Vulkan.
+    START_OF_2016 = 1451606400,
+    CLOCK_SLACK_SECONDS = HOUR_SECONDS,
+};
 
 typedef struct {
-    ReportReader *reader;
+    Fleet *fleet;
     Memo *variant_parts; // NULL if only summaries are read
-    Hosts hosts;         // one for each file
-} Loading;
+    Hosts hosts;         // one for each report
+} FleetLoading;
 
-// File names, and messages that quote them, need not be UTF-8.
-static const char *as_text(Pool *pool, const char *bytes)
+static void copy_members(DraftStore *drafts, Draft *object, const Node *from, const char *const *keys)
 {
-    return arena_strdup(pool->kept, yyjson_mut_get_str(draft_text(draft_store_new(pool->scratch), bytes)));
+    for (; *keys; keys++)
+        if (NODE_AT(from, *keys))
+            yyjson_mut_obj_add_val(drafts, object, *keys, node_to_draft(drafts, NODE_AT(from, *keys)));
 }
 
-static void describe_host(Pool *pool, const Loading *loading, Host *host)
+#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+// All of a report that gpu_inventory reads.
+static Json *outline_of(Arena *arena, const Node *report)
 {
-    // An importer names a host after its file, and many machines are called localhost.
-    const char *name = NODE_TEXT(host->report, "host", "name");
-    bool is_local = equals(name, "localhost") || starts_with(name, "localhost.");
-    host->names_itself = name && *name && !is_local && !NODE_TEXT(host->report, "source", "file");
-    host->name =
-        name && *name && !is_local ? name : as_text(pool, report_host_name(pool->scratch, NULL, host->file));
-    if (!parse_time(NODE_TEXT(host->report, "capturedAt"), &host->captured_at))
-        host->captured_at = 0;
-    const Node *devices = NODE_AT(host->report, "devices");
-    host->gpus.items = ARENA_ARRAY(pool->kept, Gpu, node_count(devices));
-    NODE_EACH (device, devices) {
-        Gpu *gpu = &host->gpus.items[host->gpus.count++];
-        *gpu = (Gpu){.device = *device, .summary = NODE_AT(*device, "summary")};
-        if (loading->variant_parts) {
-            gpu->variant = variant_of(pool, loading->variant_parts, host->report, *device);
-            gpu->is_software = variant_is_software(pool, loading->variant_parts, gpu->variant);
-        }
+    DraftStore *drafts = draft_store_new(arena);
+    Draft *outline = yyjson_mut_obj(drafts), *devices = yyjson_mut_obj_add_arr(drafts, outline, "devices");
+    copy_members(drafts, outline, report, KEYS("host", "problems"));
+    NODE_EACH (device, NODE_AT(report, "devices")) {
+        Draft *copy = yyjson_mut_arr_add_obj(drafts, devices);
+        copy_members(drafts, copy, *device, KEYS("index", "summary", "driverManifest", "hiddenBy"));
+        Draft *properties = yyjson_mut_obj_add_obj(drafts, copy, "properties");
+        copy_members(drafts, yyjson_mut_obj_add_obj(drafts, properties, "VkPhysicalDeviceProperties"),
+                     NODE_AT(*device, "properties", "VkPhysicalDeviceProperties"),
+                     KEYS("vendorID", "deviceID"));
     }
+    return json_from_draft(arena, outline);
 }
 
-static void load_host(Worker *worker, size_t index, void *context)
+static const char *kept_text(Pool *pool, Json *object, const char *key)
 {
-    Loading *loading = context;
+    return node_text(node_string(pool, JSON_STRING(object, key)));
+}
+
+static void find_gpus(Pool *pool, Host *host)
+{
+    GpuInventory inventory = gpu_inventory(pool->scratch, outline_of(pool->scratch, host->report));
+    for (size_t i = 0; i < inventory.devices.count; i++) {
+        const PlacedDevice *placed = &inventory.devices.items[i];
+        HostDevice *device = &host->devices.items[i];
+        device->is_software = placed->is_software;
+        device->is_hidden = placed->hidden_by;
+        device->preferred = (size_t)(placed_device(&inventory, placed->preferred) - inventory.devices.items);
+        device->link =
+            JSON_AT(placed->card, "link") ? node_from_json(pool, JSON_AT(placed->card, "link")) : NULL;
+        FOR_EACH (working, inventory.working)
+            device->is_gpu |= *working == placed->device;
+    }
+    host->gpu_count = inventory.working.count;
+    FOR_EACH (missing, inventory.missing_cards)
+        PUSH(pool->kept, host->deviceless_cards,
+             {kept_text(pool, missing->card, "address"), kept_text(pool, missing->problem, "code"),
+              kept_text(pool, missing->problem, "message"), missing->state == CARD_BROKEN});
+}
+
+static void describe_host(Pool *pool, size_t index, void *context)
+{
+    const FleetLoading *loading = context;
     Host *host = &loading->hosts.items[index];
-    Error error;
-    if (!host->refusal)
-        host->report = reader_read(loading->reader, worker, host->file, &error);
-    if (host->report)
-        describe_host(&worker->pool, loading, host);
-    else
-        host->refusal = as_text(&worker->pool, host->refusal ? host->refusal : error.message);
-    host->file = as_text(&worker->pool, host->file);
-    host->place = as_text(&worker->pool, host->place);
-}
-
-// Of one host's reports the newest comes first, and of equally new ones the last file by name.
-static int compare_hosts(const void *left, const void *right)
-{
-    const Host *first = left, *second = right;
-    int order = compare_naturally(first->name, second->name);
-    if (!order && first->captured_at != second->captured_at)
-        order = first->captured_at > second->captured_at ? -1 : 1;
-    return order ? order : compare_naturally(second->file, first->file);
-}
-
-// Files of one name in a folder for each host: where no time says that they are one host's, they are not.
-static void rename_namesakes(Hosts sorted)
-{
-    for (size_t first = 0, end; first < sorted.count; first = end) {
-        Host *hosts = sorted.items;
-        bool are_strangers = true;
-        for (end = first; end < sorted.count && equals(hosts[end].name, hosts[first].name); end++)
-            are_strangers &= !hosts[end].names_itself && hosts[end].captured_at == hosts[first].captured_at;
-        for (size_t i = first; are_strangers && end - first > 1 && i < end; i++)
-            hosts[i].name = hosts[i].place;
+    host->is_dated = parse_time(NODE_TEXT(host->report, "capturedAt"), &host->captured_at);
+    host->has_wrong_clock =
+        host->is_dated && (host->captured_at < START_OF_2016 ||
+                           host->captured_at > loading->fleet->request.now + CLOCK_SLACK_SECONDS);
+    const Node *model = NODE_AT(host->report, "host", "model"), *devices = NODE_AT(host->report, "devices");
+    host->machine_model = node_text(model) ? model : NULL;
+    host->devices.items = ARENA_ARRAY(pool->kept, HostDevice, node_count(devices));
+    NODE_EACH (node, devices) {
+        HostDevice *device = &host->devices.items[host->devices.count++];
+        *device = (HostDevice){.node = *node, .summary = NODE_AT(*node, "summary")};
+        if (loading->variant_parts)
+            device->variant = variant_of(pool, loading->variant_parts, host->report, *node);
     }
+    find_gpus(pool, host);
+    host->evidence = host_evidence(pool, host);
 }
 
-static Hosts newest_reports(Fleet *fleet, Hosts files)
+// Of equally new reports, the last file by name.
+static Host *later_of(Host *first, Host *second)
 {
-    Hosts readable = {0}, newest = {0};
-    FOR_EACH (host, files)
-        if (host->report)
-            PUSH(fleet->arena, readable, *host);
-        else
-            PUSH(fleet->arena, fleet->skipped, *host);
-    SORT(readable, compare_hosts);
-    rename_namesakes(readable);
-    SORT(readable, compare_hosts);
-    const Host *kept = NULL;
-    FOR_EACH (host, readable)
-        if (!kept || !equals(kept->name, host->name))
-            kept = PUSH(fleet->arena, newest, *host);
-        else if (host->captured_at != kept->captured_at || host->report == kept->report)
-            PUSH(fleet->arena, fleet->superseded, (Superseded){host->name, host->file, kept->file});
-        else
-            ((Host *)PUSH(fleet->arena, fleet->skipped, *host))->refusal = arena_printf(
-                fleet->arena, "%s: it and %s are different reports of host %s, and neither is newer",
-                host->file, kept->file, host->name);
-    return newest;
+    return first && first->captured_at > second->captured_at ? first : second;
 }
 
-static Snapshot snapshot_of(Arena *arena, Hosts hosts)
+// A report with a wrong clock may be today's. It gives way only to one that is: made since yesterday, or else
+// as new as the rest of the fleet's and no better than the one that it would hide.
+static Host *report_that_counts(HostSet reports, int64_t newest_in_fleet, int64_t now)
 {
-    Snapshot snapshot = {hosts};
-    FOR_EACH (host, hosts)
-        FOR_EACH (gpu, host->gpus) {
-            gpu->host = host;
-            PUSH(arena, snapshot.gpus, *gpu);
+    Host *newest[2] = {0};
+    FOR_EACH (report, reports)
+        newest[(*report)->has_wrong_clock] = later_of(newest[(*report)->has_wrong_clock], *report);
+    Host *dated = newest[false], *misdated = newest[true];
+    if (!dated || !misdated)
+        return OR_ELSE(dated, misdated);
+    bool is_current =
+        now - dated->captured_at < DAY_SECONDS / 2 ||
+        (newest_in_fleet - dated->captured_at < DAY_SECONDS / 2 && dated->gpu_count <= misdated->gpu_count);
+    return is_current ? dated : misdated;
+}
+
+// Neither of two reports from one moment is the later, so both count, unless one is a copy of a named host's.
+static bool is_superseded(const Host *report, const Host *chosen)
+{
+    return report != chosen && (report->captured_at != chosen->captured_at ||
+                                (report->report == chosen->report && report->evidence.is_name_distinct));
+}
+
+static Hosts choose_reports(Fleet *fleet, Arena *scratch, Hosts reports, Snapshot *snapshot)
+{
+    Hosts chosen = {ARENA_ARRAY(fleet->arena, Host, reports.count), 0, reports.count};
+    int64_t newest = newest_date(reports);
+    HostSets machines = group_by_machine(scratch, reports);
+    FOR_EACH (machine, machines) {
+        Host *best =
+            report_that_counts(*machine, newest, snapshot == &fleet->now ? fleet->request.now : INT64_MAX);
+        FOR_EACH (report, *machine) {
+            if ((*report)->has_wrong_clock && !best->misdated)
+                best->misdated = arena_copy(fleet->arena, *report, sizeof(Host));
+            if (is_superseded(*report, best))
+                PUSH(fleet->arena, best->superseded_files, (*report)->file);
         }
-    size_t first = 0;
-    FOR_EACH (host, hosts) {
-        host->gpus.items = host->gpus.count ? &snapshot.gpus.items[first] : NULL;
-        first += host->gpus.count;
+        FOR_EACH (report, *machine)
+            if (!is_superseded(*report, best))
+                PUSH(fleet->arena, chosen, **report);
     }
-    return snapshot;
+    return chosen;
 }
 
-static bool load_snapshot(Fleet *fleet, Loading loading, Names paths, Snapshot *snapshot, Error *error)
+// The hosts no longer move after this, so their devices can point at them.
+static void gather_devices(Arena *arena, Snapshot *snapshot)
 {
-    FoundFiles files = {0};
-    if (!find_files(fleet->arena, paths, &files, error))
+    FOR_EACH (host, snapshot->hosts)
+        snapshot->devices.capacity += host->devices.count;
+    snapshot->devices.items = ARENA_ARRAY(arena, HostDevice, snapshot->devices.capacity);
+    FOR_EACH (host, snapshot->hosts) {
+        HostDevice *first = snapshot->devices.items + snapshot->devices.count;
+        FOR_EACH (device, host->devices) {
+            device->host = host;
+            PUSH(arena, snapshot->devices, *device);
+        }
+        host->devices.items = first;
+    }
+}
+
+// `capsdump fleet reports > reports/audit.txt` finds its own output there, still empty.
+static bool is_standard_output(const char *path)
+{
+    OsFileInfo file, output;
+    return os_file_info(path, &file) && os_open_file_info(OS_STANDARD_OUTPUT, &output) &&
+           file.kind == OS_REGULAR_FILE && file.volume == output.volume && file.number == output.number;
+}
+
+// The lines of an NDJSON file come as rows.ndjson#1, rows.ndjson#2 and so on, and are listed once.
+static void pass_over(Fleet *fleet, const char *path)
+{
+    const char *mark = strrchr(path, '#');
+    if (mark && mark[1] && !mark[1 + strspn(mark + 1, "0123456789")])
+        path = arena_strndup(fleet->arena, path, (size_t)(mark - path));
+    if (!fleet->passed_over.count || !equals(path, fleet->passed_over.items[fleet->passed_over.count - 1]))
+        PUSH(fleet->arena, fleet->passed_over, path);
+}
+
+static bool load_snapshot(FleetLoading loading, ReportRequest request, Snapshot *snapshot, Error *error)
+{
+    Fleet *fleet = loading.fleet;
+    FoundReports found = {0};
+    if (!read_reports(fleet->arena, fleet->threads, request, &found, &fleet->files, error))
         return false;
-    if (!files.count)
-        return fail(error, "there are no files in %s", join(fleet->arena, paths, ", "));
-    FOR_EACH (file, files)
-        PUSH(fleet->arena, loading.hosts,
-             (Host){.file = file->path, .place = file->place, .refusal = file->refusal});
-    const char *activity = snapshot == &fleet->now ? "Reading reports" : "Reading the baseline";
-    workers_run(fleet->workers, activity, files.count, load_host, &loading);
-    *snapshot = snapshot_of(fleet->arena, newest_reports(fleet, loading.hosts));
-    FOR_EACH (host, loading.hosts)
-        if (!host->report)
-            PUSH(fleet->arena, snapshot->skipped, report_host_name(fleet->arena, NULL, host->file));
+    Arena *scratch = arena_child(fleet->arena);
+    FOR_EACH (each, found)
+        if (each->report) {
+            PUSH(scratch, loading.hosts,
+                 (Host){.file = each->path, .place = each->place, .report = each->report});
+        } else if (each->is_stray || is_standard_output(each->path)) {
+            pass_over(fleet, each->path);
+        } else {
+            PUSH(fleet->arena, fleet->skipped, {each->path, each->refusal});
+            PUSH(fleet->arena, snapshot->skipped, report_host_name(fleet->arena, NULL, each->path));
+        }
+    if (!loading.hosts.count && !snapshot->skipped.count)
+        return fail(error, "there are no reports in %s", join(fleet->arena, request.paths, ", "));
     SORT(snapshot->skipped, compare_names);
+    threads_run(fleet->threads, NULL, loading.hosts.count, describe_host, &loading);
+    snapshot->hosts = choose_reports(fleet, scratch, loading.hosts, snapshot);
+    arena_release(scratch);
+    name_hosts(fleet->arena, snapshot);
+    gather_devices(fleet->arena, snapshot);
+    FOR_EACH (host, snapshot->hosts)
+        FOR_EACH (file, host->superseded_files)
+            PUSH(fleet->arena, fleet->superseded, {host->name, *file, host->file});
     return true;
 }
 
-Fleet *fleet_load(Arena *arena, const FleetRequest *request, bool summaries_only, Error *error)
+Fleet *fleet_load(Arena *arena, const FleetRequest *request, unsigned reads, Error *error)
 {
     Fleet *fleet = ARENA_NEW(arena, Fleet);
     Memo *nodes = memo_new(arena, EXPECTED_NODE_COUNT);
@@ -150,14 +218,16 @@ Fleet *fleet_load(Arena *arena, const FleetRequest *request, bool summaries_only
         .arena = arena,
         .drafts = draft_store_new(arena),
         .pool = {nodes, arena, arena_child(arena)},
-        .workers = workers_new(arena, nodes, request->progress),
+        .threads = threads_new(arena, nodes, request->progress),
     };
-    Loading loading = {reader_new(arena, summaries_only),
-                       summaries_only ? NULL : memo_new(arena, EXPECTED_NODE_COUNT)};
-    bool is_loaded = load_snapshot(fleet, loading, request->paths, &fleet->now, error) &&
-                     (!request->baselines.count ||
-                      load_snapshot(fleet, loading, request->baselines, &fleet->baseline, error));
-    reader_release(loading.reader);
+    bool needs_variants = reads == READS_ALL || request->profiles.count;
+    FleetLoading loading = {fleet, needs_variants ? memo_new(arena, EXPECTED_NODE_COUNT) : NULL};
+    bool is_loaded =
+        load_snapshot(loading, (ReportRequest){request->paths, reads, "Reading reports"}, &fleet->now,
+                      error) &&
+        (!request->baselines.count ||
+         load_snapshot(loading, (ReportRequest){request->baselines, reads, "Reading the baseline"},
+                       &fleet->baseline, error));
     fleet->verdict = fleet->skipped.count ? VERDICT_UNKNOWN : VERDICT_PASS;
     return is_loaded ? fleet : NULL;
 }

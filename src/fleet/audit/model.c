@@ -2,27 +2,14 @@
 
 #include "base/strings.h"
 
-const Node *gpu_device_id(const Gpu *gpu)
+const Node *device_id_of(const HostDevice *device)
 {
-    return NODE_AT(gpu->device, "properties", "VkPhysicalDeviceProperties", "deviceID");
+    return NODE_AT(device->node, "properties", "VkPhysicalDeviceProperties", "deviceID");
 }
 
-const Node *gpu_link(const Gpu *gpu)
+bool has_own_memory(const HostDevice *device)
 {
-    const Node *address = NODE_AT(gpu->summary, "pciAddress"), *index = NODE_AT(gpu->device, "index");
-    NODE_EACH (card, NODE_AT(gpu->host->report, "host", "pciGpus")) {
-        bool is_it = node_text(address) && NODE_AT(*card, "address") == address;
-        NODE_EACH (device, NODE_AT(*card, "devices"))
-            is_it |= !node_text(address) && *device == index;
-        if (is_it)
-            return NODE_AT(*card, "link");
-    }
-    return NULL;
-}
-
-bool gpu_has_own_memory(const Gpu *gpu)
-{
-    return !gpu->is_software && !equals(NODE_TEXT(gpu->summary, "type"), "integrated");
+    return !device->is_software && !equals(NODE_TEXT(device->summary, "type"), "integrated");
 }
 
 bool host_gave_no_report(const Host *host)
@@ -34,45 +21,84 @@ bool host_gave_no_report(const Host *host)
     return false;
 }
 
-size_t count_hosts(Peers gpus)
+size_t count_broken_cards(const Host *host)
 {
     size_t count = 0;
-    FOR_EACH (gpu, gpus)
-        count += gpu == gpus.items || gpu[0]->host != gpu[-1]->host;
+    FOR_EACH (card, host->deviceless_cards)
+        count += card->is_broken;
     return count;
 }
 
-static int compare_groups(const void *left, const void *right)
+bool is_well_dated(const Host *host)
+{
+    return host->is_dated && !host->has_wrong_clock;
+}
+
+int64_t newest_date(Hosts hosts)
+{
+    int64_t newest = 0;
+    FOR_EACH (host, hosts)
+        if (is_well_dated(host) && host->captured_at > newest)
+            newest = host->captured_at;
+    return newest;
+}
+
+bool was_skipped(const Snapshot *snapshot, const char *file_stem)
+{
+    Names stems = snapshot->skipped;
+    return stems.count && bsearch(&file_stem, stems.items, stems.count, sizeof file_stem, compare_names);
+}
+
+void weigh_severity(Fleet *fleet, FindingSeverity severity)
+{
+    if (severity >= fleet->request.fail_on)
+        fleet->verdict = VERDICT_FAIL;
+}
+
+size_t count_hosts(Peers devices)
+{
+    size_t count = 0;
+    FOR_EACH (device, devices)
+        count += device == devices.items || device[0]->host != device[-1]->host;
+    return count;
+}
+
+static int compare_peer_groups(const void *left, const void *right)
 {
     const Peers *first = left, *second = right;
     if (first->count != second->count)
         return first->count > second->count ? -1 : 1;
-    return (first->items[0] > second->items[0]) - (first->items[0] < second->items[0]);
+    return COMPARE(first->items[0], second->items[0]);
 }
 
-PeerGroups group_gpus(Arena *arena, Peers gpus, Digest (*key_of)(const Gpu *gpu))
+PeerGroups group_devices(Arena *arena, Peers devices, Hash128 (*key_of)(const HostDevice *device))
 {
     PeerGroups groups = {0};
-    Numbering keys = numbering_new(arena, gpus.count);
-    FOR_EACH (gpu, gpus) {
-        size_t number = number_of(&keys, key_of(*gpu));
+    Numbering keys = numbering_new(arena, devices.count);
+    FOR_EACH (device, devices) {
+        size_t number = number_of(&keys, key_of(*device));
         if (number >= groups.count)
             PUSH(arena, groups, (Peers){0});
-        PUSH(arena, groups.items[number], *gpu);
+        PUSH(arena, groups.items[number], *device);
     }
-    SORT(groups, compare_groups);
+    SORT(groups, compare_peer_groups);
     return groups;
 }
 
-Digest by_variant(const Gpu *gpu)
+Hash128 by_variant(const HostDevice *device)
 {
-    return KEY_OF(gpu->variant);
+    return KEY_OF(device->variant);
 }
 
-Peers all_gpus(Fleet *fleet)
+Hash128 by_hardware(const HostDevice *device)
 {
-    Peers gpus = {0};
-    FOR_EACH (gpu, fleet->now.gpus)
-        PUSH(fleet->arena, gpus, gpu);
-    return gpus;
+    return KEY_OF(NODE_AT(device->summary, "name"), device_id_of(device));
+}
+
+Peers all_devices(Arena *arena, const Snapshot *snapshot)
+{
+    Peers devices = {0};
+    FOR_EACH (device, snapshot->devices)
+        PUSH(arena, devices, device);
+    return devices;
 }

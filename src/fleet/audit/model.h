@@ -3,40 +3,112 @@
 
 #include "fleet/audit/fleet.h"
 
+enum { HOUR_SECONDS = 60 * 60, DAY_SECONDS = 24 * HOUR_SECONDS, OLD_REPORT_SECONDS = 7 * DAY_SECONDS };
+
 typedef struct Host Host;
 
+// How a device fares against one profile. Equal devices may share one.
 typedef struct {
-    const Host *host;
-    const Node *device, *summary;
-    const Node *variant; // see variant.h
-    bool is_software;
-    size_t cohort;        // set by find_cohorts
-    const Node **results; // for each profile; set by check_fleet
-    Verdict verdict;      // the worst of them
-} Gpu;
+    Verdict verdict;
+    const Node *node;         // {profile, verdict, unmet}, as `check` writes them
+    const bool *blocks_alone; // for each of `unmet`
+} DeviceResult;
+
+typedef struct {
+    Host *host;
+    const Node *node, *summary; // in its host's report
+    const Node *link;           // its card's PCIe link, or NULL
+    const Node *variant;        // see variant.h
+    bool is_software, is_hidden;
+    size_t preferred; // the place in its host of the device that stands for its GPU
+    bool is_gpu;      // it stands for a GPU that programs see, by model/gpus.h
+    size_t cohort;    // set by find_cohorts
+    Verdict verdict;  // its worst on the profiles; set by check_fleet
+} HostDevice;
+
+// A card that the host's own report lists, and that should have a device but has none.
+typedef struct {
+    const char *address, *code, *message; // the last two are of its problem, or NULL
+    bool is_broken;                       // else it only lacks a driver or a setting
+} DevicelessCard;
+
+// What a report says about which machine it is from. Text that it lacks is NULL.
+typedef struct {
+    const Node *id, *own_name;
+    const Node *file_stem; // its file's name without the extension
+    bool is_name_distinct; // somebody chose `own_name`, and not an installer
+    Nodes serials;         // those of its GPUs' UUIDs that no other card has
+} HostEvidence;
 
 struct Host {
-    const char *name, *file;
-    const char *place;   // the file's path below the folder that was named
-    const char *refusal; // why there is no report
+    const char *name;  // unlike any other in its snapshot
+    const char *alias; // what other tools are likely to call it, where `name` is a path
+    const char *file;
+    const char *place;      // the file's path below the folder that was named
+    Names superseded_files; // of the same machine
     const Node *report;
-    bool names_itself;
-    int64_t captured_at; // in seconds; 0 if unknown
+    const Node *machine_model; // or NULL
+    HostEvidence evidence;
+    int64_t captured_at; // in seconds
+    bool is_dated, has_wrong_clock;
+    const Host *misdated; // a report of this machine that has a wrong clock, or NULL
     struct {
-        Gpu *items;
+        HostDevice *items;
         size_t count;
-    } gpus;
-    Verdict verdict; // set by check_fleet
+    } devices;
+    size_t gpu_count;
+    VECTOR(DevicelessCard) deviceless_cards;
+
+    const Host *model_host;       // one that has the GPUs that this one should have; set by find_gpu_faults
+    Host *counterpart;            // in the other snapshot, or NULL; set by pair_hosts
+    const DeviceResult **results; // on the profiles, as check_host gives them; set by check_fleet
+    Verdict verdict;
+    FindingSeverity severity; // the worst of its findings that are not accepted
 };
 
 typedef VECTOR(Host) Hosts;
-typedef VECTOR(Gpu *) Peers;
+typedef VECTOR(Host *) HostSet;
+typedef VECTOR(HostDevice *) Peers;
+
+typedef struct {
+    Peers devices;   // of one model, on one version of one driver
+    Draft *split_on; // the paths on which they have no clear majority
+} Cohort;
+
+typedef enum { FINDING_UNCOMPARED, FINDING_IS_NEW, FINDING_IS_STILL_THERE, FINDING_IS_RESOLVED } FindingState;
+
+// One fault in one place. findings.h adds them.
+typedef struct {
+    FindingKind kind;
+    const char *path;
+    const Node *value, *expected; // NULL for what is absent
+    const char *detail;           // or NULL
+    const char *relation;         // how a policy wants `value` to stand to `expected`, or NULL
+    const char *pci_address;      // of a card without a device, or NULL
+    Host *host;                   // NULL for one that has no report
+    const char *host_name;
+    const HostDevice *device; // NULL if it concerns the whole host
+    FindingState state;
+    const Expectation *expectation; // the rule that raised it, or NULL
+    const Acceptance *acceptance;   // or NULL
+} Finding;
+
+typedef VECTOR(Finding) Findings;
+
+// Hosts that call themselves alike, and cannot be shown to be one machine.
+typedef struct {
+    const char *name;
+    HostSet hosts;
+} Namesakes;
 
 // All machines at one time.
 typedef struct {
-    Hosts hosts;      // by name
-    Names skipped;    // the names of its skipped files, less folder and extension; sorted
-    VECTOR(Gpu) gpus; // host by host
+    Hosts hosts;                // by name
+    VECTOR(HostDevice) devices; // host by host
+    Names skipped;              // the stems of its skipped files, sorted
+    VECTOR(Namesakes) namesakes;
+    VECTOR(Cohort) cohorts; // the largest first
+    Findings findings;
 } Snapshot;
 
 typedef struct {
@@ -44,62 +116,66 @@ typedef struct {
 } Superseded;
 
 typedef struct {
-    Peers gpus;      // of one model, on one version of one driver
-    Draft *split_on; // the paths on which they have no clear majority
-} Cohort;
+    const char *file, *reason;
+} SkippedFile;
 
 struct Fleet {
     FleetRequest request;
     Arena *arena;
     DraftStore *drafts; // for the document
     Pool pool;          // the main thread's
-    Workers workers;
+    Threads threads;
     Snapshot now, baseline;
-    Hosts skipped;
+    VECTOR(SkippedFile) skipped;
+    Names files, passed_over;
     VECTOR(Superseded) superseded;
-    VECTOR(Cohort) cohorts; // the largest first
     Verdict verdict;
 };
 
-// Documents refer to hosts and GPUs by these.
+// Documents refer to today's hosts and devices by these.
 static inline size_t host_number(const Fleet *fleet, const Host *host)
 {
     return (size_t)(host - fleet->now.hosts.items);
 }
 
-static inline size_t gpu_number(const Fleet *fleet, const Gpu *gpu)
+static inline size_t device_number(const Fleet *fleet, const HostDevice *device)
 {
-    return (size_t)(gpu - fleet->now.gpus.items);
+    return (size_t)(device - fleet->now.devices.items);
 }
+
+#define COMPARE(first, second) (((first) > (second)) - ((first) < (second)))
 
 // Drivers set aside a varying part of a card's memory. Less than this share of it is a real difference.
 #define LOWEST_MEMORY_SHARE 0.95
 
-const Node *gpu_device_id(const Gpu *gpu);
-// Its card's PCIe `link`, or NULL.
-const Node *gpu_link(const Gpu *gpu);
+const Node *device_id_of(const HostDevice *device);
 // Whether its memory is its own, and not a share of the host's.
-bool gpu_has_own_memory(const Gpu *gpu);
+bool has_own_memory(const HostDevice *device);
 // Whether its report only stands in for one that could not be collected.
 bool host_gave_no_report(const Host *host);
+size_t count_broken_cards(const Host *host);
+// Of two hosts' `machine_model`s.
+static inline bool may_be_one_model(const Node *first, const Node *second)
+{
+    return first == second || !first || !second;
+}
+// Whether its report has a date that can be true.
+bool is_well_dated(const Host *host);
+// The latest such date, or 0.
+int64_t newest_date(Hosts hosts);
+// Whether a skipped file may be this host's.
+bool was_skipped(const Snapshot *snapshot, const char *file_stem);
+// Makes the verdict a failure, if the request fails on so much.
+void weigh_severity(Fleet *fleet, FindingSeverity severity);
 
-// Of GPUs in the fleet's order.
-size_t count_hosts(Peers gpus);
+// Of devices in their snapshot's order.
+size_t count_hosts(Peers devices);
 
 typedef VECTOR(Peers) PeerGroups;
 
 // Groups with equal keys, the largest first; equally large ones in the order of their first members.
-PeerGroups group_gpus(Arena *arena, Peers gpus, Digest (*key_of)(const Gpu *gpu));
-Digest by_variant(const Gpu *gpu);
-Peers all_gpus(Fleet *fleet);
-
-// cohorts.c
-void find_cohorts(Fleet *fleet);
-void draft_inventory(Fleet *fleet, Draft *document);
-// compliance.c
-void check_fleet(Fleet *fleet);
-void draft_compliance(Fleet *fleet, Draft *document);
-// drift.c
-void draft_drift(Fleet *fleet, Draft *document);
-// catalogue.c
-void draft_catalogue(Fleet *fleet, Draft *document);
+PeerGroups group_devices(Arena *arena, Peers devices, Hash128 (*key_of)(const HostDevice *device));
+Hash128 by_variant(const HostDevice *device);
+// Cards that are sold under one name can be different hardware, with different device IDs.
+Hash128 by_hardware(const HostDevice *device);
+Peers all_devices(Arena *arena, const Snapshot *snapshot);

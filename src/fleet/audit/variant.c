@@ -3,25 +3,12 @@
 #include "base/strings.h"
 #include "model/traits.h"
 #include "query/diff.h"
+#include "query/footprint.h"
 
-// The sections in which such keys stand.
+// The sections that hold, at any depth, keys in which equal GPUs differ.
 static const char *const MIXED_SECTIONS[] = {"summary", "properties", "memory"};
 // Large, and of no bearing on how the rest of a device is read.
 static const char *const LARGE_SECTIONS[] = {"formats", "queries", "queueFamilies", "memory"};
-
-static bool is_omitted(const char *key)
-{
-    return !key_is_alike_on_equal_gpus(key);
-}
-
-bool variant_omits_path(Arena *arena, const char *path)
-{
-    Names keys = split(arena, path, ".[]");
-    FOR_EACH (key, keys)
-        if (is_omitted(*key))
-            return true;
-    return false;
-}
 
 // For each of an object's keys, whether it stays.
 static const bool *keys_that_stay(Pool *pool, Memo *parts, const Node *keys)
@@ -31,7 +18,7 @@ static const bool *keys_that_stay(Pool *pool, Memo *parts, const Node *keys)
         return stays;
     stays = ARENA_ARRAY(pool->kept, bool, node_count(keys));
     for (size_t i = 0; i < node_count(keys); i++)
-        stays[i] = !is_omitted(node_text(keys->items[i]));
+        stays[i] = key_is_alike_on_equal_gpus(node_text(keys->items[i]));
     return memo_put(parts, pool->kept, KEY_OF(keys, keys), stays);
 }
 
@@ -105,20 +92,26 @@ const Node *variant_of(Pool *pool, Memo *parts, const Node *report, const Node *
     return node_object(pool, members);
 }
 
-bool variant_is_software(Pool *pool, Memo *parts, const Node *variant)
+const Node *device_cut_to(Pool *pool, const Node *device, unsigned reads)
 {
-    const char *type = NODE_TEXT(variant, "device", "summary", "type");
-    if (type)
-        return equals(type, "cpu");
-    const Node *properties = NODE_AT(variant, "device", "properties");
-    bool *is_software = memo_get(parts, KEY_OF(properties, NULL));
-    if (!is_software) {
-        Json *device = node_to_json(pool->scratch, node_with(pool, NULL, "properties", properties));
-        is_software = ARENA_NEW(pool->kept, bool);
-        *is_software = is_software_renderer(view_device(pool->scratch, NULL, device));
-        memo_put(parts, pool->kept, KEY_OF(properties, NULL), is_software);
-    }
-    return *is_software;
+    static const struct {
+        const char *name;
+        unsigned bit;
+    } SECTIONS[] = {{"features", READS_FEATURES},
+                    {"memory", READS_MEMORY},
+                    {"queueFamilies", READS_QUEUE_FAMILIES},
+                    {"formats", READS_FORMATS},
+                    {"queries", READS_QUERIES}};
+    Members members = members_of(pool, device);
+    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++)
+        if (!(reads & SECTIONS[i].bit))
+            members_set(pool, &members, SECTIONS[i].name, NULL);
+    return node_object(pool, members);
+}
+
+const Node *variant_cut_to(Pool *pool, const Node *variant, unsigned reads)
+{
+    return node_with(pool, variant, "device", device_cut_to(pool, NODE_AT(variant, "device"), reads));
 }
 
 DeviceView *variant_view(Arena *arena, const Node *variant)

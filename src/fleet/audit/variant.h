@@ -7,9 +7,9 @@
 
 // `parts` remembers what has been stripped before.
 const Node *variant_of(Pool *pool, Memo *parts, const Node *report, const Node *device);
-bool variant_is_software(Pool *pool, Memo *parts, const Node *variant);
-// Whether a dotted path leads to something that variants leave out.
-bool variant_omits_path(Arena *arena, const char *path);
+// With null for the large sections that the READS bits leave out, so that it is quick to make a view of.
+const Node *device_cut_to(Pool *pool, const Node *device, unsigned reads);
+const Node *variant_cut_to(Pool *pool, const Node *variant, unsigned reads);
 DeviceView *variant_view(Arena *arena, const Node *variant);
 
 // An array of what draft_change writes. `with_instance` also compares the instances.

@@ -8,7 +8,7 @@ typedef struct {
     Pool *pool;
     DraftStore *drafts;
     Draft *split_on;
-} Election;
+} VoteCount;
 
 // An object or a long list is too large to show, and stands as "present".
 static Draft *draft_choice(DraftStore *drafts, const Node *value)
@@ -19,23 +19,23 @@ static Draft *draft_choice(DraftStore *drafts, const Node *value)
                       : node_to_draft(drafts, value);
 }
 
-void note_split(DraftStore *drafts, Draft *split_on, const char *path, Ballots ballots)
+void note_split(DraftStore *drafts, Draft *split_on, const char *path, WeightedValues voters)
 {
     if (yyjson_mut_arr_size(split_on) >= MOST_SPLIT_PATHS)
         return;
     DRAFT_EACH (earlier, split_on)
         if (equals(DRAFT_STRING(earlier, "path"), path))
             return;
-    Ballot choices[MOST_SPLIT_VALUES];
+    WeightedValue choices[MOST_SPLIT_VALUES];
     size_t count = 0;
-    FOR_EACH (ballot, ballots) {
+    FOR_EACH (voter, voters) {
         size_t at = 0;
-        while (at < count && choices[at].value != ballot->value)
+        while (at < count && choices[at].value != voter->value)
             at++;
         if (at < count)
-            choices[at].weight += ballot->weight;
+            choices[at].weight += voter->weight;
         else if (count < MOST_SPLIT_VALUES)
-            choices[count++] = *ballot;
+            choices[count++] = *voter;
     }
     Draft *split = yyjson_mut_arr_add_obj(drafts, split_on);
     yyjson_mut_obj_add_strcpy(drafts, split, "path", path);
@@ -60,90 +60,90 @@ static size_t identity_of(const Node *value)
     return (uintptr_t)value;
 }
 
-// A ballot of the sort that has a clear majority, or NULL. This is Boyer and Moore's vote.
-static const Ballot *find_majority(Ballots ballots, size_t (*sort_of)(const Node *value))
+// A value of the sort that has a clear majority, or NULL. This is Boyer and Moore's vote.
+static const WeightedValue *find_majority(WeightedValues voters, size_t (*sort_of)(const Node *value))
 {
-    const Ballot *leader = NULL;
+    const WeightedValue *leader = NULL;
     size_t lead = 0, support = 0, total = 0;
-    FOR_EACH (ballot, ballots) {
-        if (leader && sort_of(ballot->value) == sort_of(leader->value)) {
-            lead += ballot->weight;
-        } else if (ballot->weight > lead) {
-            leader = ballot;
-            lead = ballot->weight - lead;
+    FOR_EACH (voter, voters) {
+        if (leader && sort_of(voter->value) == sort_of(leader->value)) {
+            lead += voter->weight;
+        } else if (voter->weight > lead) {
+            leader = voter;
+            lead = voter->weight - lead;
         } else {
-            lead -= ballot->weight;
+            lead -= voter->weight;
         }
     }
-    FOR_EACH (ballot, ballots) {
-        total += ballot->weight;
-        support += leader && sort_of(ballot->value) == sort_of(leader->value) ? ballot->weight : 0;
+    FOR_EACH (voter, voters) {
+        total += voter->weight;
+        support += leader && sort_of(voter->value) == sort_of(leader->value) ? voter->weight : 0;
     }
     return is_clear_majority(support, total) ? leader : NULL;
 }
 
-// Every key that any ballot has, in the order in which they first come.
-static Nodes all_keys(Arena *arena, Ballots ballots, size_t expected_count)
+// Every key that any voter has, in the order in which they first come.
+static Nodes all_keys(Arena *arena, WeightedValues voters, size_t expected_count)
 {
     Nodes keys = {0};
-    Numbering key_lists = numbering_new(arena, ballots.count);
+    Numbering key_lists = numbering_new(arena, voters.count);
     Numbering names = numbering_new(arena, expected_count);
-    FOR_EACH (ballot, ballots) {
+    FOR_EACH (voter, voters) {
         size_t lists_so_far = key_lists.count;
-        if (number_of(&key_lists, KEY_OF(ballot->value->keys)) < lists_so_far)
+        if (number_of(&key_lists, KEY_OF(voter->value->keys)) < lists_so_far)
             continue;
-        NODE_EACH (key, ballot->value->keys)
+        NODE_EACH (key, voter->value->keys)
             if (number_of(&names, KEY_OF(*key)) == keys.count)
                 PUSH(arena, keys, *key);
     }
     return keys;
 }
 
-static const Node *elect(Election *election, Ballots ballots, const char *path);
+static const Node *elect(VoteCount *tally, WeightedValues voters, const char *path);
 
-// Only the ballots that are shaped like `model` take part.
-static const Node *elect_parts(Election *election, Ballots ballots, const Node *model, const char *path)
+// Only the voters that are shaped like `model` take part.
+static const Node *elect_parts(VoteCount *tally, WeightedValues voters, const Node *model, const char *path)
 {
-    Pool *pool = election->pool;
-    Ballots containers = {0};
-    FOR_EACH (ballot, ballots)
-        if (shape_of(ballot->value) == shape_of(model))
-            PUSH(pool->scratch, containers, *ballot);
+    Pool *pool = tally->pool;
+    WeightedValues containers = {0};
+    FOR_EACH (voter, voters)
+        if (shape_of(voter->value) == shape_of(model))
+            PUSH(pool->scratch, containers, *voter);
     Nodes keys = model->keys ? all_keys(pool->scratch, containers, node_count(model)) : (Nodes){0};
     Members members = {0};
-    Ballots parts = {0};
+    WeightedValues parts = {0};
     for (size_t i = 0; i < (model->keys ? keys.count : node_count(model)); i++) {
         const Node *key = keys.count ? keys.items[i] : NULL;
         parts.count = 0;
-        FOR_EACH (ballot, containers) {
-            const Node *part = key ? node_member(ballot->value, key, i) : ballot->value->items[i];
+        FOR_EACH (voter, containers) {
+            const Node *part = key ? node_member(voter->value, key, i) : voter->value->items[i];
             if (!yyjson_is_null(node_head(part)))
-                PUSH(pool->scratch, parts, (Ballot){part, ballot->weight});
+                PUSH(pool->scratch, parts, (WeightedValue){part, voter->weight});
         }
         const char *inner =
             key ? arena_printf(pool->scratch, "%s%s%s", path, *path ? "." : "", node_text(key))
                 : arena_printf(pool->scratch, "%s[%zu]", path, i);
-        members_add(pool, &members, key, elect(election, parts, inner));
+        members_add(pool, &members, key, elect(tally, parts, inner));
     }
     return model->keys ? node_object(pool, members) : node_array(pool, members.values);
 }
 
-static const Node *elect(Election *election, Ballots ballots, const char *path)
+static const Node *elect(VoteCount *tally, WeightedValues voters, const char *path)
 {
-    const Ballot *winner = find_majority(ballots, identity_of);
+    const WeightedValue *winner = find_majority(voters, identity_of);
     if (winner)
         return winner->value;
-    winner = find_majority(ballots, shape_of);
+    winner = find_majority(voters, shape_of);
     if (winner && shape_of(winner->value))
-        return elect_parts(election, ballots, winner->value, path);
-    if (ballots.count)
-        note_split(election->drafts, election->split_on, path, ballots);
-    return node_string(election->pool, NULL);
+        return elect_parts(tally, voters, winner->value, path);
+    if (voters.count)
+        note_split(tally->drafts, tally->split_on, path, voters);
+    return node_string(tally->pool, NULL);
 }
 
-const Node *vote(Pool *pool, Ballots ballots, DraftStore *drafts, Draft *split_on)
+const Node *vote(Pool *pool, WeightedValues voters, DraftStore *drafts, Draft *split_on)
 {
-    return elect(&(Election){pool, drafts, split_on}, ballots, "");
+    return elect(&(VoteCount){pool, drafts, split_on}, voters, "");
 }
 
 const Node *expectation(Pool *pool, const Node *outcome, const Node *own)

@@ -19,14 +19,14 @@ static inline bool is_few(size_t count, size_t usual, size_t whole)
 typedef struct {
     const Node *value; // NULL where the path leads nowhere
     size_t weight;
-} Ballot;
+} WeightedValue;
 
-typedef VECTOR(Ballot) Ballots;
+typedef VECTOR(WeightedValue) WeightedValues;
 
 // A value made of each path's majority. Where there is none it holds null, and the path is added to
-// `split_on`. A ballot of null, which stands for unknown, has no say.
-const Node *vote(Pool *pool, Ballots ballots, DraftStore *drafts, Draft *split_on);
+// `split_on`. A null, which stands for unknown, has no say.
+const Node *vote(Pool *pool, WeightedValues voters, DraftStore *drafts, Draft *split_on);
 // Adds {"path", "values": [{"value", "devices"}…]} for the first few values, unless the list is long.
-void note_split(DraftStore *drafts, Draft *split_on, const char *path, Ballots ballots);
+void note_split(DraftStore *drafts, Draft *split_on, const char *path, WeightedValues voters);
 // What a vote expects of one voter: its outcome, with the voter's own values where that is undecided.
 const Node *expectation(Pool *pool, const Node *outcome, const Node *own);

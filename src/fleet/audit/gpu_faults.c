@@ -1,0 +1,221 @@
+// Hosts that have no GPU, fewer than they should, or one of another model.
+#include "base/strings.h"
+#include "fleet/audit/findings.h"
+#include "fleet/audit/vote.h"
+
+// Hosts of one model of machine that have the same GPUs.
+typedef struct HostBuild {
+    const Node *machine_model;
+    Names gpus; // their names from the pool, sorted
+    HostSet hosts;
+    size_t number;
+    const char *usual_card;         // if it has a card of another model among those of this one
+    const struct HostBuild *fuller; // that has these GPUs and more
+    bool has_lost_gpus;             // else it may be a smaller machine than `fuller`
+    const struct HostBuild *usual;  // if this is one host with a count that no machine is likely to have
+} HostBuild;
+
+typedef VECTOR(HostBuild) HostBuilds;
+
+static const char *gpu_name(const HostDevice *device)
+{
+    static const char UNKNOWN[] = "unknown";
+    return OR_ELSE(NODE_TEXT(device->summary, "name"), UNKNOWN);
+}
+
+// The fullest first.
+static int compare_builds(const void *left, const void *right)
+{
+    const HostBuild *first = left, *second = right;
+    int order = OR_ELSE(COMPARE(second->gpus.count, first->gpus.count),
+                        COMPARE(second->hosts.count, first->hosts.count));
+    return OR_ELSE(order, COMPARE(first->number, second->number));
+}
+
+static HostBuilds find_builds(Arena *arena, Hosts hosts)
+{
+    HostBuilds builds = {0};
+    Numbering keys = numbering_new(arena, hosts.count);
+    FOR_EACH (host, hosts) {
+        Names gpus = {0};
+        FOR_EACH (device, host->devices)
+            if (device->is_gpu)
+                PUSH(arena, gpus, gpu_name(device));
+        SORT(gpus, compare_names);
+        size_t number = number_of(
+            &keys, hash128_bytes(KEY_OF(host->machine_model), gpus.items, gpus.count * sizeof(char *)));
+        if (number >= builds.count)
+            PUSH(arena, builds, (HostBuild){host->machine_model, gpus, .number = number});
+        PUSH(arena, builds.items[number].hosts, host);
+    }
+    SORT(builds, compare_builds);
+    return builds;
+}
+
+static bool may_be_one_kind(const HostBuild *first, const HostBuild *second)
+{
+    return may_be_one_model(first->machine_model, second->machine_model);
+}
+
+static bool is_power_of_two(size_t count)
+{
+    return count && !(count & (count - 1));
+}
+
+static size_t count_cards(const Host *host, const char *name)
+{
+    size_t count = 0;
+    FOR_EACH (device, host->devices)
+        count += device->is_gpu && has_own_memory(device) && (!name || gpu_name(device) == name);
+    return count;
+}
+
+// The model that all of a mixed build's cards should be, or NULL. Many hosts that each have a display card
+// beside their four or eight were built that way.
+static const char *find_usual_card(HostBuilds builds, const HostBuild *build)
+{
+    const Host *host = build->hosts.items[0];
+    size_t all = count_cards(host, NULL);
+    FOR_EACH (name, build->gpus) {
+        size_t count = count_cards(host, *name);
+        if (count == all || count * 2 < all)
+            continue;
+        if (is_clear_majority(count, all) && (build->hosts.count == 1 || is_power_of_two(all)))
+            return *name;
+        FOR_EACH (other, builds)
+            if (other->gpus.count == build->gpus.count && may_be_one_kind(build, other) &&
+                count_cards(other->hosts.items[0], *name) == all)
+                return *name;
+    }
+    return NULL;
+}
+
+static bool is_part_of(Names part, Names whole)
+{
+    size_t matched = 0;
+    FOR_EACH (name, whole)
+        matched += matched < part.count && part.items[matched] == *name;
+    return matched == part.count && part.count < whole.count;
+}
+
+// One host with five or nine GPUs does not make the many with four or eight short. One with eight may.
+static bool is_freak(const HostBuild *fuller, const HostBuild *build)
+{
+    return fuller->hosts.count == 1 && build->hosts.count >= 3 && build->gpus.count >= 4 &&
+           is_power_of_two(build->gpus.count) && fuller->gpus.count != 8;
+}
+
+// Without the machines' model to go by: a smaller kind of server has half the GPUs or fewer, and comes in
+// numbers. Seven of eight is a lost card, however often.
+static bool looks_like_a_loss(const HostBuild *build, const HostBuild *fuller)
+{
+    size_t count = build->hosts.count;
+    return (build->machine_model && fuller->machine_model) || build->gpus.count * 2 > fuller->gpus.count ||
+           is_few(count, fuller->hosts.count, count + fuller->hosts.count);
+}
+
+static bool can_be_a_standard(const HostBuild *fuller, const HostBuild *build)
+{
+    return !fuller->has_lost_gpus && !fuller->usual && !fuller->usual_card &&
+           may_be_one_kind(build, fuller) && is_part_of(build->gpus, fuller->gpus);
+}
+
+static void find_freaks(HostBuilds builds)
+{
+    FOR_EACH (build, builds)
+        for (HostBuild *fuller = builds.items; fuller->gpus.count > build->gpus.count; fuller++)
+            if (is_freak(fuller, build) && can_be_a_standard(fuller, build))
+                fuller->usual = build;
+}
+
+// The nearest sound build that has all of this one's GPUs and more; before all, one of the same machine.
+static void find_fuller_build(HostBuilds builds, HostBuild *build)
+{
+    for (const HostBuild *fuller = builds.items; fuller->gpus.count > build->gpus.count; fuller++) {
+        const HostBuild *best = build->fuller;
+        if (!can_be_a_standard(fuller, build))
+            continue;
+        bool is_nearer = !best || fuller->gpus.count < best->gpus.count;
+        bool was_same_machine = best && best->machine_model && build->machine_model;
+        if ((fuller->machine_model && build->machine_model) || (is_nearer && !was_same_machine))
+            build->fuller = fuller;
+    }
+    build->has_lost_gpus = build->fuller && looks_like_a_loss(build, build->fuller);
+}
+
+// One finding for each card that the host's own report shows as broken, or else one for the host.
+static void report_lost_gpus(Inspection inspection, Finding finding, Host *host)
+{
+    FOR_EACH (card, host->deviceless_cards)
+        if (card->is_broken) {
+            finding.pci_address = card->address;
+            finding.detail = card->message;
+            add_finding(inspection, finding, host, NULL);
+        }
+    if (!finding.pci_address)
+        add_finding(inspection, finding, host, NULL);
+}
+
+static void report_no_gpu(Inspection inspection, Host *host)
+{
+    Finding finding = {FINDING_NO_DEVICE, "devices", node_uint(&inspection.fleet->pool, 0)};
+    FOR_EACH (device, host->devices)
+        if (device->is_software)
+            finding = (Finding){FINDING_SOFTWARE_ONLY, "devices", NODE_AT(device->summary, "name")};
+    if (!host_gave_no_report(host))
+        report_lost_gpus(inspection, finding, host);
+}
+
+static void report_count(Inspection inspection, const HostBuild *build, Host *host)
+{
+    Pool *pool = &inspection.fleet->pool;
+    size_t own = host->gpu_count + count_broken_cards(host);
+    size_t others = build->fuller ? build->fuller->gpus.count : 0;
+    Finding finding = {FINDING_FEWER_GPUS, "devices", node_uint(pool, host->gpu_count)};
+    if (build->has_lost_gpus || own > host->gpu_count) {
+        finding.expected = node_uint(pool, build->has_lost_gpus && others > own ? others : own);
+        report_lost_gpus(inspection, finding, host);
+    } else if (build->fuller || build->usual) {
+        finding.kind = build->usual ? FINDING_DIFFERENT : FINDING_UNEVEN_GPUS;
+        finding.expected = node_uint(pool, build->usual ? build->usual->gpus.count : others);
+        add_finding(inspection, finding, host, NULL);
+    }
+}
+
+static void report_cards(Inspection inspection, const HostBuild *build, Host *host)
+{
+    Pool *pool = &inspection.fleet->pool;
+    FOR_EACH (card, host->deviceless_cards)
+        if (!card->is_broken)
+            add_finding(inspection,
+                        (Finding){FINDING_UNUSED_CARD, "problems", node_string(pool, card->code),
+                                  .detail = card->message, .pci_address = card->address},
+                        host, NULL);
+    FOR_EACH (device, host->devices)
+        if (build->usual_card && device->is_gpu && has_own_memory(device) &&
+            gpu_name(device) != build->usual_card)
+            add_finding(inspection,
+                        (Finding){FINDING_ODD_CARD, "summary.name", NODE_AT(device->summary, "name"),
+                                  node_string(pool, build->usual_card)},
+                        host, device);
+}
+
+void find_gpu_faults(Inspection inspection)
+{
+    HostBuilds builds = find_builds(inspection.fleet->pool.scratch, inspection.snapshot->hosts);
+    FOR_EACH (build, builds)
+        build->usual_card = find_usual_card(builds, build);
+    find_freaks(builds);
+    FOR_EACH (build, builds) {
+        if (build->gpus.count)
+            find_fuller_build(builds, build);
+        FOR_EACH (host, build->hosts) {
+            (*host)->model_host = build->has_lost_gpus ? build->fuller->hosts.items[0] : *host;
+            if (build->gpus.count)
+                report_count(inspection, build, *host);
+            else
+                report_no_gpu(inspection, *host);
+            report_cards(inspection, build, *host);
+        }
+    }
+}

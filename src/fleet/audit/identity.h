@@ -1,0 +1,20 @@
+// Which reports are of one machine. Names repeat, clocks are wrong and cards are swapped, so no one thing in
+// a report settles it. Where the evidence cannot tell, they are two machines, which hides nothing.
+#pragma once
+
+#include "fleet/audit/model.h"
+
+// Of a host whose report and devices have been read.
+HostEvidence host_evidence(Pool *pool, const Host *host);
+// node7.json and 10.0.0.7.json are, and report.json is not.
+bool is_named_after_a_host(const Node *file_stem);
+
+typedef VECTOR(HostSet) HostSets;
+
+// The reports of each machine.
+HostSets group_by_machine(Arena *arena, Hosts reports);
+// Sets each host's `counterpart`, if the other snapshot has the same machine.
+void pair_hosts(Arena *arena, Hosts before, Hosts after);
+
+// Gives each host a name of its own that leads to its file, sorts them by it, and notes the namesakes.
+void name_hosts(Arena *arena, Snapshot *snapshot);
