@@ -46,7 +46,8 @@ static void search_row(StepSearch *search, Json *row, const Path *path, size_t s
     search_below(search, row, path, step);
     if (search->matches.count == first && search->nulls > nulls)
         add_match(search, NULL, path);
-    for (Match *match = search->matches.items + first; first++ < search->matches.count; match++) {
+    for (; first < search->matches.count; first++) {
+        Match *match = &search->matches.items[first];
         match->row = OR_ELSE(match->row, row);
         if (row_presence(row) == PRESENCE_UNKNOWN)
             match->reading = (Reading){PRESENCE_UNKNOWN};
