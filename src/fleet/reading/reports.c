@@ -65,7 +65,7 @@ static void read_one(ReportSearch *search, Pool *pool, const FoundFile *file, Un
         return;
     }
     uint64_t file_hash = search->visit ? hash_bytes(bytes.bytes, bytes.size) : 0; // reading may change them
-    SectionChoice choice = {pool, search->request.reads, search->imported_sections};
+    SectionChoice choice = {pool, &search->request, search->imported_sections};
     SectionFilter filter = section_filter(&choice);
     ReadFailure failure = {0};
     Json *report = report_read(pool->scratch, bytes, (ReadOptions){.filter = &filter}, &failure);

@@ -10,6 +10,7 @@ typedef struct {
     Names paths;          // files, folders and archives; "-" is standard input
     unsigned reads;       // READS bits of query/footprint.h. Other sections may be null or absent
     const char *activity; // for the progress line
+    bool summaries_only;  // not even the extensions, which are there otherwise
 } ReportRequest;
 
 // A report, or a file that gave none. Its text is valid UTF-8.

@@ -3,18 +3,14 @@
 #include "base/strings.h"
 #include "query/footprint.h"
 
-enum { BEYOND_SUMMARY = READS_ALL & ~READS_SUMMARY };
-
 static bool is_read(const SectionChoice *choice, const char *key)
 {
     static const struct {
         const char *key;
         unsigned readers;
     } SECTIONS[] = {
-        {"extensions", BEYOND_SUMMARY},
         {"features", READS_FEATURES},
         {"formats", READS_FORMATS},
-        {"instance", BEYOND_SUMMARY},
         {"instance.layers", READS_THE_REST},
         {"memory", READS_MEMORY},
         {"probes", READS_PROBES},
@@ -22,9 +18,11 @@ static bool is_read(const SectionChoice *choice, const char *key)
         {"queries", READS_QUERIES},
         {"queueFamilies", READS_QUEUE_FAMILIES},
     };
+    if (choice->request->summaries_only && (equals(key, "extensions") || equals(key, "instance")))
+        return false;
     const TYPE_OF(*SECTIONS) *found =
         bsearch(&key, SECTIONS, COUNT_OF(SECTIONS), sizeof *SECTIONS, compare_names);
-    return !found || found->readers & choice->reads;
+    return !found || found->readers & choice->request->reads;
 }
 
 static Hash128 hash_of_offer(Arena *arena, SectionOffer offer)

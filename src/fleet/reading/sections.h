@@ -2,13 +2,13 @@
 // Of 6,065 real reports, only 750 differ in their formats, which are most of the work.
 #pragma once
 
-#include "fleet/reading/node.h"
+#include "fleet/reading/reports.h"
 #include "formats/section_filter.h"
 
 // For one file.
 typedef struct {
     Pool *pool;
-    unsigned reads; // READS bits
+    const ReportRequest *request;
     Memo *imported; // sections by the hash of what they were made from, for all threads; or NULL
     VECTOR(struct {
         const char *key;
