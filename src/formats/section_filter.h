@@ -11,8 +11,10 @@ typedef struct {
     const SourceSet *sources; // the device's version and extensions, if the section depends on them too
 } SectionOffer;
 
-// A section that is not wanted is null. Of `properties`, what the summary is made from stays.
+// A section that is not wanted is null, or for `features` and `properties` may have only some structs.
 typedef struct {
     bool (*wants)(void *context, SectionOffer offer);
     void *context;
+    const bool
+        *kept_structs; // those, by their place in registry_structs; also nested ones, such as the limits
 } SectionFilter;

@@ -26,6 +26,7 @@ typedef struct {
     ReportVisitor visit; // NULL to keep each report
     void *context;
     Memo *imported_sections;
+    const bool *kept_structs;
     FoundFiles files;
     atomic_bool *is_input; // for each file
     struct {
@@ -65,7 +66,7 @@ static void read_one(ReportSearch *search, Pool *pool, const FoundFile *file, Un
         return;
     }
     uint64_t file_hash = search->visit ? hash_bytes(bytes.bytes, bytes.size) : 0; // reading may change them
-    SectionChoice choice = {pool, &search->request, search->imported_sections};
+    SectionChoice choice = {pool, &search->request, search->kept_structs, search->imported_sections};
     SectionFilter filter = section_filter(&choice);
     ReadFailure failure = {0};
     Json *report = report_read(pool->scratch, bytes, (ReadOptions){.filter = &filter}, &failure);
@@ -141,8 +142,12 @@ static void read_all(ReportSearch *search)
 bool visit_reports(Arena *arena, Threads threads, ReportRequest request, ReportVisitor visit, void *context,
                    FoundReports *others, Names *files, Error *error)
 {
-    ReportSearch search = {threads, request, visit, context,
-                           visit ? NULL : memo_new(arena, EXPECTED_SECTION_COUNT)};
+    ReportSearch search = {threads,
+                           request,
+                           visit,
+                           context,
+                           visit ? NULL : memo_new(arena, EXPECTED_SECTION_COUNT),
+                           structs_to_keep(arena, &request)};
     if (!find_files(arena, request.paths, &search.files, error))
         return false;
     if (!search.files.count)

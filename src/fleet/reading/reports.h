@@ -5,12 +5,15 @@
 
 #include "base/error.h"
 #include "fleet/reading/threads.h"
+#include "registry.h"
 
 typedef struct {
     Names paths;          // files, folders and archives; "-" is standard input
     unsigned reads;       // READS bits of query/footprint.h. Other sections may be null or absent
     const char *activity; // for the progress line
     bool summaries_only;  // not even the extensions, which are there otherwise
+    // Of features and properties that `reads` leaves out, visit_reports still gives these and the summary's.
+    VECTOR(const StructInfo *) structs;
 } ReportRequest;
 
 // A report, or a file that gave none. Its text is valid UTF-8.

@@ -1,6 +1,7 @@
 #include "fleet/reading/sections.h"
 
 #include "base/strings.h"
+#include "model/summary.h"
 #include "query/footprint.h"
 
 static bool is_read(const SectionChoice *choice, const char *key)
@@ -46,9 +47,19 @@ static bool wants_section(void *context, SectionOffer offer)
     return !earlier;
 }
 
+const bool *structs_to_keep(Arena *arena, const ReportRequest *request)
+{
+    bool *kept = ARENA_ARRAY(arena, bool, registry_struct_count);
+    for (const char *const *name = SUMMARY_STRUCTS; *name; name++)
+        kept[registry_struct(*name) - registry_structs] = true;
+    FOR_EACH (structure, request->structs)
+        kept[*structure - registry_structs] = true;
+    return kept;
+}
+
 SectionFilter section_filter(SectionChoice *choice)
 {
-    return (SectionFilter){wants_section, choice};
+    return (SectionFilter){wants_section, choice, choice->kept_structs};
 }
 
 static const Node *share_section(SectionChoice *choice, const char *key, Json *section)

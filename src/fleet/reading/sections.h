@@ -9,6 +9,7 @@
 typedef struct {
     Pool *pool;
     const ReportRequest *request;
+    const bool *kept_structs;
     Memo *imported; // sections by the hash of what they were made from, for all threads; or NULL
     VECTOR(struct {
         const char *key;
@@ -18,6 +19,8 @@ typedef struct {
     offered;
 } SectionChoice;
 
+// For `kept_structs`: the request's, and those that a summary is made from.
+const bool *structs_to_keep(Arena *arena, const ReportRequest *request);
 SectionFilter section_filter(SectionChoice *choice);
 // The report that was read with that filter, less what is not read, and with what earlier files had.
 const Node *share_report(SectionChoice *choice, Json *report);

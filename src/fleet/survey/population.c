@@ -134,19 +134,20 @@ static bool parse_choices(Polling *polling, Error *error)
            fail(error, "--by: %s", error->message);
 }
 
-static unsigned needed_sections(const Polling *polling)
+static ReportRequest request_reports(const Polling *polling)
 {
     const Population *population = polling->population;
-    unsigned reads = population->keeps_whole_devices ? READS_ALL : READS_SUMMARY;
+    ReportRequest request = {population->request->paths,
+                             population->keeps_whole_devices ? READS_ALL : READS_SUMMARY, "Reading reports"};
     FOR_EACH (topic, population->topics)
-        reads |= topic_reads(topic);
+        request_topic(population->arena, topic, &request);
     FOR_EACH (topic, polling->by)
-        reads |= topic_reads(topic);
+        request_topic(population->arena, topic, &request);
     FOR_EACH (expression, polling->where)
-        reads |= expression_footprint(*expression).reads;
+        request.reads |= expression_footprint(*expression).reads;
     FOR_EACH (profile, population->request->profiles)
-        reads |= profile_footprint(profile).reads;
-    return reads;
+        request.reads |= profile_footprint(profile).reads;
+    return request;
 }
 
 bool read_population(Population *population, Error *error)
@@ -157,7 +158,7 @@ bool read_population(Population *population, Error *error)
     polling.per_thread = arena_zeroed(arena, population->threads.count * sizeof *polling.per_thread);
     if (!parse_choices(&polling, error))
         return false;
-    ReportRequest request = {population->request->paths, needed_sections(&polling), "Reading reports"};
+    ReportRequest request = request_reports(&polling);
     FoundReports others;
     if (!visit_reports(arena, population->threads, request, poll_report, &polling, &others,
                        &population->files, error))

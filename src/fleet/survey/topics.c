@@ -138,13 +138,25 @@ void add_registry_topics(Arena *arena, Topics *topics)
                          .key = format->name});
 }
 
-unsigned topic_reads(const Topic *topic)
+static void add_struct(Arena *arena, ReportRequest *request, const StructInfo *structure)
 {
-    static const unsigned READS[] = {
-        [TOPIC_FEATURE] = READS_FEATURES, [TOPIC_FORMAT] = READS_FORMATS, [TOPIC_LIMIT] = READS_PROPERTIES};
-    return topic->expression ? expression_footprint(topic->expression).reads
-           : topic->lookup   ? lookup_footprint(topic->lookup).reads
-                             : READS[topic->kind];
+    if (structure)
+        PUSH(arena, request->structs, structure);
+}
+
+void request_topic(Arena *arena, const Topic *topic, ReportRequest *request)
+{
+    if (topic->expression)
+        request->reads |= expression_footprint(topic->expression).reads;
+    else if (topic->lookup)
+        request->reads |= lookup_footprint(topic->lookup).reads;
+    else if (topic->kind == TOPIC_FORMAT)
+        request->reads |= READS_FORMATS;
+    else if (topic->kind != TOPIC_EXTENSION) {
+        add_struct(arena, request, topic->member.field.structure);
+        add_struct(arena, request, topic->member.twin.structure);
+        add_struct(arena, request, topic->member.field.member->structure);
+    }
 }
 
 const char *topic_kind_name(TopicKind kind)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "fleet/reading/node.h"
+#include "fleet/reading/reports.h"
 #include "query/expression.h"
 #include "query/lookup.h"
 
@@ -40,8 +40,8 @@ Topic extension_topic(Arena *arena, const char *name);
 // Every extension, feature, property and format of the registry, but those that are no capability.
 void add_registry_topics(Arena *arena, Topics *topics);
 
-// READS bits.
-unsigned topic_reads(const Topic *topic);
+// Adds what has to be read of a report to answer it.
+void request_topic(Arena *arena, const Topic *topic, ReportRequest *request);
 const char *topic_kind_name(TopicKind kind);
 
 const Node *answer_of_presence(Presence presence);

@@ -22,7 +22,7 @@ static void add_core_versions(Import *import, Chain *chain, Json *root, const ch
 
 static void import_features(Import *import, Json *root)
 {
-    Chain chain = chain_begin(registry_struct("VkPhysicalDeviceFeatures2"));
+    Chain chain = chain_begin_section(import, "features", "VkPhysicalDeviceFeatures2");
     chain_add_struct(import, &chain, chain.base, JSON_AT(root, "features"));
     add_core_versions(import, &chain, root, "features", "Features");
     chain_add_rows(import, &chain, JSON_AT(root, "extended", "devicefeatures2"), "supported");
@@ -31,8 +31,7 @@ static void import_features(Import *import, Json *root)
 
 static void import_properties(Import *import, Json *root)
 {
-    Chain chain = chain_begin(registry_struct("VkPhysicalDeviceProperties2"));
-    chain.is_for_summary = !import_wants(import, (SectionOffer){"properties"});
+    Chain chain = chain_begin_section(import, "properties", "VkPhysicalDeviceProperties2");
     chain_add_struct(import, &chain, chain.base, JSON_AT(root, "properties"));
     chain_add_struct(import, &chain, registry_struct("VkPhysicalDeviceSubgroupProperties"),
                      JSON_AT(root, "properties", "subgroupProperties"));
@@ -120,8 +119,7 @@ bool import_capsviewer(Import *import, Json *root, Error *error)
     import_host(import, root);
     import_instance(import, JSON_AT(root, "instance"));
     import_device_extensions(import, JSON_AT(root, "extensions"), JSON_AT(root, "properties", "apiVersion"));
-    if (import_wants(import, (SectionOffer){"features"}))
-        import_features(import, root);
+    import_features(import, root);
     import_properties(import, root);
     draft_set(
         import->drafts, import->device, "memory",

@@ -54,7 +54,7 @@ typedef struct {
 static RowRun begin_run(Import *import, const Chain *chain, const char *extension)
 {
     const Source *source = registry_source(extension);
-    RowRun run = {extension, source, !chain->is_for_summary, source ? structs_of(chain, source) : NULL};
+    RowRun run = {extension, source, !chain->kept_structs, source ? structs_of(chain, source) : NULL};
     if (!source)
         import_remember(import, &import->unknown, extension);
     for (const StructList *each = run.candidates; each && !run.is_wanted; each = each->next)

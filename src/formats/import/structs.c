@@ -2,7 +2,6 @@
 
 #include "base/strings.h"
 #include "formats/import/coerce.h"
-#include "model/summary.h"
 
 static Draft *draft_members(Import *import, GatheredStruct gathered);
 
@@ -118,17 +117,16 @@ Chain chain_begin(const StructInfo *head)
     return (Chain){head, wraps ? head->members[0].structure : head};
 }
 
-static bool summary_reads_struct(const StructInfo *structure)
+Chain chain_begin_section(const Import *import, const char *key, const char *head)
 {
-    for (const char *const *name = SUMMARY_STRUCTS; *name; name++)
-        if (equals(*name, structure->name))
-            return true;
-    return false;
+    Chain chain = chain_begin(registry_struct(head));
+    chain.kept_structs = import_wants(import, (SectionOffer){key}) ? NULL : import->filter->kept_structs;
+    return chain;
 }
 
 bool chain_wants(const Chain *chain, const StructInfo *structure)
 {
-    return !chain->is_for_summary || summary_reads_struct(structure);
+    return !chain->kept_structs || chain->kept_structs[structure - registry_structs];
 }
 
 GatheredStruct chain_entry(Import *import, Chain *chain, const StructInfo *structure)
@@ -139,20 +137,14 @@ GatheredStruct chain_entry(Import *import, Chain *chain, const StructInfo *struc
     return *(GatheredStruct *)PUSH(import->arena, chain->structs, gather_nothing(import, structure));
 }
 
-void chain_add_member(Import *import, Chain *chain, const StructInfo *structure, const MemberInfo *member,
-                      Json *value)
-{
-    gather_value(&chain_entry(import, chain, structure).values[member - structure->members], value);
-}
-
 void chain_add_struct(Import *import, Chain *chain, const StructInfo *structure, Json *members)
 {
     if (!structure || !yyjson_obj_size(members) || !chain_wants(chain, structure))
         return;
     GatheredStruct gathered = chain_entry(import, chain, structure);
     gather_by_name(gathered, members);
-    for (size_t i = 0; chain->is_for_summary && i < structure->member_count; i++)
-        if (structure->members[i].structure && !summary_reads_struct(structure->members[i].structure))
+    for (size_t i = 0; chain->kept_structs && i < structure->member_count; i++)
+        if (structure->members[i].structure && !chain_wants(chain, structure->members[i].structure))
             gathered.values[i] = NULL;
 }
 

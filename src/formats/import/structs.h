@@ -16,17 +16,18 @@ typedef struct {
     const StructInfo *head; // such as VkPhysicalDeviceFeatures2
     const StructInfo *base; // what that wraps, such as VkPhysicalDeviceFeatures; else `head`
     VECTOR(GatheredStruct) structs;
-    bool is_for_summary; // it then keeps only the structs that a device's summary is made from
+    const bool *kept_structs; // NULL for all; else as a SectionFilter has them
 } Chain;
 
 Chain chain_begin(const StructInfo *head);
+// For a device's "features" or "properties". If the caller has no use for all of it, it keeps only some
+// structs.
+Chain chain_begin_section(const Import *import, const char *key, const char *head);
 bool chain_wants(const Chain *chain, const StructInfo *structure);
 // The chain's struct of that type, which is added if it has none.
 GatheredStruct chain_entry(Import *import, Chain *chain, const StructInfo *structure);
 // Fills one of a GatheredStruct's `values`. The first value that a member is given stands.
 void gather_value(Json **slot, Json *value);
-void chain_add_member(Import *import, Chain *chain, const StructInfo *structure, const MemberInfo *member,
-                      Json *value);
 // Ignores keys that are no members, which other tools add for their own use.
 void chain_add_struct(Import *import, Chain *chain, const StructInfo *structure, Json *members);
 // From an object of structs by name.
