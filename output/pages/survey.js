@@ -6,10 +6,10 @@
 const ROWS_AT_ONCE = 100;
 const isOf = (kind) => (topic) => topic.index >= survey.firstOfRegistry && topic.kind === kind;
 const TABS = {
-  Highlights: (topic) => topic.index < survey.firstOfRegistry && !dimensions.includes(topic.name),
+  Highlights: (topic) => topic.index < (topic.kind === "value" ? survey.shown : survey.firstOfRegistry),
   Extensions: isOf("extension"),
   Features: isOf("feature"),
-  Limits: isOf("limit"),
+  Limits: (topic) => isOf("limit")(topic) || (topic.index >= survey.shown && topic.kind === "value" && topic.reach),
   Formats: isOf("format"),
 };
 const REACH_OF_95 = 2;
@@ -56,7 +56,8 @@ function topicRows(topic, columns) {
     if (!opened.delete(topic)) opened.add(topic);
     update({ rowCount: state.rowCount });
   };
-  const holder = topic.kind !== "extension" && topic.path.match(/^\w+\.VkPhysicalDevice(\w+)/)?.[1];
+  const holder = topic.kind !== "extension" && topic.path.match(/^\w+\.VkPhysicalDevice(\w+)/)?.[1]
+    .replace(/^(Features|Properties)$/, "Vulkan 1.0");
   const name = element("button.name", { "data-name": `topic ${topic.index}`, "aria-expanded": String(isOpen) },
     element("code", breakable(topic.name)), holder && element("small.muted", breakable(holder)));
   return [

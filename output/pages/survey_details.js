@@ -33,7 +33,7 @@ function arrivals(topic) {
       driver === null ? element("span.muted", "not named") : plainName(driver, "VK_DRIVER_ID_"),
       [element("code", wordText(topic, version)), !wasLacking && element("span.muted", " or earlier")]];
   });
-  return panel("First driver version with it", table(["platform", "vendor", "driver", "since"], rows));
+  return panel("First driver version with it", element("div.arrivals", table(["platform", "vendor", "driver", "since"], rows)), true);
 }
 
 // A row for each flag, and a column for each tiling and for buffers.
@@ -67,7 +67,8 @@ function requirementsSection(segment) {
   const rows = blockers.map((blocker, index) => [
     share(blocker.alone), share(blocker.blocks), share(blocker.unknown),
     element("code", breakable(notes.blockers[segment.index][index]))]);
-  const eachProfile = profiles.map((profile) => `${profile.name}${profiles.length > 1 ? ` ${share(profile.pass)}` : ""}`);
+  const nameOf = ({ name }) => (name === "--require" ? survey.require.join("; ") : name);
+  const eachProfile = profiles.map((profile) => nameOf(profile) + (profiles.length > 1 ? `: ${share(profile.pass)}` : ""));
   return element("section.requirements", element("h2", "Requirements"), element("div.card.details",
     element("div.wide", element("p.verdict", element("strong", share(pass)),
       ` pass, ${share(fail)} fail, and for ${share(unknown)} the report does not say`),

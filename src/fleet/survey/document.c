@@ -5,6 +5,12 @@
 
 const char *const FORMAT_USES[3] = {"optimalTilingFeatures", "linearTilingFeatures", "bufferFeatures"};
 
+static void add_texts(DraftStore *drafts, Draft *list, Names texts)
+{
+    FOR_EACH (text, texts)
+        draft_append(list, draft_text(drafts, *text));
+}
+
 Draft *draft_survey_heading(DraftStore *drafts, const Population *population)
 {
     const SurveyRequest *request = population->request;
@@ -21,9 +27,8 @@ Draft *draft_survey_heading(DraftStore *drafts, const Population *population)
     };
     for (size_t i = 0; i < COUNT_OF(totals); i++)
         yyjson_mut_obj_add_uint(drafts, counted, totals[i].key, totals[i].count);
-    Draft *where = yyjson_mut_obj_add_arr(drafts, document, "where");
-    FOR_EACH (text, request->where)
-        draft_append(where, draft_text(drafts, *text));
+    add_texts(drafts, yyjson_mut_obj_add_arr(drafts, document, "where"), request->where);
+    add_texts(drafts, yyjson_mut_obj_add_arr(drafts, document, "require"), request->required);
     draft_set(drafts, document, "by", draft_text(drafts, request->by));
     return document;
 }

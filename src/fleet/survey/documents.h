@@ -3,7 +3,7 @@
 
 #include "fleet/survey/population.h"
 
-// An object with `counted`, `where`, `by` and `skipped`, which both documents begin with.
+// An object with `counted`, `where`, `require` and `by`, which both documents begin with.
 Draft *draft_survey_heading(DraftStore *drafts, const Population *population);
 // Adds `platform`, `vendor` and `driver` to an object.
 void draft_driver(DraftStore *drafts, Draft *object, const SurveyedDevice *device);

@@ -14,7 +14,7 @@ bool asks_for_overview(const SurveyRequest *request)
 
 static bool choose_topics(Population *population, Error *error)
 {
-    static const char *const OVERVIEW[] = {"platform", "vendor", "type", "vramBytes"};
+    static const char *const OVERVIEW[] = {"platform", "vendor", "type", "memoryBytes", "vramBytes"};
     Arena *arena = population->arena;
     const SurveyRequest *request = population->request;
     FOR_EACH (name, request->shown)
