@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
-"""Times `capsdump fleet` beside DuckDB and Python, on fleets of real-sized reports and two cores.
+"""Times `capsdump survey` and `capsdump fleet` beside DuckDB and Python, on two cores.
 
-Run alone, after scripts/benchmark has built its tools, it can time just some fleets.
-Other tools' formats need ../shared, and are left out without it.
+By default it reads the real reports of ../shared/population.tar.xz. With --made-up it reads fleets that are
+made from a few reports, in each format; those repeat themselves as real fleets do, and so are quicker to audit.
+Run it after scripts/benchmark has built its tools.
 """
 
 import argparse
+import csv
 import json
 import os
 import random
@@ -25,7 +27,7 @@ SHARED = ROOT.parent / "shared"
 FIXTURES = ROOT / "tests/fixtures"
 CORES = 2
 MOST_RUNS = 7
-ENOUGH_SECONDS = 12
+ENOUGH_SECONDS = 5
 
 Command = Sequence[str | Path]
 
@@ -41,6 +43,8 @@ HEADINGS = [
     "Memory",
     "10x hosts",
 ]
+
+REAL_HEADINGS = ["Command", "Time", "Memory", "Peer", "Its time", "Ratio"]
 
 PYTHON_PARSES = """
 import json, pathlib, sys
@@ -77,6 +81,22 @@ QUERIES = {
     "gpuinfo": PROFILE_QUERY,
     "CapsViewer": ({"properties": f"STRUCT({CORE})"}, "filename, unnest(properties)"),
 }
+SURVEY = ["--show=shaderFloat64", "--show=maxImageDimension2D", "--by=platform", "--count=reports"]
+# The same answers. Counting reports is DuckDB's easier case, since it need not look for drivers' IDs.
+SURVEY_COLUMNS = {
+    "environment": "STRUCT(name TEXT)",
+    "features": "STRUCT(shaderFloat64 INT)",
+    "properties": "STRUCT(deviceName TEXT, deviceType INT, limits STRUCT(maxImageDimension2D BIGINT))",
+}
+SURVEY_QUERY = """
+SELECT CASE WHEN system IN ('windows', 'android', 'ios') THEN system WHEN system IN ('osx', 'macos') THEN 'macos'
+            WHEN system IN ('freebsd', 'unknown') THEN NULL WHEN system < ' ' THEN 'windows' ELSE 'linux' END AS platform,
+       count(*) AS population, sum(features.shaderFloat64) AS supported,
+       histogram(size) AS sizes, quantile_disc(size, [0.5, 0.1, 0.05, 0.01]) AS reach
+FROM (SELECT *, lower(environment.name) AS system, properties.limits.maxImageDimension2D AS size FROM {source})
+WHERE properties.deviceType != 4 AND NOT regexp_matches(properties.deviceName, 'llvmpipe|SwiftShader|Basic Render')
+GROUP BY platform
+"""
 FOREIGN_REPORTS = {
     "vulkaninfo": "profiles/VP_VULKANINFO_*",
     "gpuinfo": "profiles/vp_gpuinfo_*",
@@ -156,15 +176,14 @@ def fleets(capsdump: Path) -> Iterator[tuple[str, str, Callable[[Path, int, bool
         yield name, name, partial(write_foreign_fleet, pattern)
 
 
+def duckdb_copy(query: str, columns: dict[str, str], folder: Path, table: Path) -> list[str]:
+    source = f"read_json('{folder}/*.json', columns={columns!r}, filename=true, records=true)"
+    return [sys.executable, "-c", DUCKDB_RUNS, f"COPY ({query.format(source=source)}) TO '{table}' (HEADER)"]
+
+
 def duckdb_command(kind: str, folder: Path, table: Path) -> list[str]:
     columns, selected = QUERIES[kind]
-    source = f"read_json('{folder}/*.json', columns={columns!r}, filename=true, records=true)"
-    return [
-        sys.executable,
-        "-c",
-        DUCKDB_RUNS,
-        f"COPY (SELECT {selected} FROM {source}) TO '{table}' (HEADER)",
-    ]
+    return duckdb_copy(f"SELECT {selected} FROM {{source}}", columns, folder, table)
 
 
 def requirements(capsdump: Path, work: Path) -> list[str | Path]:
@@ -213,15 +232,70 @@ def table_rows(capsdump: Path, hosts: int = 10_000, only: str = "", by_cpu: bool
     return rows
 
 
+def check_agreement(survey: Command, table: Path) -> None:
+    """A ratio means something only if both gave the same answer."""
+    groups = json.loads(subprocess.run([*survey, "--json"], capture_output=True, check=True).stdout)["groups"]
+    ours = {group["key"] or "": (group["population"], group["capabilities"][0]["supported"]) for group in groups}
+    with table.open() as file:
+        theirs = {row["platform"]: (int(row["population"]), int(row["supported"])) for row in csv.DictReader(file)}
+    if ours != theirs:
+        raise RuntimeError(f"capsdump counts {ours}, and DuckDB {theirs}")
+
+
+def compare_on_real(stopwatch: Stopwatch, folder: Path, work: Path) -> list[list[str]]:
+    capsdump, measure, table = stopwatch.capsdump, stopwatch.best, work / "table.csv"
+
+    def row(name: str, ours: Cost, peer: str, theirs: Cost | None) -> list[str]:
+        beside = [peer, f"{theirs.seconds:.2f} s", f"{theirs.seconds / ours.seconds:.1f}x"] if theirs else ["", "", ""]
+        return [name, f"{ours.seconds:.2f} s", f"{ours.peak_bytes / 1e6:.0f} MB", *beside]
+
+    survey = measure([capsdump, "survey", folder, *SURVEY])
+    rows = [row("`survey`, two names by platform", survey, "DuckDB", measure(duckdb_copy(SURVEY_QUERY, SURVEY_COLUMNS, folder, table)))]
+    check_agreement([capsdump, "survey", folder, *SURVEY], table)
+    rows_cost = measure([capsdump, "fleet", folder, "-o", table])
+    rows.append(row("`fleet --format csv`", rows_cost, "DuckDB", measure(duckdb_command("CapsViewer", folder, table))))
+    python = measure([sys.executable, "-c", PYTHON_PARSES, folder])
+    against = requirements(capsdump, work)
+    for name, arguments in (
+        ("`fleet --against`", ["fleet", *against]),
+        ("`fleet --against --json`", ["fleet", *against, "--json"]),
+        ("`survey --against`", ["survey", *against]),
+    ):
+        rows.append(row(name, measure([capsdump, *arguments, folder], (0, 1, 3)), "Python parses", python))
+    rows.append(row("`survey --html`", stopwatch.run_once([capsdump, "survey", folder, "--html"], [0]), "", None))
+    # Links, so that ten times the files take no more of the disk or its cache.
+    for copy in range(10):
+        (work / "tenfold" / str(copy)).mkdir(parents=True)
+        for file in folder.iterdir():
+            (work / "tenfold" / str(copy) / file.name).hardlink_to(file)
+    tenfold = stopwatch.run_once([capsdump, "survey", work / "tenfold", *SURVEY], [0])
+    rows.append(row(f"The first, on each file ten times ({tenfold.seconds / survey.seconds:.1f} times as long)", tenfold, "", None))
+    return rows
+
+
+def real_rows(capsdump: Path, by_cpu: bool = False) -> list[list[str]]:
+    """The rows under REAL_HEADINGS, or none without ../shared."""
+    archive = SHARED / "population.tar.xz"
+    if not archive.exists():
+        return []
+    with tempfile.TemporaryDirectory(prefix="capsdump-population-") as work:
+        subprocess.run(["tar", "-xf", archive, "-C", work], check=True)
+        os.sync()
+        return compare_on_real(Stopwatch(capsdump, by_cpu), Path(work, "population"), Path(work))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--capsdump", type=Path, default=ROOT / "build/capsdump")
-    parser.add_argument("--hosts", type=int, default=10_000)
-    parser.add_argument("--only", default="", help="a regular expression for the fleets' names")
+    parser.add_argument("--made-up", nargs="?", const=".", metavar="NAME", help="a regular expression for the fleets' names")
+    parser.add_argument("--hosts", type=int, default=10_000, help="in each made-up fleet")
     parser.add_argument("--cpu", action="store_true", help="CPU time in place of wall time")
     arguments = parser.parse_args()
-    rows = table_rows(arguments.capsdump, arguments.hosts, arguments.only, arguments.cpu)
-    for row in [HEADINGS, ["---"] * len(HEADINGS), *rows]:
+    if arguments.made_up:
+        headings, rows = HEADINGS, table_rows(arguments.capsdump, arguments.hosts, arguments.made_up, arguments.cpu)
+    else:
+        headings, rows = REAL_HEADINGS, real_rows(arguments.capsdump, arguments.cpu)
+    for row in [headings, ["---"] * len(headings), *rows]:
         print(f"| {' | '.join(row)} |")
 
 

@@ -8,6 +8,7 @@
 #include "wording.h"
 
 enum {
+    USUAL_WIDTH = 110,
     MARGIN = 2,
     LABEL_WIDTH = 12,
     FEW_ROWS = 12,
@@ -298,8 +299,11 @@ static void render(Printer *printer, Json *survey, size_t most_rows)
         PUSH(text.arena, text.groups, JSON_AT(survey, "total"));
     text.whole = text.groups.items[text.groups.count - 1];
     Names sentences = counting_sentences(text.arena, survey);
-    FOR_EACH (sentence, sentences)
-        print_line(printer, sentence == sentences.items ? STYLE_PLAIN : STYLE_DIM, "%s", *sentence);
+    FOR_EACH (sentence, sentences) {
+        Paragraph lines = {printer, .width = OR_ELSE(printer->width, USUAL_WIDTH)};
+        add_words(&lines, sentence == sentences.items ? STYLE_PLAIN : STYLE_DIM, *sentence);
+        print_newline(printer);
+    }
     if (!JSON_UINT(text.whole, "population"))
         return;
     if (yyjson_is_true(JSON_AT(survey, "overview")))
