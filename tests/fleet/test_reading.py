@@ -156,7 +156,7 @@ def test_the_newer_report_of_a_host_counts(fleet):
 def test_two_reports_of_a_host_of_which_neither_is_newer(fleet):
     first, second = fleet.add(2)
     second |= {"capturedAt": first["capturedAt"], "host": first["host"]}
-    assert "neither is newer" in fleet.audit(status=3)["skipped"][0]["reason"]
+    assert fleet.audit(status=0)["namesakes"] == [{"name": "n0", "hosts": ["n0", "n1"]}]
     second.update(first)
     assert len(fleet.audit(status=0)["superseded"]) == 1
 
