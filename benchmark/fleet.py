@@ -235,9 +235,13 @@ def table_rows(capsdump: Path, hosts: int = 10_000, only: str = "", by_cpu: bool
 def check_agreement(survey: Command, table: Path) -> None:
     """A ratio means something only if both gave the same answer."""
     groups = json.loads(subprocess.run([*survey, "--json"], capture_output=True, check=True).stdout)["groups"]
-    ours = {group["key"] or "": (group["population"], group["capabilities"][0]["supported"]) for group in groups}
+    ours = {
+        group["key"] or "": (group["population"], group["capabilities"][0]["supported"]) for group in groups
+    }
     with table.open() as file:
-        theirs = {row["platform"]: (int(row["population"]), int(row["supported"])) for row in csv.DictReader(file)}
+        theirs = {
+            row["platform"]: (int(row["population"]), int(row["supported"])) for row in csv.DictReader(file)
+        }
     if ours != theirs:
         raise RuntimeError(f"capsdump counts {ours}, and DuckDB {theirs}")
 
@@ -246,14 +250,27 @@ def compare_on_real(stopwatch: Stopwatch, folder: Path, work: Path) -> list[list
     capsdump, measure, table = stopwatch.capsdump, stopwatch.best, work / "table.csv"
 
     def row(name: str, ours: Cost, peer: str, theirs: Cost | None) -> list[str]:
-        beside = [peer, f"{theirs.seconds:.2f} s", f"{theirs.seconds / ours.seconds:.1f}x"] if theirs else ["", "", ""]
+        beside = (
+            [peer, f"{theirs.seconds:.2f} s", f"{theirs.seconds / ours.seconds:.1f}x"]
+            if theirs
+            else ["", "", ""]
+        )
         return [name, f"{ours.seconds:.2f} s", f"{ours.peak_bytes / 1e6:.0f} MB", *beside]
 
     survey = measure([capsdump, "survey", folder, *SURVEY])
-    rows = [row("`survey`, two names by platform", survey, "DuckDB", measure(duckdb_copy(SURVEY_QUERY, SURVEY_COLUMNS, folder, table)))]
+    rows = [
+        row(
+            "`survey`, two names by platform",
+            survey,
+            "DuckDB",
+            measure(duckdb_copy(SURVEY_QUERY, SURVEY_COLUMNS, folder, table)),
+        )
+    ]
     check_agreement([capsdump, "survey", folder, *SURVEY], table)
     rows_cost = measure([capsdump, "fleet", folder, "-o", table])
-    rows.append(row("`fleet --format csv`", rows_cost, "DuckDB", measure(duckdb_command("CapsViewer", folder, table))))
+    rows.append(
+        row("`fleet --format csv`", rows_cost, "DuckDB", measure(duckdb_command("CapsViewer", folder, table)))
+    )
     python = measure([sys.executable, "-c", PYTHON_PARSES, folder])
     against = requirements(capsdump, work)
     for name, arguments in (
@@ -262,14 +279,23 @@ def compare_on_real(stopwatch: Stopwatch, folder: Path, work: Path) -> list[list
         ("`survey --against`", ["survey", *against]),
     ):
         rows.append(row(name, measure([capsdump, *arguments, folder], (0, 1, 3)), "Python parses", python))
-    rows.append(row("`survey --html`", stopwatch.run_once([capsdump, "survey", folder, "--html"], [0]), "", None))
+    rows.append(
+        row("`survey --html`", stopwatch.run_once([capsdump, "survey", folder, "--html"], [0]), "", None)
+    )
     # Links, so that ten times the files take no more of the disk or its cache.
     for copy in range(10):
         (work / "tenfold" / str(copy)).mkdir(parents=True)
         for file in folder.iterdir():
             (work / "tenfold" / str(copy) / file.name).hardlink_to(file)
     tenfold = stopwatch.run_once([capsdump, "survey", work / "tenfold", *SURVEY], [0])
-    rows.append(row(f"The first, on each file ten times ({tenfold.seconds / survey.seconds:.1f} times as long)", tenfold, "", None))
+    rows.append(
+        row(
+            f"The first, on each file ten times ({tenfold.seconds / survey.seconds:.1f} times as long)",
+            tenfold,
+            "",
+            None,
+        )
+    )
     return rows
 
 
@@ -287,12 +313,17 @@ def real_rows(capsdump: Path, by_cpu: bool = False) -> list[list[str]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--capsdump", type=Path, default=ROOT / "build/capsdump")
-    parser.add_argument("--made-up", nargs="?", const=".", metavar="NAME", help="a regular expression for the fleets' names")
+    parser.add_argument(
+        "--made-up", nargs="?", const=".", metavar="NAME", help="a regular expression for the fleets' names"
+    )
     parser.add_argument("--hosts", type=int, default=10_000, help="in each made-up fleet")
     parser.add_argument("--cpu", action="store_true", help="CPU time in place of wall time")
     arguments = parser.parse_args()
     if arguments.made_up:
-        headings, rows = HEADINGS, table_rows(arguments.capsdump, arguments.hosts, arguments.made_up, arguments.cpu)
+        headings, rows = (
+            HEADINGS,
+            table_rows(arguments.capsdump, arguments.hosts, arguments.made_up, arguments.cpu),
+        )
     else:
         headings, rows = REAL_HEADINGS, real_rows(arguments.capsdump, arguments.cpu)
     for row in [headings, ["---"] * len(headings), *rows]:

@@ -47,7 +47,8 @@ static bool run_survey(Run *run)
                              options->shown,
                              options->where,
                              options->by,
-                             .required = options->requirements, .counts_reports = equals(options->count, "reports"),
+                             .required = options->requirements,
+                             .counts_reports = equals(options->count, "reports"),
                              .scope = scope_of(options),
                              .progress = options->progress};
     RequirementSources sources = {options->against, options->profiles, options->requirements};

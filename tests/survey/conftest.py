@@ -14,7 +14,9 @@ class Devices:
         self.folder, self.capsdump, self.count = folder, capsdump, 0
         folder.mkdir()
 
-    def add(self, model=None, *, system="arch", version=(23, 1, 7), driver=RADV, features=(), limits=(), **core):
+    def add(
+        self, model=None, *, system="arch", version=(23, 1, 7), driver=RADV, features=(), limits=(), **core
+    ):
         """Writes one report, of a model of its own unless one is given. `core` changes its properties."""
         self.count += 1
         report = capsviewer()
@@ -22,7 +24,9 @@ class Devices:
         report["environment"]["name"] = system
         report["features"] |= dict(features)
         report["properties"]["limits"] |= dict(limits)
-        report["extensions"] += [{"extensionName": name, "specVersion": 1} for name in core.pop("extensions", [])]
+        report["extensions"] += [
+            {"extensionName": name, "specVersion": 1} for name in core.pop("extensions", [])
+        ]
         report["properties"] |= {
             "deviceID": model or 1000 + self.count,
             "driverVersion": major << 22 | minor << 12 | patch,

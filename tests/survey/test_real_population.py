@@ -15,12 +15,27 @@ from support.profile_schema import assert_valid_profiles
 PLATFORMS = {"windows": "windows", "android": "android", "osx": "macos", "macos": "macos", "ios": "ios"}
 PLATFORMS |= {"": "windows", "freebsd": None, "unknown": None}  # the nameless all have a Win32 surface
 SOFTWARE = ("llvmpipe", "SwiftShader", "Microsoft Basic Render Driver")
-DRIVERS = [0, "AMD_PROPRIETARY", "AMD_OPEN_SOURCE", "MESA_RADV", "NVIDIA_PROPRIETARY", "INTEL_PROPRIETARY_WINDOWS",
- "INTEL_OPEN_SOURCE_MESA", "IMAGINATION_PROPRIETARY", "QUALCOMM_PROPRIETARY"]  # VkDriverId, as early releases wrote it
+DRIVERS = [
+    0,
+    "AMD_PROPRIETARY",
+    "AMD_OPEN_SOURCE",
+    "MESA_RADV",
+    "NVIDIA_PROPRIETARY",
+    "INTEL_PROPRIETARY_WINDOWS",
+    "INTEL_OPEN_SOURCE_MESA",
+    "IMAGINATION_PROPRIETARY",
+    "QUALCOMM_PROPRIETARY",
+]  # VkDriverId, as early releases wrote it
 APPLE, QUALCOMM, QCOM = 0x106B, 0x5143, 0x4D4F4351
 BC7_UNORM_BLOCK = 145
-NAMES = ["shaderFloat64", "VK_KHR_push_descriptor", "BC7_UNORM_BLOCK", "rayQuery", "maxBoundDescriptorSets",
-         "minUniformBufferOffsetAlignment"]
+NAMES = [
+    "shaderFloat64",
+    "VK_KHR_push_descriptor",
+    "BC7_UNORM_BLOCK",
+    "rayQuery",
+    "maxBoundDescriptorSets",
+    "minUniformBufferOffsetAlignment",
+]
 
 
 class Raw(NamedTuple):
@@ -80,7 +95,9 @@ def raw(population):
 
 
 def newest(devices):
-    latest = {(each.platform, each.model, each.driver): each for each in sorted(devices, key=lambda each: each.age)}
+    latest = {
+        (each.platform, each.model, each.driver): each for each in sorted(devices, key=lambda each: each.age)
+    }
     named = {key[:2] for key in latest if key[2] is not None}
     return [each for key, each in latest.items() if key[2] is not None or key[:2] not in named]
 
@@ -95,26 +112,44 @@ def expected_capability(name, answers):
     }
     if name.startswith(("max", "min")):
         best_first = sorted(have, reverse=name.startswith("max"))
-        expected["values"] = [{"value": value, "count": count} for value, count in sorted(Counter(have).items())]
-        expected["reach"] = {str(share): best_first[math.ceil(len(have) * share / 100) - 1] for share in (50, 90, 95, 99)}
+        expected["values"] = [
+            {"value": value, "count": count} for value, count in sorted(Counter(have).items())
+        ]
+        expected["reach"] = {
+            str(share): best_first[math.ceil(len(have) * share / 100) - 1] for share in (50, 90, 95, 99)
+        }
     return expected
 
 
 @pytest.mark.parametrize("unit", ["reports", "models"])
 def test_shares_and_percentiles_agree_with_the_raw_json(capsdump, population, raw, unit):
-    questions = [*(f"--show={name}" for name in NAMES), "--require=shaderFloat64", "--require=apiVersion>=1.2"]
-    survey = capsdump("survey", population, *questions, "--by=platform", f"--count={unit}", "--json", status=0).json
+    questions = [
+        *(f"--show={name}" for name in NAMES),
+        "--require=shaderFloat64",
+        "--require=apiVersion>=1.2",
+    ]
+    survey = capsdump(
+        "survey", population, *questions, "--by=platform", f"--count={unit}", "--json", status=0
+    ).json
     counted = raw if unit == "reports" else newest(raw)
-    assert {group["key"]: group["population"] for group in survey["groups"]} == Counter(each.platform for each in counted)
+    assert {group["key"]: group["population"] for group in survey["groups"]} == Counter(
+        each.platform for each in counted
+    )
     for group in survey["groups"]:
         members = [each for each in counted if each.platform == group["key"]]
         for place, (name, capability) in enumerate(zip(NAMES, group["capabilities"], strict=True)):
             expected = expected_capability(name, [each.answers[place] for each in members])
             assert {key: capability[key] for key in expected} == expected, (group["key"], name)
         met = Counter((each.answers[0], each.api >= 1 << 22 | 2 << 12) for each in members)
-        blockers = {each["path"].split(".")[-1]: (each["blocks"], each["alone"]) for each in group["requirements"]["blockers"]}
+        blockers = {
+            each["path"].split(".")[-1]: (each["blocks"], each["alone"])
+            for each in group["requirements"]["blockers"]
+        }
         assert group["requirements"]["pass"] == met[True, True]
-        assert blockers.get("shaderFloat64", (0, 0)) == (met[False, True] + met[False, False], met[False, True])
+        assert blockers.get("shaderFloat64", (0, 0)) == (
+            met[False, True] + met[False, False],
+            met[False, True],
+        )
         assert blockers.get("apiVersion", (0, 0)) == (met[True, False] + met[False, False], met[True, False])
 
 
@@ -133,13 +168,17 @@ def test_results_depend_on_neither_file_order_nor_threads(capsdump, sample, tmp_
 
 def test_the_profile_is_passed_by_its_share_as_the_fleet_checks_it(capsdump, sample, tmp_path):
     profile = tmp_path / "minimum.json"
-    said = capsdump("survey", *sample, "--count=reports", "--format=profile", "--share=80", "-o", profile, status=0).stderr
+    said = capsdump(
+        "survey", *sample, "--count=reports", "--format=profile", "--share=80", "-o", profile, status=0
+    ).stderr
     rows = capsdump("fleet", *sample, "--against", profile, "--format=ndjson").stdout.splitlines()
     verdicts = Counter(json.loads(line)["verdict"] for line in rows)
     total = verdicts.total() - verdicts["ignored"]
     assert f"{verdicts['pass']} of {total} devices pass" in said and 0.8 <= verdicts["pass"] / total < 0.85
     document = json.loads(profile.read_text())
-    everyone = capsdump("survey", *sample, "--count=reports", "--format=profile", "--share=100", status=0).json
+    everyone = capsdump(
+        "survey", *sample, "--count=reports", "--format=profile", "--share=100", status=0
+    ).json
     extension_count = lambda each: len(each["capabilities"]["device"].get("extensions", []))  # noqa: E731
     assert extension_count(document) > extension_count(everyone) + 10
     assert_valid_profiles(document)

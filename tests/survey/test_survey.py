@@ -24,7 +24,10 @@ def test_a_model_counts_once_for_each_platform_and_driver_at_its_newest(devices)
     devices.add(8, driver=None)
     survey = devices.survey("--show", "depthBounds")
     assert shares(survey["groups"][0]["capabilities"][0]) == (1, 3, 0)
-    assert survey["counted"].items() >= {"unit": "models", "population": 4, "reports": 7, "superseded": 3}.items()
+    assert (
+        survey["counted"].items()
+        >= {"unit": "models", "population": 4, "reports": 7, "superseded": 3}.items()
+    )
     assert shares(devices.show("depthBounds", "--count", "reports")) == (1, 6, 0)
     assert devices.run().stdout.startswith("4 models, from 7 reports: each once on each platform and driver")
 
@@ -32,13 +35,22 @@ def test_a_model_counts_once_for_each_platform_and_driver_at_its_newest(devices)
 def test_apples_models_go_by_name(devices):
     for number, name in enumerate(["Apple M1", "Apple M1", "Apple M2"]):
         devices.add(number + 1, system="osx", vendorID=0x106B, deviceName=name)
-    assert [(group["key"], group["population"]) for group in devices.survey("--by", "platform")["groups"]] == [("macos", 2)]
+    assert [
+        (group["key"], group["population"]) for group in devices.survey("--by", "platform")["groups"]
+    ] == [("macos", 2)]
 
 
 @pytest.mark.parametrize(
     ("where", "population"),
-    [(None, 1), ("platform=linux", 1), ("type!=integrated", 1), ("type=cpu", 2), ("name~llvmpipe", 1),
-     ("type=cpu or type=discrete", 3), ("not name~llvmpipe", 1)],
+    [
+        (None, 1),
+        ("platform=linux", 1),
+        ("type!=integrated", 1),
+        ("type=cpu", 2),
+        ("name~llvmpipe", 1),
+        ("type=cpu or type=discrete", 3),
+        ("not name~llvmpipe", 1),
+    ],
 )
 def test_software_counts_only_where_it_is_asked_for(devices, where, population):
     devices.add()
@@ -69,9 +81,14 @@ def test_unknown_is_never_a_no(devices):
 
 def test_formats_and_conditions(devices):
     devices.add()
-    found = [devices.show(name) for name in ("R8_UNORM", "VK_FORMAT_R8_SNORM", "R8_UINT", "wideLines and not depthBounds")]
+    found = [
+        devices.show(name)
+        for name in ("R8_UNORM", "VK_FORMAT_R8_SNORM", "R8_UINT", "wideLines and not depthBounds")
+    ]
     assert [shares(each) for each in found] == [(1, 0, 0), (0, 1, 0), (0, 0, 1), (1, 0, 0)]
-    assert found[0]["flags"] == [{"use": "optimalTilingFeatures", "value": "VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT", "count": 1}]
+    assert found[0]["flags"] == [
+        {"use": "optimalTilingFeatures", "value": "VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT", "count": 1}
+    ]
 
 
 def test_what_most_devices_reach(devices):
@@ -96,7 +113,9 @@ def test_what_most_devices_reach(devices):
 def test_a_limit_that_too_few_have_is_reached_by_none(devices):
     path = devices.add(extensions=["VK_EXT_multi_draw"])
     report = json.loads(path.read_text())
-    report["extended"]["deviceproperties2"] = [{"extension": "VK_EXT_multi_draw", "name": "maxMultiDrawCount", "value": "2048"}]
+    report["extended"]["deviceproperties2"] = [
+        {"extension": "VK_EXT_multi_draw", "name": "maxMultiDrawCount", "value": "2048"}
+    ]
     path.write_text(json.dumps(report))
     devices.add()
     assert devices.show("maxMultiDrawCount")["reach"] == {"50": 2048, "90": None, "95": None, "99": None}
@@ -119,7 +138,11 @@ def test_groups_by_any_name(devices):
     for has_it in (1, 1, 0, None):
         devices.add(features={"depthBounds": has_it})
     survey = devices.survey("--by", "depthBounds", "--show", "wideLines")
-    assert [(group["key"], group["population"]) for group in survey["groups"]] == [(True, 2), (None, 1), (False, 1)]
+    assert [(group["key"], group["population"]) for group in survey["groups"]] == [
+        (True, 2),
+        (None, 1),
+        (False, 1),
+    ]
     assert shares(survey["total"]["capabilities"][0]) == (4, 0, 0)
     assert devices.group()["key"] is None
 
@@ -129,7 +152,9 @@ def test_what_dropping_a_requirement_gains(devices):
         devices.add(features={"wideLines": wide, "depthBounds": bounds})
     verdicts = devices.group("--require", "wideLines", "--require", "depthBounds")["requirements"]
     assert (verdicts["pass"], verdicts["fail"]) == (1, 5)
-    assert [(each["path"].split(".")[-1], each["blocks"], each["alone"]) for each in verdicts["blockers"]] == [
+    assert [
+        (each["path"].split(".")[-1], each["blocks"], each["alone"]) for each in verdicts["blockers"]
+    ] == [
         ("depthBounds", 4, 2),
         ("wideLines", 3, 1),
     ]
@@ -148,7 +173,10 @@ def test_a_requirement_blocks_alone_only_if_every_profile_would_then_pass(device
     devices.add(features={"wideLines": 0, "depthClamp": 0, "logicOp": 0})
     verdicts = devices.group("--against", tmp_path / "either.json", "--require", "logicOp")["requirements"]
     assert {each["path"].split(".")[-1]: each["alone"] for each in verdicts["blockers"]} == {
-        "wideLines": 1, "depthBounds": 0, "depthClamp": 0, "logicOp": 0,
+        "wideLines": 1,
+        "depthBounds": 0,
+        "depthClamp": 0,
+        "logicOp": 0,
     }
     assert [each["pass"] for each in verdicts["profiles"]] == [0, 1]
 
@@ -157,7 +185,12 @@ def test_the_profile_gives_up_the_devices_that_hold_back_most(devices, capsdump,
     names = ["wideLines", "depthBounds", "depthClamp", "logicOp", "largePoints"]
     for lacking in [names[:3], names[3:4], names[4:], names[4:], *[[]] * 16]:
         devices.add(features={name: name not in lacking for name in names})
-    for share, kept, passing in (("95", names[:3], 19), ("90%", names[:4], 18), ("100", [], 20), ("50", names, 16)):
+    for share, kept, passing in (
+        ("95", names[:3], 19),
+        ("90%", names[:4], 18),
+        ("100", [], 20),
+        ("50", names, 16),
+    ):
         result = devices.run("--format", "profile", "--share", share)
         features = result.json["capabilities"]["device"].get("features", {})
         assert sorted(features.get("VkPhysicalDeviceFeatures", [])) == sorted(kept)
@@ -168,13 +201,18 @@ def test_the_profile_gives_up_the_devices_that_hold_back_most(devices, capsdump,
 
 def test_tables(devices):
     devices.add(deviceName="=cmd,\x1b[2J", extensions=["VK_ACME_private"])
-    rows = lambda *arguments: list(csv.DictReader(io.StringIO(devices.run("--format", "csv", *arguments).stdout)))  # noqa: E731
+    rows = lambda *arguments: list(
+        csv.DictReader(io.StringIO(devices.run("--format", "csv", *arguments).stdout))
+    )  # noqa: E731
     everything = {row["name"]: row for row in rows()}
     assert everything["maxImageDimension2D"]["reach95"] == "16384"
     names = ("VK_ACME_private", "VK_KHR_swapchain", "wideLines", "VK_FORMAT_R8_UNORM", "rayQuery")
     assert [everything[name]["supported"] for name in names] == ["1", "1", "1", "1", "0"]
     asked = rows("--require", "depthBounds", "--by", "name")
-    assert [(row["kind"], row["unsupported"], row["alone"]) for row in asked] == [("requirements", "1", ""), ("blocker", "1", "1")]
+    assert [(row["kind"], row["unsupported"], row["alone"]) for row in asked] == [
+        ("requirements", "1", ""),
+        ("blocker", "1", "1"),
+    ]
     assert asked[0]["group"].startswith("'=cmd,")
     assert "\x1b" not in devices.run("--show", "name", "--by", "name").stdout
 
@@ -189,7 +227,9 @@ def test_an_archive_is_a_folder(devices, capsdump, tmp_path):
         (tmp_path / "pairs" / first.name).write_text(f"{first.read_text()}\n{second.read_text()}")
     expected = devices.survey("--show", "depthBounds")
     for name in ("all.tar.gz", "all.ndjson", "pairs"):
-        assert capsdump("survey", tmp_path / name, "--show", "depthBounds", "--json", status=0).json == expected
+        assert (
+            capsdump("survey", tmp_path / name, "--show", "depthBounds", "--json", status=0).json == expected
+        )
 
 
 def test_a_damaged_report_is_told_and_a_stray_file_is_not(devices):
@@ -236,5 +276,7 @@ def test_nothing_to_count(devices):
     assert "no reports" in devices.run(status=2).stderr
     devices.add()
     for form in ("--text", "--json", "--html", "--format=csv"):
-        devices.run("--where", "vendor=Intel", "--by", "type", "--show", "wideLines", "--require", "logicOp", form)
+        devices.run(
+            "--where", "vendor=Intel", "--by", "type", "--show", "wideLines", "--require", "logicOp", form
+        )
     assert devices.run("--where", "vendor=Intel").stdout.startswith("0 models with vendor=Intel")

@@ -36,7 +36,9 @@ def test_search_shares_and_histograms(devices, show):
     assert find(page, "VK_ACME_private").locator("td").first.inner_text() == "20.0%"
     find(page, "maxImageDimension2D").click()
     assert cells(page.locator(".histogram tbody tr")) == [
-        ["4,096", "1", "20.0%", "100%"], ["8,192", "2", "40.0%", "80.0%"], ["16,384", "2", "40.0%", "40.0%"],
+        ["4,096", "1", "20.0%", "100%"],
+        ["8,192", "2", "40.0%", "80.0%"],
+        ["16,384", "2", "40.0%", "40.0%"],
     ]
     page.locator(".segment", has_text="Windows").click()
     assert cells(page.locator(".histogram tbody tr")) == [["16,384", "1", "100%", "100%"]]
@@ -57,7 +59,9 @@ def test_every_row_of_real_reports_opens(sample, show, tmp_path):
     page = show(*sample)
     assert (tmp_path / "survey.html").stat().st_size < 2_000_000
     texts = page.evaluate("survey.topics.map((topic) => topicDetails(topic, survey.segments[0]).textContent)")
-    assert len(texts) > 1800 and [text for text in texts if "undefined" in text.split() or "NaN%" in text] == []
+    assert (
+        len(texts) > 1800 and [text for text in texts if "undefined" in text.split() or "NaN%" in text] == []
+    )
     page.set_viewport_size({"width": 375, "height": 700})
     find(page, "maxImageDimension2D").click()
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
@@ -68,7 +72,11 @@ def test_no_population_makes_it_large(devices, capsdump, shared, tmp_path):
     real = json.loads(next(shared.glob("reports/capsviewer/38509_*")).read_bytes())
     for number in range(300):
         real["environment"]["name"] = ["windows", "arch", "android", "osx", "ios", "freebsd"][number % 6]
-        real["properties"] |= {"vendorID": 1 + number % 40, "deviceID": number + 1, "driverVersion": number << 22}
+        real["properties"] |= {
+            "vendorID": 1 + number % 40,
+            "deviceID": number + 1,
+            "driverVersion": number << 22,
+        }
         real["properties"]["limits"] = {
             key: 10**9 + 1000 * number + place if isinstance(value, int) and value > 1 else value
             for place, (key, value) in enumerate(real["properties"]["limits"].items())
@@ -76,7 +84,13 @@ def test_no_population_makes_it_large(devices, capsdump, shared, tmp_path):
         for place, row in enumerate(real["extended"]["deviceproperties2"]):
             if str(row["value"]).isdigit():
                 row["value"] = str(2 * 10**9 + 1000 * number + place)
-        real["formats"] = [[each, dict.fromkeys(flags, 2**31 - 1 - number)] for each, flags in real["formats"]]
-        own = [{"extensionName": f"VK_ACME_{'long' * 20}_{number}_{each}", "specVersion": 1} for each in range(5)]
-        (devices.folder / f"{number}.json").write_text(json.dumps(real | {"extensions": real["extensions"] + own}))
+        real["formats"] = [
+            [each, dict.fromkeys(flags, 2**31 - 1 - number)] for each, flags in real["formats"]
+        ]
+        own = [
+            {"extensionName": f"VK_ACME_{'long' * 20}_{number}_{each}", "specVersion": 1} for each in range(5)
+        ]
+        (devices.folder / f"{number}.json").write_text(
+            json.dumps(real | {"extensions": real["extensions"] + own})
+        )
     assert len(devices.run("--html", "--by", "driverVersion").output) < 5_000_000

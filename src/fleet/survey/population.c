@@ -77,7 +77,8 @@ static void identify(const Polling *polling, Pool *pool, const DeviceView *view,
     device->vendor = node_or_null(pool, JSON_AT(summary, "vendor"));
     device->model = model_of(pool, view->device);
     Json *driver = view_field(view, polling->driver_id, polling->driver_id_twin).value;
-    device->driver = node_or_null(pool, yyjson_is_str(driver) || yyjson_get_uint(driver) ? driver : NULL); // 0 is none
+    device->driver =
+        node_or_null(pool, yyjson_is_str(driver) || yyjson_get_uint(driver) ? driver : NULL); // 0 is none
     device->version = node_or_null(pool, JSON_AT(summary, "driverVersion"));
     if (!parse_time(JSON_STRING(view->report, "capturedAt"), &device->captured_at))
         device->captured_at = 0;

@@ -72,7 +72,7 @@ Json *shared_profile(const Population *population, double percent, const char **
                           "that is common to the %zu that "
                           "remain after leaving out, a few at a time, those that held back the most.",
                           passed, count, request->counts_reports ? "devices" : "models",
-                          request->where.count ? " with " : "", join(arena, request->where, " and "),
+                          request->where.count ? " with " : "", join(arena, request->where, " and with "),
                           (double)(passed * 1000 / count) / 10, kept.count);
     if (passed >= needed)
         return fleet_profile(arena, label, *proof, ground);

@@ -16,8 +16,8 @@ typedef struct {
     Names shown;         // names or expressions
     Names where;         // expressions that a device must meet to be counted
     const char *by;      // a name, or NULL
-    Profiles profiles; // may be empty
-    Names required;    // the expressions among them, for the record
+    Profiles profiles;   // may be empty
+    Names required;      // the expressions among them, for the record
     bool counts_reports; // every report's devices, and not each model once
     SurveyScope scope;
     Progress progress;
