@@ -11,7 +11,7 @@ from support.pinned import PINNED_VERSION, registry
 from support.reports import as_reported, differences, flatten, problems
 from support.values import number_of
 
-SURFACE_NUMBERS = dict(zip(("headless", "xcb", "xlib", "wayland"), SURFACES.values(), strict=True))
+SURFACE_NUMBERS = dict(zip(("headless", "xcb", "xlib", "wayland", "win32"), SURFACES.values(), strict=True))
 MODES = [display << 8 | index for display in DISPLAYS for index in range(2)]
 # The numbers that a report gives to handles, as indexes into the driver's own.
 HANDLES = {"display": DISPLAYS, "currentDisplay": DISPLAYS, "displayMode": MODES, "mode": MODES}

@@ -17,8 +17,8 @@ DISPLAY_CLASS, SYSTEM_CLASS = (
     "{4d36e968-e325-11ce-bfc1-08002be10318}",
     "{4d36e97d-e325-11ce-bfc1-08002be10318}",
 )
-# Wine would otherwise offer to download .NET and a browser, and write menu entries.
-NO_EXTRAS = "mscoree,mshtml,winemenubuilder.exe="
+# Wine would otherwise offer to download .NET and a browser, write menu entries, and wait in its debugger.
+NO_EXTRAS = "mscoree,mshtml,winemenubuilder.exe,winedbg.exe="
 DEVICE, PCI = "{A45C254E-DF1C-4EFD-8020-67D146A850E0}", "{3AB22E31-8264-4B4E-9AF5-A8D2D8E33E62}"
 STATUS = "{4340A6C5-93FA-4706-972C-7B648008A5A7}"
 PROPERTIES = {

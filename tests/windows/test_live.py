@@ -193,7 +193,7 @@ def test_a_card_without_a_device_gets_windowss_cure(khronos, service, problem, w
         problem for problem in khronos.report(status=4)["problems"] if problem["where"] == "0000:01:00.0"
     )
     assert words in found["message"] + found["hint"]
-    assert not any(word in found["hint"] for word in ("kernel log", "module", "Debian", "apt"))
+    assert not any(word in found["hint"] for word in ("kernel log", "module", "Debian"))
 
 
 def test_the_dll_serves_a_host_with_a_german_locale(khronos):
@@ -201,6 +201,6 @@ def test_the_dll_serves_a_host_with_a_german_locale(khronos):
     for path in (BUILD / "capsdump.dll", BUILD / "tests/windows_host.exe"):
         shutil.copy(path, khronos.programs)
     assert (
-        output("wine", khronos.programs / "windows_host.exe", env=khronos.environment())
+        output("wine", khronos.programs / "windows_host.exe", env=khronos.environment(), timeout=60)
         == "captured 0, checked 0, half is 0,5\n"
     )

@@ -29,6 +29,7 @@ bool os_become_child(OsParent *parent, bool allows_core_file)
                  (allows_core_file ? 0 : SEM_NOGPFAULTERRORBOX));
     if (!allows_core_file)
         SetUnhandledExceptionFilter(end_with_exception);
+    SetThreadStackGuarantee(&(ULONG){64 << 10}); // for the filter, after a stack overflow
     _set_error_mode(_OUT_TO_STDERR);
     signal(SIGABRT, note_abort);
     // This takes the current folder out of the search for DLLs.

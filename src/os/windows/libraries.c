@@ -16,9 +16,15 @@ static void *noting_failure(void *result)
 void *os_open_library(const char *name)
 {
     WideText full;
-    if (!strpbrk(name, os_folder_separators) || !GetFullPathNameW(WIDE(name), OS_PATH_SIZE, full.text, NULL))
-        return noting_failure(LoadLibraryW(WIDE(name)));
-    return noting_failure(LoadLibraryExW(full.text, NULL, LOAD_WITH_ALTERED_SEARCH_PATH));
+    bool has_path =
+        strpbrk(name, os_folder_separators) && GetFullPathNameW(WIDE(name), OS_PATH_SIZE, full.text, NULL);
+    void *library = noting_failure(has_path ? LoadLibraryExW(full.text, NULL, LOAD_WITH_ALTERED_SEARCH_PATH)
+                                            : LoadLibraryW(WIDE(name)));
+    // Windows catches a crash in a library's start-up, and carries on in a process that may be damaged.
+    if (!library && (last_failure == ERROR_NOACCESS || last_failure == ERROR_STACK_OVERFLOW))
+        RaiseException(last_failure == ERROR_NOACCESS ? EXCEPTION_ACCESS_VIOLATION : EXCEPTION_STACK_OVERFLOW,
+                       EXCEPTION_NONCONTINUABLE, 0, NULL);
+    return library;
 }
 
 void *os_loaded_library(const char *name)
