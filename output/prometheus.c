@@ -2,6 +2,7 @@
 
 #include "base/dates.h"
 #include "base/strings.h"
+#include "gauge.h"
 #include "model/gpus.h"
 #include "model/headlines.h"
 #include "model/probes.h"
@@ -15,40 +16,29 @@ typedef struct {
     Names written;   // label sets, since a repeated one would cost the whole file
 } Metric;
 
-#define LABELS(...) ((const char *[]){__VA_ARGS__, NULL})
-
-// Backslashes and quotes are escaped, and control characters become spaces.
-static const char *label_value(Arena *arena, const char *text)
+static const char *with_spaces_for_controls(Arena *arena, const char *text)
 {
-    char *value = arena_zeroed(arena, 2 * strlen(text) + 1), *end = value;
-    for (; *text; text++) {
-        if (*text == '\\' || *text == '"')
-            *end++ = '\\';
-        size_t control = control_length(text);
-        *end++ = (char)(control ? ' ' : *text);
-        text += control ? control - 1 : 0;
-    }
-    return value;
+    char *plain = arena_zeroed(arena, strlen(text) + 1);
+    for (char *end = plain; *text; text += OR_ELSE(control_length(text), 1))
+        *end++ = (char)(control_length(text) ? ' ' : *text);
+    return plain;
 }
 
-// `labels` has names and values in turn. Labels with an unknown value are left out.
+// A NULL value is unknown, and gives no sample.
 static void sample(Metric *metric, const char *const *labels, const char *value)
 {
     Printer *printer = metric->printer;
-    Names pairs = {0};
-    for (; labels && *labels; labels += 2)
-        if (labels[1])
-            PUSH(
-                printer->arena, pairs,
-                arena_printf(printer->arena, "%s=\"%s\"", labels[0], label_value(printer->arena, labels[1])));
-    const char *set =
-        pairs.count ? arena_printf(printer->arena, "{%s}", join(printer->arena, pairs, ",")) : "";
+    Names plain = {0};
+    for (; labels && *labels; labels += 2) {
+        PUSH(printer->arena, plain, labels[0]);
+        PUSH(printer->arena, plain, labels[1] ? with_spaces_for_controls(printer->arena, labels[1]) : NULL);
+    }
+    PUSH(printer->arena, plain, NULL);
+    const char *set = gauge_labels(printer->arena, plain.items);
     if (!value || names_contain(metric->written, set))
         return;
-    if (!metric->written.count) {
-        print_line(printer, STYLE_PLAIN, "# HELP capsdump_%s %s", metric->name, metric->help);
-        print_line(printer, STYLE_PLAIN, "# TYPE capsdump_%s gauge", metric->name);
-    }
+    if (!metric->written.count)
+        print_gauge_heading(printer, metric->name, metric->help);
     PUSH(printer->arena, metric->written, set);
     print_line(printer, STYLE_PLAIN, "capsdump_%s%s %s", metric->name, set, value);
 }
