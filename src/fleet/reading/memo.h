@@ -3,12 +3,6 @@
 
 #include "base/hash.h"
 
-// To go once their users have moved.
-typedef Hash128 Digest;
-#define digest_bytes hash128_bytes
-#define DIGEST_OF HASH_OF
-#define EMPTY_DIGEST EMPTY_HASH
-
 // Of a variable's own bytes, which must hold no padding.
 #define HASH_OF(before, variable) hash128_bytes(before, &(variable), sizeof(TYPE_OF(variable)))
 #define EMPTY_HASH ((Hash128){0, 0})
