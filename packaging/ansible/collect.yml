@@ -53,7 +53,7 @@
               register: capture
               failed_when: capture.rc not in [0, 1, 3, 4]
 
-            # An audit counts one report for each name, and cloned machines may share theirs.
+            # So that the audit, a policy and `--limit` all use one name, which cloned machines do not share.
             - name: Name the host as the inventory does
               ansible.builtin.replace:
                 path: "{{ scratch.path }}/report.json"
@@ -101,11 +101,13 @@
           message: "capsdump could not be run there: {{ failure | default('') | trim }}"
           hint: Check that the binary suits the host's architecture and C library, and that its options are right.
         stand_in:
-          schemaVersion: 1
+          schemaVersion: 2
           tool: {name: capsdump, version: null, registry: null}
           capturedAt: "{{ now(utc=true, fmt='%Y-%m-%dT%H:%M:%SZ') }}"
           source: {format: capsdump}
-          host: {name: "{{ inventory_hostname }}", os: null, kernel: null, arch: null, environment: null, pciGpus: null}
+          host:
+            {name: "{{ inventory_hostname }}", id: null, model: null, platform: null, os: null, kernel: null, arch: null,
+             environment: null, pciGpus: null}
           instance: {apiVersion: null, extensions: null, layers: null, deviceGroups: null}
           drivers: null
           devices: []

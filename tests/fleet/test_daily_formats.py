@@ -96,6 +96,7 @@ def test_the_example_alerts_fire_on_the_metrics(rack, tmp_path):
         "exp_annotations": {"summary": "n1 has the finding no-device"},
     }
     test = {
+        "interval": "1m",
         "input_series": [{"series": series, "values": f"{value}x60"} for series, value in lines],
         "alert_rule_test": [{"eval_time": "30m", "alertname": "FleetHostBroken", "exp_alerts": [fired]}],
     }
