@@ -1,6 +1,7 @@
 // The hosts that fail, as a list for scontrol, kubectl or ansible --limit.
 #include <ctype.h>
 
+#include "base/strings.h"
 #include "fleet_output.h"
 #include "fleet_wording.h"
 
@@ -8,10 +9,12 @@
 // hosts, or an option. Such a character becomes %XX, which names no host and so only gets an error.
 static void print_host_word(Sink *out, const char *name)
 {
+    bool means_every_host = equals_in_any_case(name, "all");
     for (const char *at = name; *at;) {
         unsigned char byte = (unsigned char)*at;
         size_t control = control_length(at);
-        if (!control && (byte > 0x7f || isalnum(byte) || (at != name && strchr("-._", byte))))
+        if (!control && !means_every_host &&
+            (byte > 0x7f || isalnum(byte) || (at != name && strchr("-._", byte))))
             sink_char(out, *at++);
         else
             for (size_t length = OR_ELSE(control, 1); length; length--)

@@ -2,6 +2,7 @@
 #include "base/strings.h"
 #include "fleet_output.h"
 #include "fleet_wording.h"
+#include "query_renderers.h"
 
 typedef enum { CASE_PASSED, CASE_FAILED, CASE_ERROR, CASE_SKIPPED, CASE_OUTCOME_COUNT } CaseOutcome;
 
@@ -71,7 +72,26 @@ static const char *finding_line(Arena *arena, PlacedFinding finding)
                         *facts ? ": " : "", facts);
 }
 
-static JunitCase host_case(Arena *arena, const HostFindings *host)
+// For each host, what its devices lack of the requirements: the first few things.
+static Names *unmet_by_host(Arena *arena, Json *audit, size_t host_count)
+{
+    enum { MOST_LINES = 10 };
+    Names *lines = ARENA_ARRAY(arena, Names, host_count);
+    Json **results = index_items(arena, JSON_AT(audit, "results")),
+         **unmet = index_items(arena, JSON_AT(audit, "unmet"));
+    JSON_EACH (device, JSON_AT(audit, "devices"))
+        JSON_EACH (result, JSON_AT(device, "results"))
+            JSON_EACH (number, JSON_AT(results[yyjson_get_uint(result)], "unmet")) {
+                Names *own = &lines[JSON_UINT(device, "host")];
+                if (own->count < MOST_LINES)
+                    PUSH(arena, *own,
+                         arena_printf(arena, "device %s: %s", value_text(arena, JSON_AT(device, "index")),
+                                      unmet_text(arena, unmet[yyjson_get_uint(number)])));
+            }
+    return lines;
+}
+
+static JunitCase host_case(Arena *arena, const HostFindings *host, Names unmet)
 {
     JunitCase test = {"hosts", host->name, .type = "requirements"};
     const char *verdict = JSON_STRING(host->host, "verdict");
@@ -79,10 +99,13 @@ static JunitCase host_case(Arena *arena, const HostFindings *host)
         host->findings.count && yyjson_is_true(JSON_AT(host->findings.items[0].cause, "fails"));
     if (has_failing_finding)
         test.type = JSON_STRING(host->findings.items[0].cause, "kind");
-    if (verdict && !equals(verdict, "pass"))
+    if (verdict && !equals(verdict, "pass")) {
         PUSH(arena, test.lines,
              equals(verdict, "fail") ? "It does not meet the requirements"
                                      : "It cannot be told whether it meets the requirements");
+        FOR_EACH (line, unmet)
+            PUSH(arena, test.lines, *line);
+    }
     FOR_EACH (finding, host->findings)
         PUSH(arena, test.lines, finding_line(arena, *finding));
     test.outcome = has_failing_finding || equals(verdict, "fail") ? CASE_FAILED
@@ -102,8 +125,9 @@ static JunitCases all_cases(Arena *arena, Json *audit)
 {
     JunitCases tests = {0};
     FindingsByHost hosts = findings_by_host(arena, audit);
+    Names *unmet = unmet_by_host(arena, audit, hosts.count);
     FOR_EACH (host, hosts)
-        PUSH(arena, tests, host_case(arena, host));
+        PUSH(arena, tests, host_case(arena, host, *unmet++));
     JSON_EACH (file, JSON_AT(audit, "skipped"))
         add_case(arena, &tests, (JunitCase){"files", JSON_STRING(file, "file"), CASE_ERROR, "skipped"},
                  JSON_STRING(file, "reason"));

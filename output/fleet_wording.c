@@ -89,9 +89,12 @@ const char *fact_text(Arena *arena, Json *fact, Json *place, bool is_whole)
                                               "host.pciGpus.link.width",
                                               "summary.name",
                                               "summary.driver",
-                                              "summary.driverVersion"};
+                                              "summary.driverVersion",
+                                              "summary.driverRelease"};
     const char *path = JSON_STRING(fact, "path"),
                *detail = yyjson_get_str(own_or_shared(fact, place, "detail"));
+    if (detail && !place && yyjson_is_true(JSON_AT(fact, "detailVaries")))
+        detail = arena_printf(arena, "such as: %s", detail);
     bool has_values = JSON_STRING(fact, "relation") || !names_contain(NAMES_OF(IN_HEADLINE), path) ||
                       (place && yyjson_is_num(JSON_AT(fact, "expected")));
     if (!has_values)

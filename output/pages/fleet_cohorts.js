@@ -74,7 +74,7 @@ function cohortsSection() {
         compare();
       },
     });
-    return element("tr", [element("label", tick, " ", cohort.name || "unknown"), driverOf(cohort), cohort.apiVersion, countText(cohort.devices.length),
+    return element("tr", [element("label", tick, " ", cohort.name || "unknown"), `${driverOf(cohort)} ${cohort.driverRelease || ""}`, cohort.apiVersion, countText(cohort.devices.length),
       hostsButton(countText(cohort.hosts), label, () => cohort.devices.map((gpu) => gpu.host)),
       cohort.split && lazyDetails(badge("split", "warning"), () => cohort.splitOn.map(splitText)),
     ].map((cell) => element("td", [cell])));

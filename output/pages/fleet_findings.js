@@ -11,7 +11,7 @@ function shortList(list) {
 }
 
 function causeRow(cause) {
-  const [{ path, value, expected, detail, relation, varies }, ...others] = cause.facts;
+  const [{ path, value, expected, detail, relation, varies, detailVaries }, ...others] = cause.facts;
   const state = { new: badge("new", "bad"), still: badge("still there") }[cause.state];
   const acceptance = cause.reason && element("div", `${cause.until ? `Until ${cause.until}: ` : ""}${cause.reason}`);
   const where = element("span", { title: cause.hostList }, shortList(cause.hostList).replace(/,/g, ",\u200b"));
@@ -19,7 +19,7 @@ function causeRow(cause) {
   return tableRow([
     badge(cause.severity, cause.tone),
     [element("div", element("span.strong", cause.headline), " ", state), acceptance,
-      element("div.muted", [cause.kind, detail || cause.message].join(" · "))],
+      element("div.muted", [cause.kind, detail ? `${detailVaries ? "such as: " : ""}${detail}` : cause.message].join(" · "))],
     cause.hosts.length ? hostsButton(where, cause.kind, () => cause.hosts) : where,
     [pathLabel(path), others.length > 0 && lazyDetails(element("span.muted", `and ${countText(others.length)} more`),
       () => others.map((fact) => element("div", pathLabel(fact.path))))],

@@ -28,15 +28,16 @@ function mapRows(hosts) {
 // A canvas for each row keeps the page quick with ten thousand hosts.
 function mapRow(hosts, size, status) {
   const scale = 2;
+  const height = Math.max(size, 10);
   const canvas = element("canvas", {
-    width: hosts.length * size * scale, height: size * scale, style: { width: `${hosts.length * size}px` }, role: "img",
+    width: hosts.length * size * scale, height: height * scale, style: { width: `${hosts.length * size}px` }, role: "img",
     "aria-label": `${hosts.filter((host) => host.severity).length} of ${hosts.length} hosts have findings`,
   });
   const pen = canvas.getContext("2d");
   const side = (size - Math.ceil(size / 10)) * scale;
   hosts.forEach((host, place) => {
     pen.fillStyle = MAP_COLOURS[mapState(host)];
-    pen.fillRect(place * size * scale, 0, side, side);
+    pen.fillRect(place * size * scale, 0, side, height * scale - (size * scale - side));
   });
   const hostAt = (event) => hosts[Math.min(Math.floor((event.offsetX / canvas.clientWidth) * hosts.length), hosts.length - 1)] || hosts[0];
   canvas.addEventListener("click", (event) => showHosts(hostAt(event).name, [hostAt(event)]));
@@ -49,11 +50,11 @@ function mapRow(hosts, size, status) {
 
 function hostMap() {
   const count = audit.hosts.length;
-  const size = count <= 100 ? 22 : count <= 1000 ? 14 : count <= 3000 ? 9 : 5;
+  const size = count <= 100 ? 22 : count <= 1000 ? 14 : count <= 3000 ? 9 : 4;
   const status = element("span.muted", { role: "status" });
   const rows = mapRows(audit.hosts);
   const holder = element("div.map-rows", rows.map((row) => mapRow(row, size, status)));
-  holder.style.setProperty("--map-width", `${Math.max(...rows.map((row) => row.length)) * size + 120}px`);
+  holder.style.setProperty("--map-width", `${Math.max(...rows.map((row) => row.length)) * size + 100}px`);
   const states = new Set(audit.hosts.map(mapState));
   const key = Object.entries(MAP_COLOURS).filter(([state]) => states.has(state))
     .map(([state, background]) => element("span", element("i", { style: { background } }), state));

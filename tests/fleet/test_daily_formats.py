@@ -10,7 +10,19 @@ import pytest
 from support.paths import ROOT, installed
 from support.servers import SERVERS
 
-AWKWARD = ['a"b\\c', "two\nlines", "<a>&]]>", "bell\x07", "bell\x08", "--all", "*", "a b,c", "ünï", "\uffff"]
+AWKWARD = [
+    'a"b\\c',
+    "two\nlines",
+    "<a>&]]>",
+    "bell\x07",
+    "bell\x08",
+    "--all",
+    "all",
+    "*",
+    "a b,c",
+    "ünï",
+    "\uffff",
+]
 
 
 @pytest.fixture
@@ -38,7 +50,7 @@ def test_junit(rack, sick, tmp_path):
     [suite] = junitparser.JUnitXml.fromfile(str(tmp_path / "audit.xml"))
     claimed = (suite.tests, suite.failures, suite.errors, suite.skipped)
     suite.update_statistics()
-    assert claimed == (suite.tests, suite.failures, suite.errors, suite.skipped) == (16, 11, 1, 1)
+    assert claimed == (suite.tests, suite.failures, suite.errors, suite.skipped) == (17, 12, 1, 1)
     cases = {case.name: case for case in suite}
     assert {'a"b\\c', "<a>&]]>", "two\\x0alines", "bell\\x07", "ünï"} < set(cases)
     assert [name for name, case in cases.items() if case.is_passed] == ["n0", "n1", "n2"]
@@ -57,6 +69,7 @@ def test_junit_fails_when_the_status_does(rack, new_fleet):
     ):
         result = rack.run("--format", "junit", *arguments, status=min(failures, 1))
         assert junitparser.JUnitXml.fromstring(result.output).failures == failures
+    assert "summary.vramBytes: needs more than" in result.stdout
 
 
 def test_prometheus(rack, sick):
@@ -69,10 +82,10 @@ def test_prometheus(rack, sick):
         samples.items()
         >= {
             "pass": "0",
-            "hosts": "13",
+            "hosts": "14",
             "gpus": "2",
             "skipped_files": "1",
-            'findings{kind="no-device",severity="error"}': "10",
+            'findings{kind="no-device",severity="error"}': "11",
             'findings{kind="fewer-gpus",severity="error"}': "0",
             'accepted_findings{severity="error"}': "1",
             'acceptances{state="unused"}': "1",
@@ -109,7 +122,7 @@ def test_hosts(rack, sick):
     result = rack.run(*sick, "--format", "hosts", status=1)
     names = result.stdout.split("\n")[:-1]
     assert len(set(names)) == len(names) == len(AWKWARD) + 1
-    assert {"gone", "%2D-all", "%2A", "a%20b%2Cc", "ünï"} < set(names)
+    assert {"gone", "%2D-all", "%61%6C%6C", "%2A", "a%20b%2Cc", "ünï"} < set(names)
     assert not re.search(r"[\x00-\x09\x0b-\x24&-,/:-@\[-^`{-~]", result.stdout)
     assert "cut.json" in result.stderr
     assert "n1" in rack.run("--format", "hosts").stdout.split()

@@ -1,5 +1,7 @@
 """A shortfall is a finding however common it is, and one freak value is not the standard."""
 
+import json
+
 import pytest
 
 SM = "VkPhysicalDeviceShaderSMBuiltinsPropertiesNV"
@@ -163,6 +165,27 @@ def test_speeds_are_compared_like_with_like(rack):
     results[3]["memory"] = {"status": "skipped", "detail": "Only 19 MiB are free."}
     assert rack.found() == [("low-bandwidth", "n0"), ("slow-arithmetic", "n1")]
     assert "36.0 TFLOP/s; peers: 50.0 TFLOP/s" in rack.run().stdout
+
+
+def test_one_card_that_is_a_little_ahead_sets_no_standard(rack):
+    for number, report in enumerate(rack.add(5, "H200")):
+        device, share = report["devices"][0], 1 if number else 1.15
+        device["probes"]["arithmetic"] = {
+            "status": "passed",
+            "method": "fma",
+            "fp32OperationsPerSecond": int(5e13 * share),
+        }
+        device["summary"]["vramBytes"] = (80 if number else 85) << 30
+    assert rack.found() == []
+
+
+def test_releases_of_one_driver_version_are_cohorts_of_their_own(fleet, capsdump):
+    fleet.add(10)
+    for name in fleet.reports:
+        fleet.reports[name] = capsdump("--from", "-", "--json", input=json.dumps(fleet.reports[name])).json
+        fleet.device(name)["summary"]["driverRelease"] = "24.1.1" if name == "n0" else "25.3.1"
+    fleet.device("n0")["features"]["VkPhysicalDeviceFeatures"]["wideLines"] = False
+    assert fleet.findings() == [("rare-driver", "n0", 0, "summary.driverRelease", "24.1.1", "25.3.1")]
 
 
 def test_one_cause_is_one_entry(fleet):

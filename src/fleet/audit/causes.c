@@ -151,15 +151,18 @@ static void draft_fact(Fleet *fleet, Draft *entry, SharedFinding fact)
 {
     DraftStore *drafts = fleet->drafts;
     const Finding *usual = fact.items[0];
-    bool varies = false;
-    FOR_EACH (finding, fact)
+    bool varies = false, detail_varies = false;
+    FOR_EACH (finding, fact) {
         varies |= (*finding)->value != usual->value;
+        detail_varies |= (*finding)->detail != usual->detail;
+    }
     add_text(drafts, entry, "path", usual->path);
     add_value(drafts, entry, "value", usual->value);
     add_value(drafts, entry, "expected", usual->expected);
     add_text(drafts, entry, "detail", usual->detail);
     add_text(drafts, entry, "relation", usual->relation);
     yyjson_mut_obj_add_bool(drafts, entry, "varies", varies);
+    yyjson_mut_obj_add_bool(drafts, entry, "detailVaries", detail_varies);
     Draft *places = yyjson_mut_obj_add_arr(drafts, entry, "places");
     FOR_EACH (finding, fact)
         draft_place(fleet, yyjson_mut_arr_add_obj(drafts, places), *finding, usual);

@@ -22,9 +22,11 @@ static Hash128 by_api_version(const HostDevice *device)
     return KEY_OF(SUMMARY(device, "apiVersion"));
 }
 
+// AMD's own drivers keep one version through many releases.
 static Hash128 by_cohort(const HostDevice *device)
 {
-    return KEY_OF(SUMMARY(device, "name"), SUMMARY(device, "driver"), SUMMARY(device, "driverVersion"));
+    return KEY_OF(SUMMARY(device, "name"), SUMMARY(device, "driver"), SUMMARY(device, "driverVersion"),
+                  SUMMARY(device, "driverRelease"));
 }
 
 void find_cohorts(Fleet *fleet, Snapshot *snapshot)
@@ -73,8 +75,8 @@ static Draft *draft_counts(Fleet *fleet)
 
 static Draft *draft_cohort(DraftStore *drafts, const Cohort *cohort)
 {
-    static const char *const KEYS[] = {"name",          "vendor",     "type", "driver",
-                                       "driverVersion", "apiVersion", NULL};
+    static const char *const KEYS[] = {"name",          "vendor",        "type",       "driver",
+                                       "driverVersion", "driverRelease", "apiVersion", NULL};
     Draft *entry = draft_peers(drafts, cohort->devices, KEYS);
     yyjson_mut_obj_add_bool(drafts, entry, "software", cohort->devices.items[0]->is_software);
     yyjson_mut_obj_add_bool(drafts, entry, "split", yyjson_mut_arr_size(cohort->split_on));

@@ -223,8 +223,9 @@ Fleet *fleet_load(Arena *arena, const FleetRequest *request, unsigned reads, Err
     bool needs_variants = reads == READS_ALL || request->profiles.count;
     FleetLoading loading = {fleet, needs_variants ? memo_new(arena, EXPECTED_NODE_COUNT) : NULL};
     bool is_loaded =
-        load_snapshot(loading, (ReportRequest){request->paths, reads, "Reading reports"}, &fleet->now,
-                      error) &&
+        load_snapshot(loading,
+                      (ReportRequest){request->paths, reads, "Reading reports", reads == READS_SUMMARY},
+                      &fleet->now, error) &&
         (!request->baselines.count ||
          load_snapshot(loading, (ReportRequest){request->baselines, reads, "Reading the baseline"},
                        &fleet->baseline, error));

@@ -134,8 +134,9 @@ static void find_rare_drivers(Inspection inspection, Peers model)
     size_t usual_hosts = count_hosts(drivers.items[0]), all_hosts = count_hosts(model);
     FOR_EACH (group, drivers) {
         const Node *own = group->items[0]->summary;
-        const char *key =
-            NODE_AT(own, "driverVersion") != NODE_AT(usual, "driverVersion") ? "driverVersion" : "driver";
+        const char *key = NODE_AT(own, "driverVersion") != NODE_AT(usual, "driverVersion") ? "driverVersion"
+                          : NODE_AT(own, "driver") != NODE_AT(usual, "driver")             ? "driver"
+                                                                                           : "driverRelease";
         if (!is_few(count_hosts(*group), usual_hosts, all_hosts) || !NODE_TEXT(own, key) ||
             !NODE_TEXT(usual, key))
             continue;

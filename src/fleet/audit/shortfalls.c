@@ -8,25 +8,27 @@ typedef struct {
     FindingKind kind;
     const char *section, *holder, *key; // device.section.holder.key, or else `key` of its link
     double lowest_share;                // of the best that a healthy card has
-    double largest_fall; // a fault divides it by this at most; one host further ahead is a freak
+    // A fault divides it by this much. One host that leads all others by less is lucky, and by more, a freak.
+    double least_fall, largest_fall;
     bool depends_on_machine;
 } HardwareMeasure;
 
-enum { WIDEST_LINK = 16 };
+enum { WIDEST_LINK = 16, LARGEST_FALL_BETWEEN_TWO = 16 };
 
 static const HardwareMeasure FIXED_MEASURES[] = {
-    {FINDING_LESS_MEMORY, "summary", NULL, "vramBytes", LOWEST_MEMORY_SHARE, 2.1},
+    {FINDING_LESS_MEMORY, "summary", NULL, "vramBytes", LOWEST_MEMORY_SHARE, 1.1, 2.1},
     {FINDING_LESS_CAPABLE, "properties", "VkPhysicalDeviceShaderCoreProperties2AMD", "activeComputeUnitCount",
-     1, 2.1},
+     1, 1, 2.1},
     {FINDING_LESS_CAPABLE, "properties", "VkPhysicalDeviceShaderSMBuiltinsPropertiesNV", "shaderSMCount", 1,
-     2.1},
-    {FINDING_NARROW_LINK, NULL, NULL, "width", 1, WIDEST_LINK, true},
+     1, 2.1},
+    {FINDING_NARROW_LINK, NULL, NULL, "width", 1, 1, WIDEST_LINK, true},
 };
 
-// Speeds that a probe measured on the card alone vary far less than those over the link, or than those of
-// schema version 1, which name no method.
-#define LOWEST_STEADY_SPEED_SHARE 0.85
-#define LOWEST_NOISY_SPEED_SHARE 0.6
+// Ten runs on an H100 lay within 2.5% of each other. Speeds over the link also depend on the host's socket,
+// and those of schema version 1, which name no method, were far noisier.
+#define LOWEST_CARD_SPEED_SHARE 0.9
+#define LOWEST_LINK_SPEED_SHARE 0.75
+#define LOWEST_UNNAMED_METHOD_SHARE 0.6
 
 static HardwareMeasure speed_measure(SpeedKind kind)
 {
@@ -36,7 +38,8 @@ static HardwareMeasure speed_measure(SpeedKind kind)
                              "probes",
                              probe_name(speed->probe),
                              speed->key,
-                             crosses_link ? LOWEST_NOISY_SPEED_SHARE : LOWEST_STEADY_SPEED_SHARE,
+                             crosses_link ? LOWEST_LINK_SPEED_SHARE : LOWEST_CARD_SPEED_SHARE,
+                             1.25,
                              4.5,
                              crosses_link};
 }
@@ -97,7 +100,7 @@ static size_t count_level(Measurements sorted, size_t first, double lowest_share
     return end - first;
 }
 
-// How many of the highest are freaks: one host's, and either further ahead than a fault can explain, or one
+// How many of the highest set no standard: one host's, and either ahead by what no fault explains, or one
 // card ahead of the others in its own host and everywhere else.
 static size_t count_freaks(Measurements sorted, const HardwareMeasure *measure, double lowest_share)
 {
@@ -119,8 +122,10 @@ static size_t count_freaks(Measurements sorted, const HardwareMeasure *measure, 
     if (!measure->section) // the others' own reports say how wide their links can be
         return has_several_others && NODE_UINT(next->device->link, "maxWidth") == next->number ? level : 0;
     if (!has_several_others)
-        return lead > 16 ? level : 0;
-    return lead > measure->largest_fall || (level == 1 && has_lower_neighbour) ? level : 0;
+        return lead > LARGEST_FALL_BETWEEN_TWO ? level : 0;
+    return lead < measure->least_fall || lead > measure->largest_fall || (level == 1 && has_lower_neighbour)
+               ? level
+               : 0;
 }
 
 // Judges those of `peers` that are in machines of this model.
@@ -128,13 +133,13 @@ static void judge(Inspection inspection, const HardwareMeasure *measure, Measure
                   const Node *machine_model)
 {
     bool is_unnamed_method = equals(measure->section, "probes") && !peers.items[0].method;
-    double lowest_share = is_unnamed_method ? LOWEST_NOISY_SPEED_SHARE : measure->lowest_share;
+    double lowest_share = is_unnamed_method ? LOWEST_UNNAMED_METHOD_SHARE : measure->lowest_share;
     size_t freaks = count_freaks(peers, measure, lowest_share);
     // The middle of the best, since the very highest of many noisy values is higher than any should expect.
     const Measurement *best = &peers.items[freaks + count_level(peers, freaks, lowest_share) / 2];
     const char *path = measure_path(inspection.fleet->pool.scratch, measure);
     FOR_EACH (own, peers) {
-        bool is_freak = own < peers.items + freaks;
+        bool is_freak = own < peers.items + freaks && own->number > best->number * measure->least_fall;
         if ((is_freak || own->number < best->number * lowest_share) &&
             (!measure->depends_on_machine || own->device->host->machine_model == machine_model))
             add_finding(
