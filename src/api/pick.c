@@ -31,6 +31,9 @@ static bool run_pick(Run *run)
     const Options *options = run->options;
     if (options->profiles.count && !options->against.count)
         return fail(run->error, "--profile names a profile in the files of --against");
+    if (options->anonymous && options->format == FORMAT_ENV)
+        return fail(run->error,
+                    "--format env may need a driver's real path, so it cannot go with --anonymous");
     // The variables depend on the layers, which a basic capture leaves out.
     bool shows_variables = options->format == FORMAT_ENV || options->format == FORMAT_JSON;
     Gate gate;

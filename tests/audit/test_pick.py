@@ -154,6 +154,7 @@ def test_variables_are_safe_in_a_shell(pick):
         ["sh", "-c", 'set -a; eval "$0"; env', lines], capture_output=True, text=True, check=True
     )
     variables = pick(*arguments, "--json").json["environment"]
+    assert "real path" in pick(*arguments, "--format", "env", "--anonymous", status=2).stderr
     assert variables["VK_DRIVER_FILES"] == AMDVLK["driverManifest"]
     assert {f"{name}={value}" for name, value in variables.items()} <= set(printed.stdout.splitlines())
 
