@@ -50,7 +50,9 @@ ArchiveReader *archive_members_open(Arena *arena, ByteStream *source)
 
 static const char *describe_damage(ArchiveReader *reader)
 {
-    const char *detail = OR_ELSE(archive_error_string(reader->archive), "it is cut off");
+    if (reader->source->has_ended && reader->status == ARCHIVE_FATAL)
+        return "the file is cut off: it ends before its archive does";
+    const char *detail = OR_ELSE(archive_error_string(reader->archive), "it is damaged");
     snprintf(reader->damage, sizeof reader->damage, "cannot be unpacked: %.*s", (int)strcspn(detail, "\n"),
              detail);
     return OR_ELSE(reader->source->fault, reader->damage);

@@ -87,22 +87,41 @@ static Draft *formats_for_use(Import *import, Json *formats, const VideoFormatUs
     return chosen;
 }
 
-// vulkaninfo leaves out a codec that is newer than itself, so one row with no answer stands for all of its
-// rows.
-static void mark_if_unasked(Import *import, const VideoCodec *codec, Draft *capability_rows,
-                            Draft *format_rows)
+static void add_unknown_rows(Import *import, const VideoCodec *codec, const char *profile, Draft *capability_rows, Draft *format_rows)
 {
     DraftStore *drafts = import->drafts;
-    if (!is_provided(&import->sources, registry_enumerant(codec->operation)->providers))
-        return;
-    DRAFT_EACH (row, capability_rows)
-        if (find_codec(DRAFT_AT(row, "input")) == codec)
-            return;
     Draft *input = yyjson_mut_obj(drafts);
     import_set_text(import, input, "codec", codec->name);
+    if (profile)
+        import_set_text(import, input, "profile", profile);
     add_row(import, format_rows, yyjson_mut_val_mut_copy(drafts, input), yyjson_mut_null(drafts));
     import_set_text(import, input, "videoCodecOperation", codec->operation);
     add_row(import, capability_rows, input, yyjson_mut_null(drafts));
+}
+
+// vk.xml has had every other profile for as long as its codec; these came after 1.4.341.
+static bool is_late_profile(const VideoCodec *codec, const char *profile)
+{
+    return starts_with(codec->name, "H.264") && (starts_with(profile, "High 10") || starts_with(profile, "High 4:2:2"));
+}
+
+// vulkaninfo leaves out a codec or a profile that is newer than itself, so one row with no answer stands for all
+// of its rows.
+static void mark_if_unasked(Import *import, const VideoCodec *codec, Draft *capability_rows, Draft *format_rows)
+{
+    if (!is_provided(&import->sources, registry_enumerant(codec->operation)->providers))
+        return;
+    bool knows_codec = false, knows_late_profiles = false;
+    DRAFT_EACH (row, capability_rows) {
+        bool is_of_codec = equals(DRAFT_STRING(row, "input", "codec"), codec->name);
+        knows_codec |= is_of_codec;
+        knows_late_profiles |= is_of_codec && is_late_profile(codec, DRAFT_STRING(row, "input", "profile"));
+    }
+    if (!knows_codec)
+        add_unknown_rows(import, codec, NULL, capability_rows, format_rows);
+    for (const VideoProfile *profile = codec->profiles; knows_codec && !knows_late_profiles && profile->name; profile++)
+        if (is_late_profile(codec, profile->name))
+            add_unknown_rows(import, codec, profile->name, capability_rows, format_rows);
 }
 
 void import_video_profiles(Import *import, Json *video_profiles)

@@ -76,14 +76,36 @@ static bool read_name(Printout *printout, Draft *entries)
     return !line.may_be_cut;
 }
 
+static bool is_format_use(const char *name)
+{
+    for (const VideoCodec *codec = registry_video_codecs; codec->name; codec++)
+        for (const VideoFormatUse *use = codec->format_uses; use->name; use++)
+            if (equals(use->name, name))
+                return true;
+    return false;
+}
+
+static bool has_every_use(Draft *entry)
+{
+    int64_t operation = yyjson_mut_get_sint(DRAFT_AT(entry, "profile", "VkVideoProfileInfoKHR", "videoCodecOperation"));
+    const VideoCodec *codec = registry_video_codecs;
+    while (codec->name && registry_enumerant(codec->operation)->value != operation)
+        codec++;
+    for (const VideoFormatUse *use = codec->format_uses; use && use->name; use++) {
+        const Enumerant *flag = registry_enumerant(use->needed_flag);
+        bool is_asked = !flag || DRAFT_UINT(entry, "capabilities", use->needed_struct, use->needed_member) & (uint64_t)flag->value;
+        if (is_asked && !DRAFT_AT(entry, "formats", use->name))
+            return false;
+    }
+    return true;
+}
+
 // From "Video Formats" on: each use, such as "DPB: count = 1", and under it "DPB Format #1" with its structs.
 static bool read_formats(Printout *printout, Draft *entry)
 {
     PrintedLines *lines = &printout->lines;
     Draft *uses = yyjson_mut_obj_add_obj(printout->drafts, entry, "formats");
-    bool is_whole = true;
-    for (lines_take(lines); lines_in_section(lines) && !lines->line.value && !strchr(lines->line.name, '(') &&
-                            !starts_with(lines->line.name, "Video ");) {
+    for (lines_take(lines); !lines->follows_break && is_format_use(lines->line.name);) {
         PrintedLine use = lines_take(lines);
         Draft *formats = yyjson_mut_obj_add_arr(printout->drafts, uses, use.name);
         while (strstr(lines->line.name, " Format #")) {
@@ -91,9 +113,10 @@ static bool read_formats(Printout *printout, Draft *entry)
             for (lines_take(lines); lines_in_section(lines) && lines_at_struct(lines);)
                 add_printed_struct(printout, structs);
         }
-        is_whole &= list_is_whole(lines, use.count, yyjson_mut_arr_size(formats));
+        if (!list_is_whole(lines, use.count, yyjson_mut_arr_size(formats)))
+            return false;
     }
-    return list_is_whole(lines, NO_COUNT, 0) && is_whole;
+    return !lines->follows_break || has_every_use(entry);
 }
 
 void read_printed_video_profiles(Printout *printout)
