@@ -18,9 +18,9 @@ RUNS = {
     "1.3": [[], ["--summary"], ["--show-formats"], ["--html"]],
     "1.4": [[], ["--summary"], ["--show-formats"], ["--html"], ["--show-all"]],
 }
-# With these, vulkaninfo breaks rules of Vulkan that the test driver enforces.
+# With these, and with --show-all, vulkaninfo breaks rules of Vulkan that the test driver enforces.
 MISUSED_EXTENSIONS = {"VK_KHR_maintenance7", "VK_KHR_device_group"}
-MISUSED_QUERIES = ["ToolProperties", "CooperativeMatrixPropertiesKHR", "FragmentShadingRatesKHR"]
+SHOW_ALL_BY_THE_RULES = ["--show-promoted-structs", "--show-video-props"]
 RENAMED_IN_1_1 = {
     "subgroupSupportedStages": "supportedStages",
     "subgroupSupportedOperations": "supportedOperations",
@@ -46,8 +46,6 @@ def add_test_driver(machine, version):
             kept = [name for name in names if "COLOR_ATTACHMENT_BLEND" not in name]
             structs["VkFormatProperties"][member] = kept
             structs["VkFormatProperties3"][member] = sum(registry().numbers[name] for name in kept)
-    for query in MISUSED_QUERIES:
-        device.answers[f"vkGetPhysicalDevice{query}"][0].value = []
     Driver(machine, device, allow_devices=True)
 
 
@@ -82,7 +80,8 @@ def test_a_printout_is_no_different_from_the_capture(request, machine, x_display
         machine.env.pop("LD_LIBRARY_PATH", None)
     capture = machine.run("--json", "--full").output
     for arguments in RUNS[version]:
-        printout = print_with(machine, VULKANINFOS[version], *arguments)
+        is_misuse = driver == "test driver" and arguments == ["--show-all"]
+        printout = print_with(machine, VULKANINFOS[version], *(SHOW_ALL_BY_THE_RULES if is_misuse else arguments))
         assert changes(machine, capture, printout) == [], arguments
         if arguments == ["--show-formats"]:
             assert_nearly_all_is_read(machine, printout, version, f"{driver}, vulkaninfo {version}")
