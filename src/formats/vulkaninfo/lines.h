@@ -24,7 +24,7 @@ typedef enum {
     HEADING_END, // nothing is left
 } PrintedHeading;
 
-enum { NO_COUNT = -1, MAX_PRINTED_LINES = 2000000 };
+enum { NO_COUNT = -1, MAX_PRINTED_LINES = 2000000, LINES_IN_A_ROW = 40 };
 
 // "name = value", "name: count = 3", "name:" or "name".
 typedef struct {
@@ -40,7 +40,7 @@ typedef struct {
     PrintedLine line;   // the one in hand
     bool follows_break; // the paste breaks off before that line, which may be its end
     bool is_cut_off;    // something is sure to be missing
-    size_t line_count;
+    size_t line_count; // a reader adds to it where it makes many values of one line
 
     const char *at, *end;
     char *copies;

@@ -159,7 +159,7 @@ static bool import_printout(Import *import, PrintedLines lines, Error *error)
         if (!read_section(work, error))
             return false;
     if (printout->lines.line_count > MAX_PRINTED_LINES)
-        return fail(error, "it has more than the limit of %d lines", MAX_PRINTED_LINES);
+        return fail(error, "it has more than the limit of %d lines and values", MAX_PRINTED_LINES);
     if (!work->gpu_count)
         return fail(error, "it is cut off before its first GPU, or vulkaninfo found none");
     finish_gpu(work);

@@ -59,8 +59,8 @@ void read_printed_query(Printout *printout)
         return;
     Draft *items = yyjson_mut_arr(printout->drafts);
     bool has_gap = false;
-    for (size_t before = 0; before != lines->line_count;) {
-        before = lines->line_count;
+    for (const char *before = NULL; before != lines->line.name;) {
+        before = lines->line.name;
         Draft *input = read_printed_members(printout, query->inputs),
               *output = read_output(printout, &query->outputs[0]);
         if (output && query->inputs && !query->enumerates)

@@ -307,6 +307,7 @@ Draft *read_printed_extensions(Printout *printout, bool *is_whole)
 
 Draft *finished_struct(Printout *printout, const StructInfo *structure, Draft *value)
 {
+    printout->lines.line_count += structure->member_count;
     return import_struct(printout->import, structure, json_from_draft(printout->import->arena, value));
 }
 
@@ -325,6 +326,7 @@ Draft *queries_of_gpu(Printout *printout, size_t number)
 void add_query_row(Printout *printout, size_t gpu_number, const char *command, Draft *input, Draft *output)
 {
     DraftStore *drafts = printout->drafts;
+    printout->lines.line_count += LINES_IN_A_ROW;
     Draft *queries = queries_of_gpu(printout, gpu_number), *rows = DRAFT_AT(queries, command);
     Draft *row =
         yyjson_mut_arr_add_obj(drafts, rows ? rows : yyjson_mut_obj_add_arr(drafts, queries, command));

@@ -68,6 +68,7 @@ static bool read_name(Printout *printout, Draft *entries)
 {
     PrintedLine line = lines_take(&printout->lines);
     printout->gpu.lacks_video_formats = true;
+    printout->lines.line_count += LINES_IN_A_ROW;
     if (draft_append(entries, entry_of_name(printout, line.value)))
         return true;
     if (!line.may_be_cut)
