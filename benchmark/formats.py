@@ -44,7 +44,10 @@ def page(program: Path, count: int) -> bytes:
 
 
 def hosts(count: int) -> list[bytes]:
-    return [re.sub(rb'("host": \{\s*"name": ")', rb"\g<1>%d" % number, REPORT.read_bytes()) for number in range(count)]
+    return [
+        re.sub(rb'("host": \{\s*"name": ")', rb"\g<1>%d" % number, REPORT.read_bytes())
+        for number in range(count)
+    ]
 
 
 def tar(files: list[bytes]) -> bytes:
@@ -95,7 +98,12 @@ def main() -> None:
         ("DevSim files, joined", lambda count: devsim * count * 10, bytes, many),
         ("Reports, joined", lambda count: b"".join(hosts(count)), bytes, many),
         ("The same in a zip", lambda count: b"".join(hosts(count)), as_zip, many),
-        ("Reports in a tar.gz", lambda count: tar(hosts(count)), partial(gzip.compress, compresslevel=6), many),
+        (
+            "Reports in a tar.gz",
+            lambda count: tar(hosts(count)),
+            partial(gzip.compress, compresslevel=6),
+            many,
+        ),
         ("Reports in a tar.zst", lambda count: tar(hosts(count)), as_zstd, many),
     ]
     print("| Input | Unpacked | CPU time | Speed | Time for 10x the input |\n|---|---|---|---|---|")
@@ -109,7 +117,9 @@ def main() -> None:
                 times.append(seconds([*command, str(path)]))
             megabytes = len(data) / 1e6
             speed = f"{megabytes / times[1]:.0f} MB/s"
-            print(f"| {label} | {megabytes:.1f} MB | {times[1] * 1e3:.0f} ms | {speed} | {times[1] / times[0]:.1f}x |")
+            print(
+                f"| {label} | {megabytes:.1f} MB | {times[1] * 1e3:.0f} ms | {speed} | {times[1] / times[0]:.1f}x |"
+            )
 
 
 if __name__ == "__main__":

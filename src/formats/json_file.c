@@ -202,8 +202,20 @@ size_t json_file_line(Arena *arena, FileBytes file, Json *root, const char *plac
                    (size_t)(first_key(again->root) - again->str_pool) + (size_t)(place - first_key(root)));
 }
 
+static void close_stream(void *stream)
+{
+    stream_close(stream);
+}
+
 Json *json_file_load(Arena *arena, const char *path, Error *error)
 {
-    FileBytes file;
-    return json_file_read(arena, path, &file, error) ? json_file_parse(arena, file, error) : NULL;
+    ByteStream *stream = ARENA_NEW(arena, ByteStream);
+    arena_on_release(arena, close_stream, stream);
+    *stream = stream_of_path(arena, path);
+    FileBytes file = {path};
+    file.bytes = splitter_next(&(Splitter){stream, arena, .keeps_whole = true}, arena, &file.size);
+    stream_close(stream);
+    if (!file.bytes)
+        fail(error, "%s: %s", path, stream->fault);
+    return file.bytes ? json_file_parse(arena, file, error) : NULL;
 }

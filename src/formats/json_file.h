@@ -16,5 +16,5 @@ Json *json_file_parse(Arena *arena, FileBytes file, Error *error);
 size_t json_length(Arena *arena, FileBytes file);
 // The line of a key or a string, from 1. `place` is its text in the `root` that json_file_parse gave.
 size_t json_file_line(Arena *arena, FileBytes file, Json *root, const char *place);
-// json_file_read, then json_file_parse.
+// For a file that another program reads too, such as a manifest: it is parsed as it lies on disk.
 Json *json_file_load(Arena *arena, const char *path, Error *error);

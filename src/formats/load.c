@@ -63,11 +63,6 @@ static Json *read_kind(Arena *arena, FileKind kind, FileBytes file, Json *root, 
     return report;
 }
 
-Json *report_from_json(Arena *arena, Json *root, const char *path, bool with_fingerprint, Error *error)
-{
-    return read_kind(arena, file_kind(root), (FileBytes){path}, root, (ReadOptions){with_fingerprint}, error);
-}
-
 static Json *read_json(Arena *arena, FileBytes file, Json *root, ReadOptions options, ReadFailure *failure)
 {
     FileKind kind = file_kind(root);

@@ -24,5 +24,3 @@ typedef struct {
 
 // The same, for one file that an Unpacker gave.
 Json *report_read(Arena *arena, FileBytes file, ReadOptions options, ReadFailure *failure);
-// The same, for what json_file_parse gave. An imported device gets a fingerprint only if that is asked for.
-Json *report_from_json(Arena *arena, Json *root, const char *path, bool with_fingerprint, Error *error);

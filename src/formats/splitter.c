@@ -39,9 +39,7 @@ static void make_room(Splitter *splitter, Arena *owner)
                                                                  : FIRST_CAPACITY;
     if (capacity <= splitter->capacity)
         return;
-    splitter->bytes =
-        arena_grow(owner, splitter->bytes, splitter->bytes ? splitter->capacity + FILE_PADDING : 0,
-                   capacity + FILE_PADDING);
+    splitter->bytes = arena_grow(owner, splitter->bytes, splitter->capacity, capacity);
     splitter->capacity = capacity;
 }
 
@@ -80,13 +78,11 @@ char *splitter_next(Splitter *splitter, Arena *into, size_t *size)
     char *report = splitter->bytes + splitter->start;
     splitter->start += *size;
     if (!is_first) {
-        report = memcpy(arena_uninitialised(into, *size + FILE_PADDING), report, *size);
+        report = arena_copy(into, report, *size);
     } else if (!splitter->is_done) {
         splitter->capacity = splitter->end = splitter->end - *size;
-        splitter->bytes = memcpy(arena_uninitialised(splitter->arena, splitter->end + FILE_PADDING),
-                                 report + *size, splitter->end);
+        splitter->bytes = arena_copy(splitter->arena, report + *size, splitter->end);
         splitter->start = 0;
     }
-    memset(report + *size, 0, FILE_PADDING);
     return report;
 }

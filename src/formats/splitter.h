@@ -6,7 +6,6 @@
 enum {
     MAX_FILE_MIB = 128,
     MAX_OWN_FILE_MIB = 512, // for what capsdump wrote, at over 2 MB for a large device
-    FILE_PADDING = 4,       // the zeroes that yyjson needs to parse in place
 };
 
 // Ready for use with `stream` and `arena` alone.
@@ -19,6 +18,5 @@ typedef struct {
     bool is_done;
 } Splitter;
 
-// The next report, in `into`, with FILE_PADDING after it. NULL if the stream has a fault, as one that is too
-// large gets.
+// The next report, in `into`. NULL if the stream has a fault, as one that is too large gets.
 char *splitter_next(Splitter *splitter, Arena *into, size_t *size);

@@ -18,8 +18,7 @@ typedef struct Unpacker Unpacker;
 
 typedef struct {
     // Its path is the one given, and then "/node7.json" for a member, or "#3" for the third of several.
-    // UTF-16 has become UTF-8, and a byte-order mark is gone. The bytes may be changed, and FILE_PADDING
-    // zeroes follow them.
+    // UTF-16 has become UTF-8, and a byte-order mark is gone.
     FileBytes file;
     const char *refusal; // or else why it cannot be read, with its path
 } UnpackedFile;

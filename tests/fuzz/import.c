@@ -1,14 +1,11 @@
 // Any bytes as a saved report. Whatever is accepted must come back unchanged once it is saved again.
-#include "formats/json_file.h"
 #include "formats/load.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static Json *load(Arena *arena, const char *bytes, size_t size)
 {
-    Error error;
-    Json *root = json_file_parse(arena, (FileBytes){"fuzz.json", bytes, size}, &error);
-    return root ? report_from_json(arena, root, "fuzz.json", true, &error) : NULL;
+    return report_read(arena, (FileBytes){"fuzz.json", bytes, size}, (ReadOptions){true}, &(ReadFailure){0});
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,4 +1,5 @@
-// Any bytes as a file of any format, packed or not. Whatever is read must come back unchanged once it is saved.
+// Any bytes as a file of any format, packed or not. Whatever is read must come back unchanged once it is
+// saved.
 #include "formats/load.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -16,7 +17,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Arena arena = {0};
     Unpacker *unpacker = unpacker_of_bytes(&arena, (FileBytes){"fuzz", (const char *)data, size});
     for (UnpackedFile next; unpacker_next(unpacker, &arena, &next);) {
-        Json *report = next.refusal ? NULL : report_read(&arena, next.file, (ReadOptions){true}, &(ReadFailure){0});
+        Json *report =
+            next.refusal ? NULL : report_read(&arena, next.file, (ReadOptions){true}, &(ReadFailure){0});
         if (report)
             check_saved(&arena, report);
     }

@@ -12,7 +12,14 @@ from support.printouts import as_html, small_text
 
 REPORT = b'{"schemaVersion": 2, "devices": [{"index": 0}]}'
 GPU = b"GPU0:\n\tapiVersion = 1.3.0\n"
-HEADINGS = [b"Presentable Surfaces", b"Device Groups", b"Instance Layers", b"Video Profiles", b"vkGet", b"Format P"]
+HEADINGS = [
+    b"Presentable Surfaces",
+    b"Device Groups",
+    b"Instance Layers",
+    b"Video Profiles",
+    b"vkGet",
+    b"Format P",
+]
 PIECE_SIZE = 3000
 
 
@@ -31,7 +38,9 @@ def archives():
 def seeds():
     yield from (small_text(1).encode(), as_html(small_text(1)).encode(), GPU.decode().encode("utf-16"))
     yield from (REPORT + b"\n" + REPORT, b"warning\n" + REPORT + b"\nend", gzip.compress(REPORT), *archives())
-    yield b"\x28\xb5\x2f\xfd\x20" + bytes([len(REPORT)]) + (len(REPORT) << 3 | 1).to_bytes(3, "little") + REPORT
+    yield (
+        b"\x28\xb5\x2f\xfd\x20" + bytes([len(REPORT)]) + (len(REPORT) << 3 | 1).to_bytes(3, "little") + REPORT
+    )
     yield b'<script id="document" type="application/json">{"a":{"$integer":"5"},' + REPORT[1:] + b"</script>"
     yield b'{"$schema":"devsim","VkPhysicalDeviceProperties":{"apiVersion":1},"ArrayOfVkFormatProperties":[{"formatID":1}]}'
     for path in sorted(SHARED.glob("pasted/*.txt")):

@@ -55,8 +55,12 @@ PACKINGS = {
     "GNU tar": lambda data: tar({"n" * 120 + ".json": data}, tarfile.GNU_FORMAT),
     "zip": lambda data: zipped({"é.json": data, **BESIDE}),
     "stored zip": lambda data: zipped({"a.json": data}, zipfile.ZIP_STORED),
-    "nested": lambda data: zipped({"a.tar.zst": zstd(tar({"a.gz": gzip.compress(data.decode().encode("utf-16"))}))}),
-    "after a warning": lambda data: b"WARNING: lavapipe is not conformant\n" + data + b"\nConnection closed.\n",
+    "nested": lambda data: zipped(
+        {"a.tar.zst": zstd(tar({"a.gz": gzip.compress(data.decode().encode("utf-16"))}))}
+    ),
+    "after a warning": lambda data: (
+        b"WARNING: lavapipe is not conformant\n" + data + b"\nConnection closed.\n"
+    ),
 }
 
 
@@ -79,7 +83,11 @@ def test_a_packed_file_that_is_cut_off_is_refused(machine, packing):
 
 @pytest.mark.parametrize(
     "data",
-    [gzip.compress(host("a"), 0), gzip.compress(tar({"a": host("a")}), 0), zipped({"a": host("a")}, zipfile.ZIP_STORED)],
+    [
+        gzip.compress(host("a"), 0),
+        gzip.compress(tar({"a": host("a")}), 0),
+        zipped({"a": host("a")}, zipfile.ZIP_STORED),
+    ],
     ids=["gzip", "tar.gz", "zip"],
 )
 def test_a_changed_byte_is_found_by_the_checksum(machine, data):
@@ -117,7 +125,10 @@ def test_a_report_that_is_cut_off_does_not_take_the_next_along(machine):
 
 
 def test_one_of_several_can_be_named(machine):
-    members = {"é/node7.txt.gz": gzip.compress(small_text().encode()), "b.json": json.dumps(capsviewer()).encode()}
+    members = {
+        "é/node7.txt.gz": gzip.compress(small_text().encode()),
+        "b.json": json.dumps(capsviewer()).encode(),
+    }
     assert "name one, such as file/é/node7.txt.gz" in refusal(machine, zipped(members))
     assert machine.report("--from", "file/é/node7.txt.gz")["host"]["name"] == "node7"
     assert "No such member" in machine.run("--from", "file/c.json", status=2).stderr
@@ -153,7 +164,10 @@ def capped_memory():
 @pytest.mark.parametrize("pack", [gzip.compress, zstd])
 def test_the_limit_is_on_the_unpacked_bytes(machine, pack):
     bomb = pack(b" " * (16 * MIB)) * 4096
-    can_be_capped = not EMULATOR and machine.run("--version", preexec_fn=capped_memory, env={"ASAN_OPTIONS": None}).returncode == 0
+    can_be_capped = (
+        not EMULATOR
+        and machine.run("--version", preexec_fn=capped_memory, env={"ASAN_OPTIONS": None}).returncode == 0
+    )
     message = refusal(machine, bomb, preexec_fn=capped_memory if can_be_capped else None, timeout=30)
     assert "larger than the limit of 128 MiB" in message
 
@@ -167,7 +181,9 @@ def test_its_own_report_may_be_larger(machine):
     (machine.home / "large.json").unlink()
 
 
-@pytest.mark.parametrize(("name", "unpack"), [("a.json.gz", gzip.decompress), ("a.json.zst", lambda data: zstd(data, "-d"))])
+@pytest.mark.parametrize(
+    ("name", "unpack"), [("a.json.gz", gzip.decompress), ("a.json.zst", lambda data: zstd(data, "-d"))]
+)
 def test_output_is_compressed_by_its_name(machine, name, unpack):
     source = json.dumps(report(device() | {"later": list(range(100_000))}))
     plain = machine.run("--from", "-", "--json", input=source, status=0).output
@@ -184,7 +200,9 @@ def awkward_report():
 
 def test_its_own_page_comes_back_whole(machine):
     html = show(machine, awkward_report(), "--html")
-    assert machine.run("--from", "-", "--json", input=html).stdout == show(machine, awkward_report(), "--json")
+    assert machine.run("--from", "-", "--json", input=html).stdout == show(
+        machine, awkward_report(), "--json"
+    )
     assert "cut off" in refusal(machine, html[: html.index('"devices"')].encode())
 
 
@@ -194,4 +212,6 @@ def test_the_pages_button_saves_its_json(machine, page):
     with page.expect_download() as download:
         page.get_by_role("button", name="Save JSON").click()
     assert download.value.suggested_filename.endswith(".json")
-    assert json.loads(download.value.path().read_text()) == json.loads(show(machine, awkward_report(), "--json"))
+    assert json.loads(download.value.path().read_text()) == json.loads(
+        show(machine, awkward_report(), "--json")
+    )

@@ -55,7 +55,11 @@ def changes(machine, capture, printout):
 
 
 def supported_formats(device):
-    return {name: structs for name, structs in device["formats"].items() if any(structs["VkFormatProperties"].values())}
+    return {
+        name: structs
+        for name, structs in device["formats"].items()
+        if any(structs["VkFormatProperties"].values())
+    }
 
 
 def assert_nearly_all_is_read(machine, text, version, label):
@@ -81,7 +85,9 @@ def test_a_printout_is_no_different_from_the_capture(request, machine, x_display
     capture = machine.run("--json", "--full").output
     for arguments in RUNS[version]:
         is_misuse = driver == "test driver" and arguments == ["--show-all"]
-        printout = print_with(machine, VULKANINFOS[version], *(SHOW_ALL_BY_THE_RULES if is_misuse else arguments))
+        printout = print_with(
+            machine, VULKANINFOS[version], *(SHOW_ALL_BY_THE_RULES if is_misuse else arguments)
+        )
         assert changes(machine, capture, printout) == [], arguments
         if arguments == ["--show-formats"]:
             assert_nearly_all_is_read(machine, printout, version, f"{driver}, vulkaninfo {version}")
@@ -128,7 +134,9 @@ def test_every_pasted_file_has_its_devices_and_is_whole(machine, pasted):
             core = device["properties"]["VkPhysicalDeviceProperties"]
             known = [value is not None for value in core["limits"].values()]
             assert sum(known) >= len(known) - 3, path.name
-            assert all([device["summary"]["memoryBytes"], device["queueFamilies"], device["features"]]), path.name
+            assert all([device["summary"]["memoryBytes"], device["queueFamilies"], device["features"]]), (
+                path.name
+            )
 
 
 def test_every_pasted_file_saved_again_reads_the_same(machine, pasted):

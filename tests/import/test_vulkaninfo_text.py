@@ -20,7 +20,9 @@ def prefixed(prefix):
 
 ARRIVALS = {
     "after warnings": lambda text: "WARNING: [Loader Message] Code 0 : x = 1\nMESA: error: y\n" + text,
-    "with a warning inside": lambda text: text.replace("\tVK_KHR_swapchain ", "MESA: slow\n\tVK_KHR_swapchain "),
+    "with a warning inside": lambda text: text.replace(
+        "\tVK_KHR_swapchain ", "MESA: slow\n\tVK_KHR_swapchain "
+    ),
     "in a fence": lambda text: f"It crashes.\n\n```console\n$ vulkaninfo\n{text}```\nMy kernel = 6.1\n",
     "trimmed in a fence": lambda text: f"```\n{text.strip()}\n```",
     "in a log": lambda text: f'{{"level": "info"}}\n{text}Step 2: size = 3\nGPU count: 9\nuser@host:~$ ',
@@ -73,7 +75,9 @@ def test_each_kind_of_value(machine):
         "minImageTransferGranularity": {"width": 1, "height": 2, "depth": 3},
     }
     assert [matrix["MSize"] for matrix in second["queries"][MATRICES]] == [16, 8]
-    buffers = {name: structs["VkFormatProperties"]["bufferFeatures"] for name, structs in second["formats"].items()}
+    buffers = {
+        name: structs["VkFormatProperties"]["bufferFeatures"] for name, structs in second["formats"].items()
+    }
     vertex = ["VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT"]
     assert buffers == {"VK_FORMAT_R8_UNORM": vertex, "VK_FORMAT_R8_SNORM": vertex, "VK_FORMAT_R8G8_SRGB": []}
     assert [problem["code"] for problem in report["problems"]] == ["import-partial"]
@@ -93,7 +97,9 @@ def claims(value, path=""):
     """What a report states. A list of names or of rows is one statement."""
     if not isinstance(value, dict):
         return {} if value is None else {path: value}
-    return {place: leaf for key, item in value.items() for place, leaf in claims(item, f"{path}.{key}").items()}
+    return {
+        place: leaf for key, item in value.items() for place, leaf in claims(item, f"{path}.{key}").items()
+    }
 
 
 @pytest.mark.parametrize("form", [str, as_html])
@@ -131,7 +137,9 @@ def test_a_paste_says_how_many_devices_it_lacks(machine):
 
 def test_a_list_of_queue_families_with_a_gap_is_unknown(machine):
     text = small_text(1)
-    gap = text[: text.index("\tqueueProperties[1]")] + "[...]\n" + text[text.index("VkPhysicalDeviceMemoryP") :]
+    gap = (
+        text[: text.index("\tqueueProperties[1]")] + "[...]\n" + text[text.index("VkPhysicalDeviceMemoryP") :]
+    )
     device = imported_device(machine, gap)
     assert (device["queueFamilies"], device["summary"]["vramBytes"]) == (None, 8 << 30)
 
@@ -154,7 +162,11 @@ def test_a_summary(machine, line, packed):
     )
     assert device["properties"]["VkPhysicalDeviceProperties"]["driverVersion"] == packed
     assert device["properties"]["VkPhysicalDeviceDriverProperties"]["conformanceVersion"]["patch"] == 3
-    assert (device["summary"]["apiVersion"], device["extensions"], device["features"]) == ("1.4.312", None, None)
+    assert (device["summary"]["apiVersion"], device["extensions"], device["features"]) == (
+        "1.4.312",
+        None,
+        None,
+    )
 
 
 def test_a_video_profiles_name_says_that_it_is_supported_and_no_more(machine):
@@ -211,7 +223,9 @@ DEVSIM = {
 }
 
 
-@pytest.mark.parametrize("around", ["{}", "ERROR: [Loader Message] x\n{}\nSegmentation fault\n", "```json\n{}\n```"])
+@pytest.mark.parametrize(
+    "around", ["{}", "ERROR: [Loader Message] x\n{}\nSegmentation fault\n", "```json\n{}\n```"]
+)
 def test_a_devsim_file(machine, around):
     report = imported(machine, around.replace("{}", json.dumps(DEVSIM, indent="\t")))
     (device,) = report["devices"]
@@ -219,7 +233,13 @@ def test_a_devsim_file(machine, around):
     assert (device["summary"]["name"], device["summary"]["vramBytes"]) == ("Old GPU", 1 << 32)
     features = device["features"]["VkPhysicalDeviceFeatures"]
     assert (features["geometryShader"], features["shaderFloat64"], features["logicOp"]) == (True, False, None)
-    linear = {name: structs["VkFormatProperties"]["linearTilingFeatures"] for name, structs in device["formats"].items()}
-    assert (linear["VK_FORMAT_R8_UNORM"], linear["VK_FORMAT_R8_SNORM"]) == (["VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT"], [])
+    linear = {
+        name: structs["VkFormatProperties"]["linearTilingFeatures"]
+        for name, structs in device["formats"].items()
+    }
+    assert (linear["VK_FORMAT_R8_UNORM"], linear["VK_FORMAT_R8_SNORM"]) == (
+        ["VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT"],
+        [],
+    )
     assert device["extensions"] is None
     assert "DevSim" in notes(report)["import-partial"]

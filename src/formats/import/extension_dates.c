@@ -1,6 +1,6 @@
-// From comparing Khronos's vk.xml of header versions 162, 239 and 363 (Debian's libvulkan-dev) and 231, 296, 328
-// and 341 (conda-forge's headers). Any other `present_at` is the schema of a gpuinfo.org export that lists the
-// extension, among those in https://github.com/KhronosGroup/Vulkan-Profiles.
+// From comparing Khronos's vk.xml of header versions 162, 239 and 363 (Debian's libvulkan-dev) and 231, 296,
+// 328 and 341 (conda-forge's headers). Any other `present_at` is the schema of a gpuinfo.org export that
+// lists the extension, among those in https://github.com/KhronosGroup/Vulkan-Profiles.
 #include "formats/import/extension_dates.h"
 
 #include "base/arena.h"
@@ -9,8 +9,7 @@ const ExtensionDates extension_dates[] = {
     {162, 168,
      "VK_KHR_workgroup_memory_explicit_layout VK_KHR_zero_initialize_workgroup_memory "
      "VK_VALVE_mutable_descriptor_type"},
-    {162, 170,
-     "VK_KHR_synchronization2"},
+    {162, 170, "VK_KHR_synchronization2"},
     {162, 175,
      "VK_EXT_color_write_enable VK_EXT_vertex_input_dynamic_state VK_NV_acquire_winrt_display "
      "VK_NV_inherited_viewport_scissor"},
@@ -47,10 +46,8 @@ const ExtensionDates extension_dates[] = {
      "VK_EXT_descriptor_buffer VK_EXT_swapchain_maintenance1 VK_HUAWEI_cluster_culling_shader "
      "VK_KHR_video_decode_h264 VK_KHR_video_decode_h265 VK_NV_copy_memory_indirect "
      "VK_NV_memory_decompression VK_NV_ray_tracing_invocation_reorder VK_QCOM_multiview_per_view_viewports"},
-    {239, 242,
-     "VK_EXT_image_sliced_view_of_3d VK_EXT_pipeline_library_group_handles VK_NV_low_latency"},
-    {239, 246,
-     "VK_KHR_map_memory2"},
+    {239, 242, "VK_EXT_image_sliced_view_of_3d VK_EXT_pipeline_library_group_handles VK_NV_low_latency"},
+    {239, 246, "VK_KHR_map_memory2"},
     {239, 296,
      "VK_AMDX_shader_enqueue VK_AMD_anti_lag VK_ANDROID_external_format_resolve VK_ARM_render_pass_striped "
      "VK_ARM_scheduling_controls VK_ARM_shader_core_properties "

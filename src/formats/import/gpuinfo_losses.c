@@ -25,12 +25,15 @@ static void record_lost_extensions(Import *import, const char *schema)
         known = newest - GREATEST_LAG;
     SourceSet may_be_lost;
     for (size_t i = 0; i < registry_source_count; i++)
-        may_be_lost.has[i] = known < FIRST_DATED_HEADER && registry_sources[i].kind == SOURCE_DEVICE_EXTENSION;
-    for (const ExtensionDates *dates = extension_dates; dates < extension_dates + extension_dates_count; dates++) {
+        may_be_lost.has[i] =
+            known < FIRST_DATED_HEADER && registry_sources[i].kind == SOURCE_DEVICE_EXTENSION;
+    for (const ExtensionDates *dates = extension_dates; dates < extension_dates + extension_dates_count;
+         dates++) {
         Names names = split(import->arena, dates->extensions, " ");
         FOR_EACH (name, names)
             if (registry_source(*name))
-                may_be_lost.has[registry_source(*name) - registry_sources] = dates->present_at > known && dates->absent_at < newest;
+                may_be_lost.has[registry_source(*name) - registry_sources] =
+                    dates->present_at > known && dates->absent_at < newest;
     }
     // AMD's drivers had this one for years before the registry did.
     sources_add_extension(&may_be_lost, "VK_AMD_gpa_interface");

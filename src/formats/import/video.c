@@ -87,7 +87,8 @@ static Draft *formats_for_use(Import *import, Json *formats, const VideoFormatUs
     return chosen;
 }
 
-static void add_unknown_rows(Import *import, const VideoCodec *codec, const char *profile, Draft *capability_rows, Draft *format_rows)
+static void add_unknown_rows(Import *import, const VideoCodec *codec, const char *profile,
+                             Draft *capability_rows, Draft *format_rows)
 {
     DraftStore *drafts = import->drafts;
     Draft *input = yyjson_mut_obj(drafts);
@@ -102,12 +103,14 @@ static void add_unknown_rows(Import *import, const VideoCodec *codec, const char
 // vk.xml has had every other profile for as long as its codec; these came after 1.4.341.
 static bool is_late_profile(const VideoCodec *codec, const char *profile)
 {
-    return starts_with(codec->name, "H.264") && (starts_with(profile, "High 10") || starts_with(profile, "High 4:2:2"));
+    return starts_with(codec->name, "H.264") &&
+           (starts_with(profile, "High 10") || starts_with(profile, "High 4:2:2"));
 }
 
-// vulkaninfo leaves out a codec or a profile that is newer than itself, so one row with no answer stands for all
-// of its rows.
-static void mark_if_unasked(Import *import, const VideoCodec *codec, Draft *capability_rows, Draft *format_rows)
+// vulkaninfo leaves out a codec or a profile that is newer than itself, so one row with no answer stands for
+// all of its rows.
+static void mark_if_unasked(Import *import, const VideoCodec *codec, Draft *capability_rows,
+                            Draft *format_rows)
 {
     if (!is_provided(&import->sources, registry_enumerant(codec->operation)->providers))
         return;
@@ -119,7 +122,8 @@ static void mark_if_unasked(Import *import, const VideoCodec *codec, Draft *capa
     }
     if (!knows_codec)
         add_unknown_rows(import, codec, NULL, capability_rows, format_rows);
-    for (const VideoProfile *profile = codec->profiles; knows_codec && !knows_late_profiles && profile->name; profile++)
+    for (const VideoProfile *profile = codec->profiles; knows_codec && !knows_late_profiles && profile->name;
+         profile++)
         if (is_late_profile(codec, profile->name))
             add_unknown_rows(import, codec, profile->name, capability_rows, format_rows);
 }

@@ -142,7 +142,8 @@ void read_printed_memory(Printout *printout)
         size_t whole_count = 0;
         DRAFT_EACH (item, lists[i].items)
             whole_count += yyjson_mut_obj_size(item) == registry_struct(lists[i].structure)->member_count &&
-                           !yyjson_mut_is_null(DRAFT_AT(item, "flags")) && !yyjson_mut_is_null(DRAFT_AT(item, "propertyFlags"));
+                           !yyjson_mut_is_null(DRAFT_AT(item, "flags")) &&
+                           !yyjson_mut_is_null(DRAFT_AT(item, "propertyFlags"));
         if (list_is_whole(lines, lists[i].count, whole_count) && whole_count)
             draft_set(drafts, printed, lists[i].name, lists[i].items);
     }

@@ -1,6 +1,7 @@
 #include "formats/vulkaninfo/instance.h"
 
 #include "formats/import/profiles.h"
+#include "formats/vulkaninfo/queries.h"
 #include "formats/vulkaninfo/values.h"
 #include "model/summary.h"
 

@@ -2,6 +2,24 @@
 
 #include "formats/vulkaninfo/values.h"
 
+static Draft *queries_of_gpu(Printout *printout, size_t number)
+{
+    if (number >= MAX_PRINTED_GPUS)
+        return yyjson_mut_obj(printout->drafts);
+    return printout->queries[number] = OR_ELSE(printout->queries[number], yyjson_mut_obj(printout->drafts));
+}
+
+void add_query_row(Printout *printout, size_t gpu_number, const char *command, Draft *input, Draft *output)
+{
+    DraftStore *drafts = printout->drafts;
+    printout->lines.line_count += LINES_IN_A_ROW;
+    Draft *queries = queries_of_gpu(printout, gpu_number), *rows = DRAFT_AT(queries, command);
+    Draft *row =
+        yyjson_mut_arr_add_obj(drafts, rows ? rows : yyjson_mut_obj_add_arr(drafts, queries, command));
+    draft_set(drafts, row, "input", input);
+    draft_set(drafts, row, "output", output ? output : yyjson_mut_null(drafts));
+}
+
 // These lists have no count, so one that ends where the paste breaks off is unknown.
 static void set_list(Printout *printout, const QueryInfo *query, Draft *items)
 {

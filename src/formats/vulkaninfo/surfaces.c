@@ -1,5 +1,6 @@
 #include "formats/vulkaninfo/surfaces.h"
 
+#include "formats/vulkaninfo/queries.h"
 #include "formats/vulkaninfo/values.h"
 
 enum { MAX_SURFACE_KINDS = 8 };
@@ -55,7 +56,7 @@ static Draft *read_present_modes(Printout *printout)
     return modes;
 }
 
-// Its members, and the structs that are chained to it. The extents are those of vulkaninfo's window.
+// Its members, and the structs that are chained to it.
 static Draft *read_capabilities(Printout *printout)
 {
     PrintedLines *lines = &printout->lines;

@@ -1,11 +1,8 @@
-// vulkaninfo's spellings of values, turned into those that import_struct takes. Each reader begins at the
-// line in hand and takes what it reads. A value that is cut off is null.
+// Members, lists and structs, by the types that the registry gives them, as import_struct takes them. Each
+// reader begins at the line in hand and takes what it reads. A value that is cut off is null.
 #pragma once
 
-#include "formats/vulkaninfo/printout.h"
-
-// With or without "VK_". NULL if it is no value of that type.
-const Enumerant *printed_enumerant(const EnumInfo *type, const char *name);
+#include "formats/vulkaninfo/spellings.h"
 
 // The names under a heading that has been taken, as a number. `count` is the heading's.
 Draft *read_printed_flags(Printout *printout, const EnumInfo *type, long count);
@@ -27,6 +24,3 @@ Draft *read_printed_extensions(Printout *printout, bool *is_whole);
 // As the report holds it. `value` is what the readers above gave.
 Draft *finished_struct(Printout *printout, const StructInfo *structure, Draft *value);
 Draft *finished_scalar(Printout *printout, const MemberInfo *member, Draft *value);
-// The object of a GPU's queries, and a command's rows in it. Both are made on first use.
-Draft *queries_of_gpu(Printout *printout, size_t number);
-void add_query_row(Printout *printout, size_t gpu_number, const char *command, Draft *input, Draft *output);

@@ -88,13 +88,15 @@ static bool is_format_use(const char *name)
 
 static bool has_every_use(Draft *entry)
 {
-    int64_t operation = yyjson_mut_get_sint(DRAFT_AT(entry, "profile", "VkVideoProfileInfoKHR", "videoCodecOperation"));
+    int64_t operation =
+        yyjson_mut_get_sint(DRAFT_AT(entry, "profile", "VkVideoProfileInfoKHR", "videoCodecOperation"));
     const VideoCodec *codec = registry_video_codecs;
     while (codec->name && registry_enumerant(codec->operation)->value != operation)
         codec++;
     for (const VideoFormatUse *use = codec->format_uses; use && use->name; use++) {
         const Enumerant *flag = registry_enumerant(use->needed_flag);
-        bool is_asked = !flag || DRAFT_UINT(entry, "capabilities", use->needed_struct, use->needed_member) & (uint64_t)flag->value;
+        bool is_asked = !flag || DRAFT_UINT(entry, "capabilities", use->needed_struct, use->needed_member) &
+                                     (uint64_t)flag->value;
         if (is_asked && !DRAFT_AT(entry, "formats", use->name))
             return false;
     }
