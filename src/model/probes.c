@@ -27,7 +27,7 @@ const ProbeSpeed probe_speeds[SPEED_COUNT] = {
     [SPEED_DOWNLOAD] = {PROBE_MEMORY, "downloadBytesPerSecond", "download", true},
     [SPEED_DEVICE_COPY] = {PROBE_MEMORY, "deviceBytesPerSecond", "device", true},
     [SPEED_FP32] = {PROBE_ARITHMETIC, "fp32OperationsPerSecond", "fp32", false},
-    [SPEED_FP16_MATRICES] = {PROBE_MATRICES, "fp16OperationsPerSecond", "fp16_matrices", false},
+    [SPEED_FP16_MATRICES] = {PROBE_MATRICES, "fp16OperationsPerSecond", "fp16", false},
 };
 
 // The count of names if it is none of them.

@@ -1,10 +1,18 @@
-/* A compute device for the probes. It runs their two workloads in C, and aborts on any broken rule.
+/* A compute device for the probes. It runs their workloads in C, and aborts on any broken rule.
  *
  * A physical device's settings may hold:
- *   "sickness": {"at": a vkCmd name, "effect": one of Effect, "after": how many of them run properly first}
+ *   "sickness": {"at": a vkCmd name or a shader's, "effect": one of Effect, "after": how many run properly first}
  *   "lossLasts": after a loss, the process can create no other device, as Vulkan allows
- *   "linkBytesPerSecond": the speed of copies between memory types
+ *   "refusedExtension": vkCreateDevice fails if this one is enabled
  *   "preprocessBytes": what generated commands ask for
+ *   "largestAllocation": more than this is out of memory
+ *   "stuckBits": {"address": in all device-local allocations end to end, "bits": those that stay set}
+ *   "moduleFolder": where to save each cooperative-matrix module that was put together at run time
+ * and for its clock, which otherwise stands still:
+ *   "speeds": {"link", "memory", "fp32", "fp16"}, in bytes or operations each second
+ *   "cacheBytes": what has been touched within this many bytes moves ten times as fast
+ *   "otherWork": another program takes turns with this one
+ *   "clockRate": timestamps count this many times too fast
  */
 #pragma once
 
@@ -32,7 +40,7 @@
         .text = #name, .function = (PFN_vkVoidFunction)(name)                                                \
     }
 
-enum { MAX_ENABLED = 32, MAX_COMMANDS = 1024, MAX_FAMILIES = 8, STREAM_ALIGNMENT = 256, METADATA_SIZE = 512 };
+enum { MAX_BINDINGS = 4, MAX_ENABLED = 64, MAX_COMMANDS = 1024, MAX_FAMILIES = 8, STREAM_ALIGNMENT = 256, METADATA_SIZE = 512 };
 
 typedef struct {
     const char *text;
@@ -52,6 +60,7 @@ struct VkQueue_T {
     VK_LOADER_DATA loader_data;
     VkDevice device; /* NULL if the family has no queue */
     uint32_t family;
+    VkQueueFlags flags;
 };
 
 struct VkDevice_T {
@@ -69,6 +78,7 @@ typedef struct {
     VkDeviceSize size;
     uint32_t type;
     bool is_addressed;
+    VkDeviceSize base; /* the size of the device-local allocations before it */
     char *bytes;
 } Memory;
 
@@ -77,6 +87,7 @@ typedef struct {
     VkDeviceSize size;
     uint64_t usage;
     uint32_t memory_type;
+    VkDeviceSize base;
     char *bytes; /* once bound; also its device address */
 } Buffer;
 
@@ -86,27 +97,55 @@ typedef struct {
 } SetLayout, PipelineLayout; /* the flags of the one set layout */
 
 typedef struct {
-    Object object;
-    Buffer *buffer;
-} DescriptorSet;
+    char *bytes;
+    VkDeviceSize size, base;
+} Range;
 
 typedef struct {
     Object object;
-    uint32_t multiplier;
+    Range ranges[MAX_BINDINGS];
+} DescriptorSet;
+
+typedef struct {
+    uint32_t bits, mantissa_bits; /* the second is 0 for an integer */
+    bool is_signed;
+} Element;
+
+/* A x B + C, with those and the result at the four bindings. */
+typedef struct {
+    uint32_t m, n, k;
+    Element types[MAX_BINDINGS];
+    bool saturates, is_absolute;
+} Product;
+
+typedef struct {
+    Object object;
+    Product product; /* if it has one cooperative-matrix product and nothing else */
+} ShaderModule;
+
+typedef struct {
+    Object object;
+    char shader[32]; /* its entry point */
+    uint32_t constants[4];
+    Product product;
     bool is_bindable;
     char *metadata; /* where an NV stream finds it */
 } Pipeline;
 
-typedef enum { HEALTHY, NOTHING, WRONG, STRAY, LOSE, SAME_PIPELINE, SWAP_DIMENSIONS } Effect;
+typedef enum { HEALTHY, NOTHING, WRONG, STRAY, LOSE, SAME_PIPELINE, WRAP, SWAP_DIMENSIONS } Effect;
 
 typedef struct {
     const Pipeline *pipeline;
     const DescriptorSet *descriptors;
-    uint32_t first;
+    union {
+        uint32_t first; /* all that scramble.comp is pushed */
+        uint32_t pushed[4];
+    };
 } Bindings;
 
 typedef struct Command {
-    const char *name;
+    const char *name, *shader;
+    VkDevice device;
     void (*run)(const struct Command *command, Effect effect);
     Bindings bound;
     const void *subject;
@@ -151,11 +190,25 @@ Command *record(CommandBuffer *commands, const char *name, void (*run)(const Com
 /* Applies WRONG or STRAY to results that have just been written. */
 void spoil(uint32_t *words, size_t count, Effect effect);
 
-/* compute_shader.c */
+/* compute_clock.c */
+/* Lets the time pass that this much work takes at one of the "speeds". */
+void spend(VkDevice device, const char *speed, double amount);
+/* The share of its usual time that moving these bytes takes, given the cache. */
+double cache_factor(VkDevice device, const char *bytes, uint64_t size);
+
+/* compute_products.c */
+Product read_product(VkDevice device, const uint32_t *code, size_t count);
+void run_product(const Command *command, Effect effect);
+
+/* compute_workloads.c */
+void run_dispatch(const Command *command, Effect effect);
 void run_shader(Bindings bound, uint32_t group_count, Effect effect);
 
+/* compute_graph.c */
+Range tensor_in(const VkWriteDescriptorSet *write);
+
 extern const DeviceCommand memory_commands[], queue_commands[], shader_commands[], generated_nv_commands[],
-    generated_ext_commands[], cuda_commands[];
+    generated_ext_commands[], cuda_commands[], clock_commands[], graph_commands[];
 
 /* compute_streams.c: what the two kinds of generated commands share */
 #define NO_TOKEN UINT32_MAX

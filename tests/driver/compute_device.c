@@ -151,8 +151,9 @@ static void create_queues(VkDevice device, const VkDeviceCreateInfo *info)
     for (uint32_t i = 0; i < info->queueCreateInfoCount; i++) {
         uint32_t family = info->pQueueCreateInfos[i].queueFamilyIndex;
         REQUIRE(family < count && !device->queues[family].device, "00381, 02802");
-        REQUIRE(families[family].queueFlags & VK_QUEUE_COMPUTE_BIT, "every probe's commands need compute");
-        device->queues[family] = (struct VkQueue_T){.device = device, .family = family};
+        REQUIRE(families[family].queueFlags & (VK_QUEUE_COMPUTE_BIT | VK_QUEUE_DATA_GRAPH_BIT_ARM),
+                "the probes' commands need one of these");
+        device->queues[family] = (struct VkQueue_T){.device = device, .family = family, .flags = families[family].queueFlags};
         set_loader_magic_value(&device->queues[family]);
     }
 }
@@ -170,8 +171,15 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkCreateDevice(VkPhysicalDevice physical,
     for (const VkBaseInStructure *link = info->pNext; link; link = link->pNext)
         if (link->sType != VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)
             enable_features(device, link);
-    if (info->pEnabledFeatures && info->pEnabledFeatures->sparseBinding)
-        enable(device, "sparseBinding");
+    const VkPhysicalDeviceFeatures *core = info->pEnabledFeatures;
+#define ENABLE_CORE(name) (core && core->name ? enable(device, #name) : (void)0)
+    ENABLE_CORE(sparseBinding);
+    ENABLE_CORE(shaderFloat64);
+    ENABLE_CORE(shaderInt16);
+    ENABLE_CORE(shaderInt64);
+    const char *refused = yyjson_get_str(setting(device, "refusedExtension"));
+    if (refused && is_enabled(device, refused))
+        return VK_ERROR_EXTENSION_NOT_PRESENT;
     create_queues(device, info);
     ASK(device, vkGetPhysicalDeviceMemoryProperties, &device->memory);
     return VK_SUCCESS;
@@ -213,6 +221,8 @@ PFN_vkVoidFunction find_device_command(const char *name)
         generated_nv_commands,
         generated_ext_commands,
         cuda_commands,
+        clock_commands,
+        graph_commands,
         NULL,
     };
     for (const DeviceCommand *const *table = tables; *table; table++)

@@ -1,8 +1,7 @@
 /* Memory, buffers, images and transfers. All memory is the process's own, and an address is a pointer. */
 #include "compute.h"
 
-#include <stdlib.h>
-#include <unistd.h>
+#include <sys/mman.h>
 
 typedef struct {
     Object object;
@@ -26,13 +25,19 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkAllocateMemory(VkDevice device, const Vk
     REQUIRE(info->allocationSize && info->memoryTypeIndex < device->memory.memoryTypeCount, "07897, 01714");
     const VkMemoryAllocateFlagsInfo *flags =
         find_chained(info->pNext, VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO);
+    uint64_t largest = yyjson_get_uint(setting(device, "largestAllocation"));
+    if (largest && info->allocationSize > largest)
+        return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     Memory *memory = MAKE(Memory, device);
     memory->size = info->allocationSize;
     memory->type = info->memoryTypeIndex;
     memory->is_addressed = flags && flags->flags & VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT;
     REQUIRE(!memory->is_addressed || is_enabled(device, "bufferDeviceAddress"), "03331");
-    memory->bytes = aligned_alloc(STREAM_ALIGNMENT, memory->size);
-    memset(memory->bytes, 0, memory->size);
+    memory->bytes = mmap(NULL, memory->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    static VkDeviceSize on_device;
+    memory->base = on_device;
+    if (device->memory.memoryTypes[memory->type].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT)
+        on_device += memory->size;
     *result = HANDLE(VkDeviceMemory, memory);
     return VK_SUCCESS;
 }
@@ -40,7 +45,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkAllocateMemory(VkDevice device, const Vk
 static VKAPI_ATTR void VKAPI_CALL vkFreeMemory(VkDevice device, VkDeviceMemory handle, ALLOCATOR)
 {
     Memory *memory = FIND(Memory, handle);
-    free(memory->bytes);
+    munmap(memory->bytes, memory->size);
     destroy_object(device, __func__, memory);
 }
 
@@ -92,6 +97,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkBindBufferMemory(VkDevice device, VkBuff
     REQUIRE(memory->is_addressed || !(buffer->usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT), "03339");
     buffer->bytes = memory->bytes + offset;
     buffer->memory_type = memory->type;
+    buffer->base = memory->base + offset;
     return VK_SUCCESS;
 }
 
@@ -134,29 +140,11 @@ static VKAPI_ATTR void VKAPI_CALL vkGetImageMemoryRequirements(VkDevice device, 
     *needs = (VkMemoryRequirements){STREAM_ALIGNMENT, STREAM_ALIGNMENT, FIND(Image, handle)->memory_types};
 }
 
-static void run_fill(const Command *command, Effect effect UNUSED)
-{
-    for (uint64_t at = 0; at < command->size; at += sizeof command->value)
-        memcpy(command->to + at, &command->value, sizeof command->value);
-}
-
-static VKAPI_ATTR void VKAPI_CALL vkCmdFillBuffer(VkCommandBuffer handle, VkBuffer target,
-                                                  VkDeviceSize offset, VkDeviceSize size, uint32_t value)
-{
-    Command *command = record(recording(handle, __func__), __func__, run_fill);
-    const Buffer *to = FIND(Buffer, target);
-    REQUIRE(to->usage & VK_BUFFER_USAGE_TRANSFER_DST_BIT && offset + size <= to->size, "00029, 00027");
-    command->to = to->bytes + offset;
-    command->size = size;
-    command->value = value;
-}
-
 static void run_copy(const Command *command, Effect effect)
 {
     memcpy(command->to, command->from, command->size);
     spoil((uint32_t *)command->to, command->size / sizeof(uint32_t), effect);
-    if (command->value)
-        usleep(command->value);
+    spend(command->device, "link", command->size * cache_factor(command->device, command->subject, command->size));
 }
 
 static VKAPI_ATTR void VKAPI_CALL vkCmdCopyBuffer(VkCommandBuffer handle, VkBuffer source, VkBuffer target,
@@ -172,9 +160,8 @@ static VKAPI_ATTR void VKAPI_CALL vkCmdCopyBuffer(VkCommandBuffer handle, VkBuff
     command->from = from->bytes + region->srcOffset;
     command->to = to->bytes + region->dstOffset;
     command->size = region->size;
-    uint64_t speed = yyjson_get_uint(setting(to->object.device, "linkBytesPerSecond"));
-    if (speed && from->memory_type != to->memory_type)
-        command->value = (uint32_t)(region->size * 1000000 / speed + 1);
+    /* The side on the host, which a card may cache. */
+    command->subject = from->memory_type > to->memory_type ? command->from : command->to;
 }
 
 const DeviceCommand memory_commands[] = {
@@ -190,7 +177,6 @@ const DeviceCommand memory_commands[] = {
     COMMAND(vkCreateImage),
     COMMAND(vkDestroyImage),
     COMMAND(vkGetImageMemoryRequirements),
-    COMMAND(vkCmdFillBuffer),
     COMMAND(vkCmdCopyBuffer),
     {0},
 };

@@ -13,6 +13,11 @@ typedef struct {
     bool is_signalled;
 } Fence;
 
+static bool has_barriers(const CommandBuffer *commands)
+{
+    return commands->object.device->queues[commands->family].flags != VK_QUEUE_DATA_GRAPH_BIT_ARM;
+}
+
 CommandBuffer *recording(VkCommandBuffer handle, const char *command)
 {
     CommandBuffer *commands = FIND(CommandBuffer, handle);
@@ -26,7 +31,7 @@ Command *record(CommandBuffer *commands, const char *name, void (*run)(const Com
     REQUIRE(commands->count < MAX_COMMANDS, "the test driver's limit");
     REQUIRE(!commands->has_unfenced_writes || strcmp(name, "vkCmdUpdatePipelineIndirectBufferNV") == 0, name);
     commands->has_unfenced_writes = true;
-    commands->commands[commands->count] = (Command){.name = name, .run = run, .bound = commands->bound};
+    commands->commands[commands->count] = (Command){.name = name, .device = commands->object.device, .run = run, .bound = commands->bound};
     return &commands->commands[commands->count++];
 }
 
@@ -46,11 +51,13 @@ static Effect effect_on(VkDevice device, const Command *command)
         [STRAY] = "stray",
         [LOSE] = "lose",
         [SAME_PIPELINE] = "same_pipeline",
+        [WRAP] = "wrap",
         [SWAP_DIMENSIONS] = "swap_dimensions",
     };
     static uint64_t seen;
     yyjson_val *sickness = setting(device, "sickness");
-    if (!yyjson_equals_str(yyjson_obj_get(sickness, "at"), command->name) ||
+    yyjson_val *at = yyjson_obj_get(sickness, "at");
+    if (!(yyjson_equals_str(at, command->name) || yyjson_equals_str(at, command->shader)) ||
         seen++ < yyjson_get_uint(yyjson_obj_get(sickness, "after")))
         return HEALTHY;
     for (Effect effect = NOTHING; effect <= SWAP_DIMENSIONS; effect++)
@@ -114,7 +121,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkEndCommandBuffer(VkCommandBuffer handle)
     CommandBuffer *commands = FIND(CommandBuffer, handle);
     ENTER(commands->object.device);
     REQUIRE(commands->is_recording, "00059");
-    REQUIRE(!commands->has_unfenced_writes, "results are made visible to the host");
+    REQUIRE(!commands->has_unfenced_writes || !has_barriers(commands), "results are made visible to the host");
+    commands->has_unfenced_writes = false;
     commands->is_recording = false;
     return VK_SUCCESS;
 }
@@ -126,6 +134,7 @@ vkCmdPipelineBarrier(VkCommandBuffer handle, VkPipelineStageFlags before, VkPipe
                      uint32_t image_count UNUSED, const VkImageMemoryBarrier *images UNUSED)
 {
     CommandBuffer *commands = recording(handle, __func__);
+    REQUIRE(has_barriers(commands), "commandBuffer-cmdpool");
     if (count && before & after & VK_PIPELINE_STAGE_ALL_COMMANDS_BIT && after & VK_PIPELINE_STAGE_HOST_BIT &&
         barrier->srcAccessMask & VK_ACCESS_MEMORY_WRITE_BIT &&
         barrier->dstAccessMask & VK_ACCESS_MEMORY_READ_BIT)

@@ -1,22 +1,11 @@
-/* Pipelines and descriptors. Every shader is taken to be src/worker/probes/shaders/scramble.comp. */
+/* Pipelines and descriptors. A shader is known by its entry point (compute_workloads.c). */
 #include "compute.h"
 
-enum { SPIRV_MAGIC = 0x07230203, GROUP_SIZE = 64, WORD_COUNT = 8192 };
+#include <stdio.h>
 
-typedef Object ShaderModule, DescriptorPool;
+enum { SPIRV_MAGIC = 0x07230203 };
 
-void run_shader(Bindings bound, uint32_t group_count, Effect effect)
-{
-    REQUIRE(bound.pipeline && bound.descriptors, "08606, 08600");
-    const Buffer *buffer = bound.descriptors->buffer;
-    uint32_t count = group_count * GROUP_SIZE;
-    REQUIRE(buffer->size >= sizeof(uint32_t[2][WORD_COUNT]) && bound.first + count <= WORD_COUNT,
-            "in bounds");
-    uint32_t *inputs = (uint32_t *)buffer->bytes, *outputs = inputs + WORD_COUNT;
-    for (uint32_t i = bound.first; i < bound.first + count; i++)
-        outputs[i] = (inputs[i] ^ (inputs[i] >> 15)) * bound.pipeline->multiplier + i;
-    spoil(outputs + bound.first, count, effect);
-}
+typedef Object DescriptorPool;
 
 static VKAPI_ATTR VkResult VKAPI_CALL vkCreateShaderModule(VkDevice device,
                                                            const VkShaderModuleCreateInfo *info, ALLOCATOR,
@@ -24,7 +13,9 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkCreateShaderModule(VkDevice device,
 {
     ENTER(device);
     REQUIRE(info->codeSize % 4 == 0 && info->pCode[0] == SPIRV_MAGIC, "07912");
-    *result = HANDLE(VkShaderModule, MAKE(ShaderModule, device));
+    ShaderModule *module = MAKE(ShaderModule, device);
+    module->product = read_product(device, info->pCode, info->codeSize / 4);
+    *result = HANDLE(VkShaderModule, module);
     return VK_SUCCESS;
 }
 
@@ -77,9 +68,19 @@ static VKAPI_ATTR void VKAPI_CALL vkUpdateDescriptorSets(VkDevice device, uint32
                                                          const VkCopyDescriptorSet *copies UNUSED)
 {
     enter(device, __func__);
-    Buffer *buffer = FIND(Buffer, write->pBufferInfo->buffer);
-    REQUIRE(buffer->bytes && buffer->usage & VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, "00329, 00331");
-    FIND(DescriptorSet, write->dstSet)->buffer = buffer;
+    REQUIRE(write->dstBinding + write->descriptorCount <= MAX_BINDINGS, "the test driver's limit");
+    Range *ranges = FIND(DescriptorSet, write->dstSet)->ranges + write->dstBinding;
+    if (write->descriptorType == VK_DESCRIPTOR_TYPE_TENSOR_ARM) {
+        *ranges = tensor_in(write);
+        return;
+    }
+    for (uint32_t i = 0; i < write->descriptorCount; i++) {
+        VkDescriptorBufferInfo part = write->pBufferInfo[i];
+        const Buffer *buffer = FIND(Buffer, part.buffer);
+        REQUIRE(buffer->bytes && buffer->usage & VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, "00329, 00331");
+        REQUIRE(part.offset % STREAM_ALIGNMENT == 0 && part.offset + part.range <= buffer->size, "00328, 00342");
+        ranges[i] = (Range){buffer->bytes + part.offset, part.range, buffer->base + part.offset};
+    }
 }
 
 static char *check_metadata(VkDevice device, const VkComputePipelineCreateInfo *info)
@@ -105,11 +106,17 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkCreateComputePipelines(VkDevice device, 
                                                                ALLOCATOR, VkPipeline *result)
 {
     ENTER(device);
-    FIND(ShaderModule, info->stage.module);
     const VkPipelineCreateFlags2CreateInfo *wide =
         find_chained(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO);
     Pipeline *pipeline = MAKE(Pipeline, device);
-    memcpy(&pipeline->multiplier, info->stage.pSpecializationInfo->pData, sizeof pipeline->multiplier);
+    pipeline->product = FIND(ShaderModule, info->stage.module)->product;
+    snprintf(pipeline->shader, sizeof pipeline->shader, "%s", info->stage.pName);
+    const VkSpecializationInfo *constants = info->stage.pSpecializationInfo;
+    if (constants)
+        memcpy(pipeline->constants, constants->pData, constants->dataSize);
+    REQUIRE(!pipeline->product.m || (info->stage.flags & VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT &&
+                                     is_enabled(device, "computeFullSubgroups")),
+            "10770, 02785");
     pipeline->is_bindable = wide && wide->flags & VK_PIPELINE_CREATE_2_INDIRECT_BINDABLE_BIT_EXT;
     if (info->flags & VK_PIPELINE_CREATE_INDIRECT_BINDABLE_BIT_NV)
         pipeline->metadata = check_metadata(device, info);
@@ -126,7 +133,7 @@ DESTROYER(vkDestroyPipeline, VkPipeline, Pipeline)
 static VKAPI_ATTR void VKAPI_CALL vkCmdBindPipeline(VkCommandBuffer handle, VkPipelineBindPoint point,
                                                     VkPipeline pipeline)
 {
-    REQUIRE(point == VK_PIPELINE_BIND_POINT_COMPUTE, "00779");
+    REQUIRE(point == VK_PIPELINE_BIND_POINT_COMPUTE || point == VK_PIPELINE_BIND_POINT_DATA_GRAPH_ARM, "00779");
     recording(handle, __func__)->bound.pipeline = FIND(Pipeline, pipeline);
 }
 
@@ -142,19 +149,18 @@ static VKAPI_ATTR void VKAPI_CALL vkCmdPushConstants(VkCommandBuffer handle, VkP
                                                      VkShaderStageFlags stages UNUSED, uint32_t offset,
                                                      uint32_t size, const void *values)
 {
-    REQUIRE(offset == 0 && size == sizeof(uint32_t), "01795");
-    memcpy(&recording(handle, __func__)->bound.first, values, size);
-}
-
-static void run_dispatch(const Command *command, Effect effect)
-{
-    run_shader(command->bound, command->value, effect);
+    REQUIRE(offset == 0 && size <= sizeof(uint32_t[4]), "01795");
+    memcpy(recording(handle, __func__)->bound.pushed, values, size);
 }
 
 static VKAPI_ATTR void VKAPI_CALL vkCmdDispatch(VkCommandBuffer handle, uint32_t x, uint32_t y UNUSED,
                                                 uint32_t z UNUSED)
 {
-    record(recording(handle, __func__), __func__, run_dispatch)->value = x;
+    Command *command = record(recording(handle, __func__), __func__, run_dispatch);
+    REQUIRE(command->bound.pipeline && command->bound.descriptors && x <= 65535, "08606, 08600, 00386");
+    command->value = x;
+    command->shader = command->bound.pipeline->shader;
+    enter(command->device, command->shader); /* so that a fault can name one shader */
 }
 
 const DeviceCommand shader_commands[] = {

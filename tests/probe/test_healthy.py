@@ -4,10 +4,9 @@ import pytest
 
 from support.driver import Fault
 from support.paths import ROOT
-from support.probes import EXTENSIONS, MIB, PROBES, capable_device, install, probe, statuses
+from support.probes import EXTENSIONS, GIB, PROBES, capable_device, install, probe, statuses
 
 PRESENT = "vkGetDeviceGroupPresentCapabilitiesKHR"
-GIB = 1 << 30
 
 
 def without(*names):
@@ -20,13 +19,16 @@ def without(*names):
 )
 def test_every_probe_passes(each_loader, version, more):
     install(each_loader, capable_device(version=version, extensions=EXTENSIONS + more))
-    assert list(statuses(probe(each_loader)).items()) == [(name, "passed") for name in PROBES]
+    expected = dict.fromkeys(PROBES, "passed")
+    if version == "1.2":
+        expected |= {"tosa": "unsupported", "matrices": "unsupported"}
+    assert list(statuses(probe(each_loader)).items()) == list(expected.items())
 
 
-def test_vulkan_1_0_runs_compute_and_memory(machine):
+def test_vulkan_1_0_runs_compute_arithmetic_and_memory(machine):
     install(machine, capable_device(version="1.0", extensions=[]))
     passed = [name for name, status in statuses(probe(machine)).items() if status == "passed"]
-    assert passed == ["compute", "memory"]
+    assert passed == ["compute", "arithmetic", "memory"]
 
 
 def test_vulkan_1_1_takes_addresses_from_the_extension(machine):
@@ -44,7 +46,16 @@ def test_nothing_runs_unless_asked(machine):
 def test_names_pick_probes(machine):
     driver = install(machine, log=True)
     assert statuses(probe(machine, "memory", "cu-launch")) == {"memory": "passed", "cu-launch": "passed"}
-    assert len(driver.calls("vkCreateDevice")) == 2
+    assert {call["command"] for call in driver.calls()}.isdisjoint({"scramble", "vkCmdCudaLaunchKernelNV"})
+
+
+@pytest.mark.parametrize(("free", "count"), [(GIB, 1), (3 * GIB, 2)])
+def test_probes_share_a_device_but_for_slow_compiles_on_a_roomy_card(machine, free, count):
+    heaps = ((80 * GIB, True), (GIB, False))
+    driver = install(machine, capable_device(heaps=heaps, free=free), log=True)
+    results = probe(machine, "compute", "generated-compute", "generated-commands", "tosa", "matrices")
+    assert set(statuses(results).values()) == {"passed"}
+    assert len(driver.calls("vkCreateDevice")) == len(driver.calls("vkDestroyDevice")) == count
 
 
 def test_an_unknown_name_is_refused(machine):
@@ -123,6 +134,11 @@ def test_generated_commands_may_need_no_scratch_memory(machine):
         ("cuda-module", "cudaKernelLaunchFeatures"),
         ("cu-launch", "VK_NVX_binary_import"),
         ("cu-launch", "bufferDeviceAddress"),
+        ("tosa", "VK_ARM_data_graph_instruction_set_tosa"),
+        ("tosa", "dataGraphShaderModule"),
+        ("matrices", "VK_KHR_cooperative_matrix"),
+        ("matrices", "cooperativeMatrix"),
+        ("matrices", "cooperativeMatrixSupportedStages"),
     ],
 )
 def test_unsupported_names_what_is_missing(machine, name, missing):
@@ -132,49 +148,6 @@ def test_unsupported_names_what_is_missing(machine, name, missing):
     assert result["status"] == "unsupported"
     assert result["detail"].endswith(missing)
     assert driver.calls("vkCreateDevice") == []
-
-
-def allocations(driver):
-    return [call["inputs"] for call in driver.calls("vkAllocateMemory")]
-
-
-def with_spare_memory(spare):
-    device = capable_device(heaps=((80 * GIB, True), (80 * GIB, False)))
-    budget = device.memory["VkPhysicalDeviceMemoryBudgetPropertiesEXT"]
-    budget["heapBudget"][0] = budget["heapUsage"][0] + spare
-    return device
-
-
-@pytest.mark.parametrize(("spare", "each"), [(60 * GIB, 64 * MIB), (100 * MIB, 8 * MIB)])
-def test_memory_keeps_within_the_limit_and_the_budget(machine, spare, each):
-    driver = install(machine, with_spare_memory(spare), log=True)
-    assert probe(machine, "memory")["memory"]["bufferBytes"] == each
-    assert allocations(driver) == [{"allocationSize": each, "memoryTypeIndex": index} for index in (1, 0, 0)]
-
-
-def test_a_full_card_is_left_alone(machine):
-    driver = install(machine, with_spare_memory(100), log=True)
-    for result in probe(machine, "memory", "generated-compute").values():
-        assert result["status"] == "unsupported"
-        assert "the budget leaves 100" in result["detail"]
-    assert all(allocation["memoryTypeIndex"] == 1 for allocation in allocations(driver))
-
-
-def test_a_driver_cannot_make_a_probe_pass_the_limit(machine):
-    device = with_spare_memory(60 * GIB)
-    device.settings["preprocessBytes"] = 256 * MIB
-    driver = install(machine, device, log=True)
-    result = probe(machine, "generated-commands")["generated-commands"]
-    assert (result["status"], "256 MiB" in result["detail"]) == ("unsupported", True)
-    assert sum(allocation["allocationSize"] for allocation in allocations(driver)) < MIB
-
-
-def test_a_narrow_link_shows_in_upload_and_download(machine):
-    link = 20 * MIB
-    install(machine, capable_device(settings={"linkBytesPerSecond": link}))
-    result = probe(machine, "memory")["memory"]
-    for direction in ("upload", "download"):
-        assert 0 < result[f"{direction}BytesPerSecond"] <= link < result["deviceBytesPerSecond"]
 
 
 @pytest.mark.parametrize("sparse", [True, False])

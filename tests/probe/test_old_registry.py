@@ -15,6 +15,8 @@ NEWER = {
     "generated-compute": "VK_NV_device_generated_commands_compute",
     "generated-commands": "VK_EXT_device_generated_commands",
     "cuda-module": "VK_NV_cuda_kernel_launch",
+    "tosa": "VK_ARM_data_graph_instruction_set_tosa",
+    "matrices": "VK_KHR_cooperative_matrix",
 }
 
 
@@ -28,7 +30,7 @@ def test_the_build_takes_the_blame_and_the_rest_still_pass(machine, tmp_path, mo
     monkeypatch.setattr(machine_module, "CAPSDUMP", tmp_path / "capsdump")
     install(machine)
     results = probe(machine)
-    passed = dict.fromkeys(["compute", "cu-launch", "memory"], "passed")
+    passed = dict.fromkeys(["compute", "cu-launch", "arithmetic", "memory"], "passed")
     assert statuses(results) == passed | dict.fromkeys(NEWER, "unsupported")
     for name, extension in NEWER.items():
         assert results[name]["detail"].startswith(f"this build lacks {extension}")

@@ -11,23 +11,41 @@ UNSUPPORTED = dict.fromkeys(PROBES, "unsupported")
 
 
 def complaints(validation):
-    """All that the layer said, but for its not knowing a struct that is newer than itself in a query."""
-    newer = re.compile(r"vkGetPhysicalDevice\w+\(\): .* unknown VkStructureType")
+    """All that the layer said, but for its not knowing an extension or a query's struct newer than itself."""
+    newer = re.compile(
+        r"vkGetPhysicalDevice\w+\(\): .* unknown VkStructureType"
+        r"|extension-not-found.*\n.*VK_ARM_data_graph_instruction_set_tosa"
+    )
     messages = re.split(r"(?m)^(?=Validation )", validation())
     return [message for message in messages if message.strip() and not newer.search(message)]
 
 
 def test_lavapipe_22(lavapipe, validation):
-    assert statuses(probe(lavapipe)) == UNSUPPORTED | {"compute": "passed", "memory": "passed"}
+    passed = dict.fromkeys(["compute", "arithmetic", "memory"], "passed")
+    assert statuses(probe(lavapipe)) == UNSUPPORTED | passed
     assert complaints(validation) == []
 
 
 def test_lavapipe_26(new_lavapipe, validation):
     new_lavapipe.env["VK_LAYER_VALIDATE_SYNC"] = "1"
-    results = probe(new_lavapipe)
-    passed = dict.fromkeys(["compute", "generated-commands", "memory"], "passed")
+    results = probe(new_lavapipe, arguments=["--probe=vram"])
+    passed = dict.fromkeys(["compute", "generated-commands", "matrices", "arithmetic", "memory", "vram"], "passed")
     assert statuses(results) == UNSUPPORTED | passed
     assert results["generated-commands"]["choosesPipelines"]
+    assert [row["status"] for row in results["matrices"]["combinations"]] == ["passed"] * 4
+    assert results["matrices"]["fp16OperationsPerSecond"] > 0 < results["arithmetic"]["fp32OperationsPerSecond"]
+    assert complaints(validation) == []
+
+
+def test_tosa_under_arms_layer(arm_emulation, validation):
+    """The validation layer is below Arm's here, so it sees the compute shaders that a graph becomes."""
+    graphs = probe(arm_emulation, "tosa")["tosa"]["graphs"]
+    assert [(row["graph"], row["status"]) for row in graphs] == [("PRO-INT", "passed"), ("PRO-FP", "passed")]
+    assert complaints(validation) == []
+
+
+def test_tosa_is_valid_above_arms_layer(validation, arm_emulation):
+    assert probe(arm_emulation, "tosa")["tosa"]["status"] == "passed"
     assert complaints(validation) == []
 
 
@@ -43,7 +61,7 @@ def test_no_files_are_written(each_lavapipe):
 def test_the_nvidia_report():
     [device] = json.loads(NVIDIA.read_text())["devices"]
     results = device["probes"]
-    assert statuses(results) == dict.fromkeys(PROBES, "passed") | {"cuda-module": "unsupported"}
+    assert statuses(results) == dict.fromkeys(results, "passed") | {"cuda-module": "unsupported"}
     assert "VK_NV_cuda_kernel_launch" not in device["extensions"]
     assert results["generated-compute"]["choosesPipelines"]
     flags = [family["VkQueueFamilyProperties"]["queueFlags"] for family in device["queueFamilies"]]

@@ -6,23 +6,27 @@ import time
 import pytest
 
 from support.driver import Fault
-from support.probes import PROBES, capable_device, install, probe, statuses
+from support.probes import PROBES, capable_device, install, probe, sickness, statuses
 
-# The command that does each probe's work.
+# The command or the shader that does each probe's work.
 WORK = {
-    "compute": "vkCmdDispatch",
+    "compute": "scramble",
     "generated-compute": "vkCmdExecuteGeneratedCommandsNV",
     "generated-commands": "vkCmdExecuteGeneratedCommandsEXT",
     "cuda-module": "vkCmdCudaLaunchKernelNV",
     "cu-launch": "vkCmdCuLaunchKernelNVX",
+    "tosa": "vkCmdDispatchDataGraphARM",
+    "matrices": "matrix_chains",
+    "arithmetic": "fma_chains",
     "memory": "vkCmdCopyBuffer",
 }
+COMMANDS = {name: work if work.startswith("vk") else "vkCmdDispatch" for name, work in WORK.items()}
 WRONG_VALUE = r"word \d+ is 0x[0-9a-f]{8}, expected 0x[0-9a-f]{8}"
 NEVER_WRITTEN = "word 0 was never written"
 
 
 def sick_device(at, effect, after=0, name="Test GPU"):
-    return capable_device(name, settings={"sickness": {"at": at, "effect": effect, "after": after}})
+    return capable_device(name, settings=sickness(at, effect, after))
 
 
 def only_failure(machine, name, *arguments):
@@ -34,7 +38,7 @@ def only_failure(machine, name, *arguments):
     return device["probes"][name]["detail"]
 
 
-@pytest.mark.parametrize("name", PROBES)
+@pytest.mark.parametrize("name", [name for name in PROBES if name != "tosa"])  # see test_tosa.py
 @pytest.mark.parametrize(
     ("effect", "detail"),
     [
@@ -59,16 +63,16 @@ def test_a_loss_that_lasts_as_long_as_the_process(machine, name):
 @pytest.mark.parametrize("name", PROBES)
 def test_a_crash(machine, name):
     install(machine, faults=[Fault(WORK[name], "segv")])
-    assert WORK[name] in only_failure(machine, name)
+    assert COMMANDS[name] in only_failure(machine, name)
 
 
 @pytest.mark.parametrize("name", PROBES)
 def test_a_hang(machine, name):
     install(machine, faults=[Fault(WORK[name], "hang")])
-    assert WORK[name] in only_failure(machine, name, "--timeout", "2")
+    assert COMMANDS[name] in only_failure(machine, name, "--timeout", "1")
 
 
-@pytest.mark.parametrize("name", PROBES)
+@pytest.mark.parametrize("name", [name for name in PROBES if WORK[name] == COMMANDS[name]])
 def test_a_missing_command(machine, name):
     install(machine, faults=[Fault(WORK[name], "null")])
     assert only_failure(machine, name).startswith(f"the driver does not provide {WORK[name]}")
@@ -128,14 +132,41 @@ def test_a_bad_answer_names_its_step(machine, name, fault, detail):
 )
 def test_a_refused_step_fails_every_probe_and_leaks_nothing(machine, step):
     install(machine, faults=[Fault(step, "error", "VK_ERROR_OUT_OF_HOST_MEMORY")])
-    results = probe(machine, status=1)
-    assert statuses(results) == dict.fromkeys(PROBES, "failed")
+    names = [name for name in PROBES if (name, step) != ("tosa", "vkBindBufferMemory")]  # it has no buffer
+    results = probe(machine, *names, status=1)
+    assert statuses(results) == dict.fromkeys(names, "failed")
     for result in results.values():
         assert result["detail"].startswith(f"{step} returned VK_ERROR_OUT_OF_HOST_MEMORY")
 
 
+def test_an_extension_that_spoils_the_shared_device_fails_its_own_probe(machine):
+    install(machine, capable_device(settings={"refusedExtension": "VK_NVX_binary_import"}))
+    assert only_failure(machine, "cu-launch") == "vkCreateDevice returned VK_ERROR_EXTENSION_NOT_PRESENT"
+
+
+def test_a_crash_in_creating_the_device_is_named_for_each_probe(machine):
+    install(machine, faults=[Fault("vkCreateDevice", "segv")])
+    details = {result["detail"] for result in probe(machine, status=1).values()}
+    assert details == {"the driver crashed (SIGSEGV) at vkCreateDevice"}
+
+
+@pytest.mark.parametrize(
+    ("at", "effect", "after", "phase"),
+    [
+        ("copy_words", "wrong", 0, "copy on the device"),
+        ("copy_words", "nothing", 5, "copy on the device"),
+        ("check_pattern", "nothing", 0, "copy on the device"),
+        ("vkCmdCopyBuffer", "nothing", 2, "after the round trip"),
+        ("vkCmdCopyBuffer", "wrong", 3, "after the round trip"),
+    ],
+)
+def test_every_timed_copy_is_checked(machine, at, effect, after, phase):
+    install(machine, sick_device(at, effect, after))
+    assert probe(machine, "memory", status=1)["memory"]["detail"].endswith(f"({phase})")
+
+
 def test_a_crash_while_cleaning_up_keeps_the_first_failure(machine):
-    install(machine, sick_device("vkCmdDispatch", "lose"), faults=[Fault("vkDestroyDevice", "segv")])
+    install(machine, sick_device("scramble", "lose"), faults=[Fault("vkDestroyDevice", "segv")])
     detail = probe(machine, "compute", status=1)["compute"]["detail"]
     assert "vkDestroyDevice" in detail
     assert "VK_ERROR_DEVICE_LOST" in detail
@@ -147,14 +178,14 @@ def test_lost_data_has_no_speed(machine):
 
 
 def test_a_sick_card_does_not_fail_its_neighbour(machine):
-    install(machine, sick_device("vkCmdDispatch", "lose", name="sick"), capable_device("healthy"))
+    install(machine, sick_device("scramble", "lose", name="sick"), capable_device("healthy"))
     devices = {device["summary"]["name"]: device for device in machine.report("--probe", status=1)["devices"]}
     assert devices["sick"]["probes"]["compute"]["status"] == "failed"
     assert statuses(devices["healthy"]["probes"]) == dict.fromkeys(PROBES, "passed")
 
 
 def test_inputs_differ_between_runs(machine):
-    install(machine, sick_device("vkCmdDispatch", "wrong"))
+    install(machine, sick_device("scramble", "wrong"))
     first, second = (probe(machine, "compute", status=1)["compute"]["detail"] for _ in range(2))
     assert first != second
 

@@ -1,4 +1,4 @@
-// Buffers, each in an allocation of its own, within what the machine can spare.
+// Buffers, each in an allocation of its own, within the probe's allowance.
 #include <inttypes.h>
 
 #include "worker/probes/harness.h"
@@ -27,8 +27,8 @@ static uint32_t choose_memory_type(Probe *probe, Placement placement, uint32_t a
 {
     const VkMemoryPropertyFlags special = ~(VkMemoryPropertyFlags)(LOCAL | MAPPABLE | CACHED);
     for (size_t i = 0; i < COUNT_OF(preferences); i++) {
-        for (uint32_t type = 0; type < probe->memory.memoryTypeCount && type < VK_MAX_MEMORY_TYPES; type++) {
-            VkMemoryType offered = probe->memory.memoryTypes[type];
+        for (uint32_t type = 0; type < probe->target->memory.memoryTypeCount && type < VK_MAX_MEMORY_TYPES; type++) {
+            VkMemoryType offered = probe->target->memory.memoryTypes[type];
             if (preferences[i].placement == placement && allowed >> type & 1 &&
                 offered.heapIndex < VK_MAX_MEMORY_HEAPS &&
                 (offered.propertyFlags & preferences[i].with) == preferences[i].with &&
@@ -39,25 +39,10 @@ static uint32_t choose_memory_type(Probe *probe, Placement placement, uint32_t a
     probe_fail(probe, "no memory type suits a buffer on the %s", placement == ON_HOST ? "host" : "device");
 }
 
-static VkDeviceSize spare_in_type(Probe *probe, uint32_t type)
+uint32_t probe_heap_for(Probe *probe, Placement placement)
 {
-    uint32_t heap = probe->memory.memoryTypes[type].heapIndex;
-    if (probe->target->api_version < API_VERSION(1, 1, 0) ||
-        !sources_have(probe->target->sources, "VK_EXT_memory_budget"))
-        return probe->memory.memoryHeaps[heap].size;
-    VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
-    VkPhysicalDeviceMemoryProperties2 memory = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2,
-                                                &budget};
-    ASK(probe, vkGetPhysicalDeviceMemoryProperties2, &memory);
-    return budget.heapBudget[heap] > budget.heapUsage[heap] ? budget.heapBudget[heap] - budget.heapUsage[heap]
-                                                            : 0;
-}
-
-VkDeviceSize probe_spare_memory(Probe *probe, Placement placement)
-{
-    uint32_t allowed = probe_buffer_memory_types(probe, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
-    return spare_in_type(probe, choose_memory_type(probe, placement, allowed));
+    uint32_t allowed = probe_buffer_memory_types(probe, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
+    return probe->target->memory.memoryTypes[choose_memory_type(probe, placement, allowed)].heapIndex;
 }
 
 static VkBuffer create_buffer(Probe *probe, BufferRequest request, VkMemoryRequirements *needs)
@@ -76,24 +61,34 @@ uint32_t probe_buffer_memory_types(Probe *probe, VkBufferUsageFlags usage)
     return needs.memoryTypeBits;
 }
 
-static VkDeviceMemory allocate(Probe *probe, VkDeviceSize size, uint32_t type, bool is_addressed)
+static Allocation allocate(Probe *probe, BufferRequest request, VkMemoryRequirements needs)
 {
-    if (size > PROBE_MEMORY_LIMIT - probe->allocated)
-        probe_unsupported(probe, "needs more than the %d MiB that a probe may take",
-                          PROBE_MEMORY_LIMIT / MIB);
-    VkDeviceSize spare = spare_in_type(probe, type);
-    if (size > spare)
-        probe_unsupported(probe, "needs %" PRIu64 " bytes of free memory, and the budget leaves %" PRIu64,
-                          size, spare);
+    uint32_t allowed = needs.memoryTypeBits & OR_ELSE(request.memory_types, UINT32_MAX);
+    uint32_t type = choose_memory_type(probe, request.placement, allowed);
+    uint32_t heap = probe->target->memory.memoryTypes[type].heapIndex;
+    if (needs.size > probe->allowance[heap])
+        probe_skip(probe, "needs %" PRIu64 " KiB, and may take %" PRIu64 " more of the %" PRIu64 " that are free",
+                   (needs.size + 1023) / 1024, probe->allowance[heap] / 1024, probe->free_memory[heap] / 1024);
     VkMemoryAllocateFlagsInfo flags = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-    VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, is_addressed ? &flags : NULL, size,
-                                 type};
-    VkDeviceMemory memory = VK_NULL_HANDLE;
-    MUST(probe, vkAllocateMemory, probe->device, &info, NULL, &memory);
-    probe_own(probe, "vkFreeMemory", (AnyObject)memory);
-    probe->allocated += size;
+    bool is_addressed = request.usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+    VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, is_addressed ? &flags : NULL,
+                                 needs.size, type};
+    Allocation memory = {0};
+    VkResult result = CALL(probe, vkAllocateMemory, probe->device, &info, NULL, &memory.handle);
+    if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY && request.is_optional)
+        return (Allocation){0};
+    probe_check(probe, "vkAllocateMemory", result);
+    probe_own(probe, "vkFreeMemory", (AnyObject)memory.handle);
+    probe->allowance[heap] -= needs.size;
+    if (request.placement == ON_HOST)
+        MUST(probe, vkMapMemory, probe->device, memory.handle, 0, needs.size, 0, &memory.mapped);
     return memory;
+}
+
+Allocation probe_allocate(Probe *probe, Placement placement, VkMemoryRequirements needs)
+{
+    return allocate(probe, (BufferRequest){placement}, needs);
 }
 
 static VkDeviceAddress address_of(Probe *probe, VkBuffer buffer)
@@ -111,14 +106,12 @@ Buffer probe_buffer(Probe *probe, BufferRequest request)
 {
     VkMemoryRequirements needs = {0};
     Buffer buffer = {create_buffer(probe, request, &needs), request.size};
-    uint32_t allowed = needs.memoryTypeBits & (request.memory_types ? request.memory_types : UINT32_MAX);
-    bool is_addressed = request.usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
-    VkDeviceMemory memory =
-        allocate(probe, needs.size, choose_memory_type(probe, request.placement, allowed), is_addressed);
-    MUST(probe, vkBindBufferMemory, probe->device, buffer.handle, memory, 0);
-    if (is_addressed)
+    Allocation memory = allocate(probe, request, needs);
+    if (!memory.handle)
+        return (Buffer){0};
+    MUST(probe, vkBindBufferMemory, probe->device, buffer.handle, memory.handle, 0);
+    if (request.usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT)
         buffer.address = address_of(probe, buffer.handle);
-    if (request.placement == ON_HOST)
-        MUST(probe, vkMapMemory, probe->device, memory, 0, request.size, 0, &buffer.mapped);
+    buffer.mapped = memory.mapped;
     return buffer;
 }

@@ -1,4 +1,5 @@
 // compute: a device can be created, and each compute queue family runs a shader correctly.
+#include "base/strings.h"
 #include "model/values.h"
 #include "worker/probes/shader.h"
 
@@ -9,17 +10,14 @@ static void run_shader(Probe *probe)
     Pipeline *pipeline = shader_build_pipeline(probe, shader_describe_pipeline(probe, &shader));
     shader_expect(&shader, pipeline, first, group_count);
     VkCommandBuffer commands = shader_begin(probe, &shader, pipeline);
-    CALL(probe, vkCmdPushConstants, commands, shader.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof first,
+    CALL(probe, vkCmdPushConstants, commands, shader.program.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof first,
          &first);
     CALL(probe, vkCmdDispatch, commands, group_count, 1, 1);
     probe_submit_and_compare(probe, &shader.words);
 }
 
 // The registry's tables describe only what a physical device can answer.
-#define MODE(name)                                                                                           \
-    {                                                                                                        \
-#name, name                                                                                          \
-    }
+#define MODE(value) {.name = #value, value}
 static const Enumerant modes[] = {
     MODE(VK_DEVICE_GROUP_PRESENT_MODE_LOCAL_BIT_KHR),
     MODE(VK_DEVICE_GROUP_PRESENT_MODE_REMOTE_BIT_KHR),
@@ -28,13 +26,12 @@ static const Enumerant modes[] = {
 };
 static const EnumInfo present_modes = {"VkDeviceGroupPresentModeFlagBitsKHR", modes, COUNT_OF(modes), true};
 
-static bool want_present_capabilities(Probe *probe)
+static void want_present_capabilities(Probe *probe)
 {
     // The loader gives this command only where the instance enabled VK_KHR_surface.
-    const ProbeTarget *target = probe->target;
-    return target->api_version >= API_VERSION(1, 1, 0) &&
-           target->get_instance_command(target->instance, "vkDestroySurfaceKHR") &&
-           probe_want_extension(probe, "VK_KHR_swapchain");
+    if (probe->target->api_version >= API_VERSION(1, 1, 0) &&
+        probe->session->get_command(probe->session->instance, "vkDestroySurfaceKHR"))
+        probe_want_extension(probe, "VK_KHR_swapchain");
 }
 
 // The one query that needs a logical device. Its failure says nothing about compute, so it gives null.
@@ -51,22 +48,28 @@ static Draft *present_capabilities(Probe *probe)
     return answer;
 }
 
+void prepare_compute(Probe *probe)
+{
+    probe_need_compute_queue(probe);
+    for (uint32_t family = probe->needs.families.items[0] + 1; family < probe->target->family_count; family++)
+        if (probe->target->families[family].queueFlags & VK_QUEUE_COMPUTE_BIT)
+            PUSH(probe->arena, probe->needs.families, family);
+    want_present_capabilities(probe);
+}
+
 void probe_compute(Probe *probe)
 {
-    bool can_present = want_present_capabilities(probe);
-    probe->on_every_family = true;
-    probe_open_device(probe);
-    if (can_present)
+    if (names_contain(probe->needs.extensions, "VK_KHR_swapchain"))
         probe_record(probe, "vkGetDeviceGroupPresentCapabilitiesKHR", present_capabilities(probe));
     Draft *proven = probe_record(probe, "queueFamilies", yyjson_mut_arr(probe->drafts));
-    FOR_EACH (family, probe->families) {
+    FOR_EACH (family, probe->needs.families) {
         probe->phase = arena_printf(probe->arena, "queue family %u", *family);
-        if (family != probe->families.items)
+        if (family != probe->needs.families.items)
             probe_use_family(probe, *family);
         run_shader(probe);
         yyjson_mut_arr_add_uint(probe->drafts, proven, *family);
     }
-    if (probe->families.count == 1)
+    if (probe->needs.families.count == 1)
         probe_pass(probe, "a shader ran correctly on the one compute queue family");
-    probe_pass(probe, "a shader ran correctly on each of %zu compute queue families", probe->families.count);
+    probe_pass(probe, "a shader ran correctly on each of %zu compute queue families", probe->needs.families.count);
 }

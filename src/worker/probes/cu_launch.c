@@ -25,11 +25,14 @@ static void launch_kernel(Probe *probe, VkCuFunctionNVX function, bool with_extr
     probe_submit_and_compare(probe, &launch->words);
 }
 
-void probe_cu_launch(Probe *probe)
+void prepare_cu_launch(Probe *probe)
 {
     probe_need_extension(probe, "VK_NVX_binary_import");
-    probe_need_device_addresses(probe);
-    probe_open_device(probe);
+    kernel_state_needs(probe);
+}
+
+void probe_cu_launch(Probe *probe)
+{
     VkCuModuleCreateInfoNVX module = {VK_STRUCTURE_TYPE_CU_MODULE_CREATE_INFO_NVX,
                                       .dataSize = KERNEL_PTX_SIZE, .pData = KERNEL_PTX};
     VkCuFunctionCreateInfoNVX entry = {VK_STRUCTURE_TYPE_CU_FUNCTION_CREATE_INFO_NVX,

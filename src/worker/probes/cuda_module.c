@@ -35,13 +35,16 @@ static void *read_cache(Probe *probe, VkCudaModuleNV module, size_t *size)
 
 #endif
 
-void probe_cuda_module(Probe *probe)
+void prepare_cuda_module(Probe *probe)
 {
     probe_need_extension(probe, "VK_NV_cuda_kernel_launch");
-#ifdef VK_NV_cuda_kernel_launch
     probe_need_feature(probe, "VkPhysicalDeviceCudaKernelLaunchFeaturesNV", "cudaKernelLaunchFeatures");
-    probe_need_device_addresses(probe);
-    probe_open_device(probe);
+    kernel_state_needs(probe);
+}
+
+void probe_cuda_module(Probe *probe MAYBE_UNUSED)
+{
+#ifdef VK_NV_cuda_kernel_launch
     probe->phase = "module from PTX";
     VkCudaModuleNV module = load_and_launch(probe, KERNEL_PTX, KERNEL_PTX_SIZE);
     size_t size = 0;

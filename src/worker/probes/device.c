@@ -1,6 +1,21 @@
-// A probe's device: what it is created with, and running commands on it.
-#include "os/os.h"
+// What probes need of a logical device, and creating one that has it all.
+#include "base/strings.h"
 #include "worker/probes/harness.h"
+
+// The driver takes memory of its own for a logical device: NVIDIA's about 50 MiB.
+enum { ROOM_FOR_A_DEVICE = 128 * MIB };
+
+void probe_read_target(Probe *probe)
+{
+    ProbeTarget *target = probe->target;
+    ASK(probe, vkGetPhysicalDeviceProperties, &target->properties);
+    ASK(probe, vkGetPhysicalDeviceMemoryProperties, &target->memory);
+    uint32_t count = 0;
+    ASK(probe, vkGetPhysicalDeviceQueueFamilyProperties, &count, NULL);
+    count = count < MAX_FAMILIES ? count : MAX_FAMILIES;
+    ASK(probe, vkGetPhysicalDeviceQueueFamilyProperties, &count, target->families);
+    target->family_count = count < MAX_FAMILIES ? count : MAX_FAMILIES;
+}
 
 void probe_need_version(Probe *probe, uint32_t minor)
 {
@@ -10,9 +25,10 @@ void probe_need_version(Probe *probe, uint32_t minor)
 
 bool probe_want_extension(Probe *probe, const char *name)
 {
-    if (!sources_have(probe->target->sources, name))
+    if (!sources_have(&probe->session->sources, name))
         return false;
-    PUSH(probe->arena, probe->extensions, name);
+    if (!names_contain(probe->needs.extensions, name))
+        PUSH(probe->arena, probe->needs.extensions, name);
     return true;
 }
 
@@ -27,21 +43,12 @@ void probe_need_extension(Probe *probe, const char *name)
 static VkBaseOutStructure *new_struct(Probe *probe, const StructInfo *info)
 {
     VkBaseOutStructure *structure = arena_zeroed(probe->arena, info->size);
-    structure->sType = info->type;
+    if (info->is_chainable)
+        structure->sType = info->type;
     return structure;
 }
 
-static VkBaseOutStructure *features_to_enable(Probe *probe, const StructInfo *info)
-{
-    VkBaseOutStructure **link = &probe->features;
-    while (*link && (*link)->sType != info->type)
-        link = &(*link)->pNext;
-    if (!*link)
-        *link = new_struct(probe, info);
-    return *link;
-}
-
-static VkBool32 *feature_in(VkBaseOutStructure *structure, const MemberInfo *member)
+static VkBool32 *feature_in(void *structure, const MemberInfo *member)
 {
     return (VkBool32 *)((char *)structure + member->offset);
 }
@@ -50,23 +57,35 @@ bool probe_want_feature(Probe *probe, const char *struct_name, const char *membe
 {
     const StructInfo *info = registry_struct(struct_name);
     const MemberInfo *member = struct_member(info, member_name);
-    VkBaseOutStructure *offered = new_struct(probe, info);
-    VkPhysicalDeviceFeatures2 features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, offered};
-    probe_need_version(probe, 1);
+    void *offered = new_struct(probe, info);
     *feature_in(offered, member) = POISON;
-    ASK(probe, vkGetPhysicalDeviceFeatures2, &features);
+    if (info->is_chainable) {
+        VkPhysicalDeviceFeatures2 features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, offered};
+        probe_need_version(probe, 1);
+        ASK(probe, vkGetPhysicalDeviceFeatures2, &features);
+    } else {
+        ASK(probe, vkGetPhysicalDeviceFeatures, offered);
+    }
     if (*feature_in(offered, member) == POISON)
-        probe_fail(probe, "vkGetPhysicalDeviceFeatures2 left %s unwritten", member_name);
-    if (!*feature_in(offered, member))
-        return false;
-    *feature_in(features_to_enable(probe, info), member) = true;
-    return true;
+        probe_fail(probe, "vkGetPhysicalDeviceFeatures%s left %s unwritten", info->is_chainable ? "2" : "",
+                   member_name);
+    if (*feature_in(offered, member))
+        PUSH(probe->arena, probe->needs.features, {info, member});
+    return *feature_in(offered, member);
 }
 
 void probe_need_feature(Probe *probe, const char *struct_name, const char *member_name)
 {
     if (!probe_want_feature(probe, struct_name, member_name))
         probe_unsupported(probe, "needs the feature %s", member_name);
+}
+
+bool probe_has_feature(const Probe *probe, const char *member_name)
+{
+    FOR_EACH (feature, probe->needs.features)
+        if (equals(feature->member->name, member_name))
+            return true;
+    return false;
 }
 
 void probe_need_device_addresses(Probe *probe)
@@ -76,96 +95,81 @@ void probe_need_device_addresses(Probe *probe)
     probe_need_feature(probe, "VkPhysicalDeviceBufferDeviceAddressFeatures", "bufferDeviceAddress");
 }
 
-static void choose_families(Probe *probe)
+// It brings the 64-bit flags of pipelines and buffers.
+void probe_want_maintenance5(Probe *probe)
 {
-    enum { MAX_FAMILIES = 64 };
-    VkQueueFamilyProperties families[MAX_FAMILIES] = {0};
-    uint32_t count = 0;
-    ASK(probe, vkGetPhysicalDeviceQueueFamilyProperties, &count, NULL);
-    count = count < MAX_FAMILIES ? count : MAX_FAMILIES;
-    ASK(probe, vkGetPhysicalDeviceQueueFamilyProperties, &count, families);
-    for (uint32_t i = 0; i < count && i < MAX_FAMILIES; i++)
-        if (families[i].queueFlags & VK_QUEUE_COMPUTE_BIT &&
-            (probe->on_every_family || !probe->families.count))
-            PUSH(probe->arena, probe->families, i);
-    if (!probe->families.count)
+    if (probe->target->api_version < API_VERSION(1, 3, 0))
+        probe_want_extension(probe, "VK_KHR_dynamic_rendering");
+    if (probe_want_extension(probe, "VK_KHR_maintenance5") ||
+        probe->target->api_version >= API_VERSION(1, 4, 0))
+        probe_want_feature(probe, "VkPhysicalDeviceMaintenance5FeaturesKHR", "maintenance5");
+}
+
+void probe_need_compute_queue(Probe *probe)
+{
+    uint32_t family = 0, count = probe->target->family_count;
+    while (family < count && !(probe->target->families[family].queueFlags & VK_QUEUE_COMPUTE_BIT))
+        family++;
+    if (family == count)
         probe_unsupported(probe, "needs a compute queue");
+    PUSH(probe->arena, probe->needs.families, family);
+}
+
+void probe_add_needs(Probe *probe, const DeviceNeeds *needs)
+{
+    FOR_EACH (name, needs->extensions)
+        probe_want_extension(probe, *name);
+    FOR_EACH (feature, needs->features)
+        PUSH(probe->arena, probe->needs.features, *feature);
+    FOR_EACH (family, needs->families)
+        PUSH(probe->arena, probe->needs.families, *family);
+}
+
+static void *struct_in_chain(Probe *probe, VkBaseOutStructure **chain, const StructInfo *info)
+{
+    while (*chain && (*chain)->sType != info->type)
+        chain = &(*chain)->pNext;
+    if (!*chain)
+        *chain = new_struct(probe, info);
+    return *chain;
+}
+
+// One for each family, however many probes named it.
+static uint32_t describe_queues(const DeviceNeeds *needs, VkDeviceQueueCreateInfo queues[MAX_FAMILIES])
+{
+    static const float priority = 0; // other work on the machine comes first
+    uint32_t count = 0;
+    bool has_queue[MAX_FAMILIES] = {0};
+    FOR_EACH (family, needs->families) {
+        if (!has_queue[*family])
+            queues[count++] = (VkDeviceQueueCreateInfo){VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                                        .queueFamilyIndex = *family, .queueCount = 1,
+                                                        .pQueuePriorities = &priority};
+        has_queue[*family] = true;
+    }
+    return count;
 }
 
 void probe_open_device(Probe *probe)
 {
-    static const float priority = 0; // other work on the machine comes first
-    choose_families(probe);
-    VECTOR(VkDeviceQueueCreateInfo) queues = {0};
-    FOR_EACH (family, probe->families)
-        PUSH(probe->arena, queues,
-             (VkDeviceQueueCreateInfo){VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                       .queueFamilyIndex = *family, .queueCount = 1,
-                                       .pQueuePriorities = &priority});
+    probe_need_room(probe, ROOM_FOR_A_DEVICE, "a logical device needs room");
     probe_want_extension(probe, "VK_KHR_portability_subset"); // a device that lists it demands it
+    VkPhysicalDeviceFeatures core = {0};
+    VkBaseOutStructure *chain = NULL;
+    FOR_EACH (feature, probe->needs.features) {
+        const StructInfo *info = feature->structure;
+        *feature_in(info->is_chainable ? struct_in_chain(probe, &chain, info) : &core, feature->member) = true;
+    }
+    VkDeviceQueueCreateInfo queues[MAX_FAMILIES];
     VkDeviceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        .pNext = probe->features,
-        .queueCreateInfoCount = (uint32_t)queues.count,
-        .pQueueCreateInfos = queues.items,
-        .enabledExtensionCount = (uint32_t)probe->extensions.count,
-        .ppEnabledExtensionNames = probe->extensions.items,
-        .pEnabledFeatures = &probe->core_features,
+        .pNext = chain,
+        .queueCreateInfoCount = describe_queues(&probe->needs, queues),
+        .pQueueCreateInfos = queues,
+        .enabledExtensionCount = (uint32_t)probe->needs.extensions.count,
+        .ppEnabledExtensionNames = probe->needs.extensions.items,
+        .pEnabledFeatures = &core,
     };
-    ASK(probe, vkGetPhysicalDeviceMemoryProperties, &probe->memory);
     probe->get_device_command = (PFN_vkGetDeviceProcAddr)probe_instance_step(probe, "vkGetDeviceProcAddr");
-    VkDevice device = VK_NULL_HANDLE;
-    probe_check(probe, "vkCreateDevice", ASK(probe, vkCreateDevice, &info, NULL, &device));
-    probe->device = device;
-    probe->fence = CREATE(probe, Fence, &(VkFenceCreateInfo){VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
-    probe_use_family(probe, probe->families.items[0]);
-}
-
-void probe_use_family(Probe *probe, uint32_t family)
-{
-    VkCommandPoolCreateInfo pool = {
-        .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-        .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
-        .queueFamilyIndex = family,
-    };
-    VkCommandBufferAllocateInfo commands = {
-        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-        .commandPool = CREATE(probe, CommandPool, &pool),
-        .commandBufferCount = 1,
-    };
-    MUST(probe, vkAllocateCommandBuffers, probe->device, &commands, &probe->commands);
-    CALL(probe, vkGetDeviceQueue, probe->device, family, 0, &probe->queue);
-}
-
-VkCommandBuffer probe_begin(Probe *probe)
-{
-    VkCommandBufferBeginInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                     .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    MUST(probe, vkBeginCommandBuffer, probe->commands, &info);
-    return probe->commands;
-}
-
-void probe_barrier(Probe *probe)
-{
-    VkMemoryBarrier barrier = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_READ_BIT,
-    };
-    CALL(probe, vkCmdPipelineBarrier, probe->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
-}
-
-double probe_submit(Probe *probe)
-{
-    VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
-                         .pCommandBuffers = &probe->commands};
-    probe_barrier(probe);
-    MUST(probe, vkEndCommandBuffer, probe->commands);
-    MUST(probe, vkResetFences, probe->device, 1, &probe->fence);
-    double start = os_seconds();
-    MUST(probe, vkQueueSubmit, probe->queue, 1, &info, probe->fence);
-    // The worker's deadline ends a wait that the device never answers.
-    MUST(probe, vkWaitForFences, probe->device, 1, &probe->fence, true, UINT64_MAX);
-    return os_seconds() - start;
+    probe_check(probe, "vkCreateDevice", ASK(probe, vkCreateDevice, &info, NULL, &probe->device));
 }

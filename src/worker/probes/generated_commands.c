@@ -3,17 +3,6 @@
 
 #ifdef VK_EXT_device_generated_commands
 
-// The 64-bit pipeline and buffer flags come with maintenance5.
-static void want_wide_flags(Probe *probe)
-{
-    probe_need_version(probe, 2);
-    if (probe->target->api_version < API_VERSION(1, 3, 0))
-        probe_want_extension(probe, "VK_KHR_dynamic_rendering");
-    if (probe->target->api_version >= API_VERSION(1, 4, 0) ||
-        probe_want_extension(probe, "VK_KHR_maintenance5"))
-        probe_want_feature(probe, "VkPhysicalDeviceMaintenance5FeaturesKHR", "maintenance5");
-}
-
 static bool can_choose_pipelines(Probe *probe)
 {
     VkPhysicalDeviceDeviceGeneratedCommandsPropertiesEXT limits = {
@@ -71,7 +60,7 @@ static VkIndirectCommandsLayoutEXT create_layout(Probe *probe, const Shader *sha
         .sType = VK_STRUCTURE_TYPE_INDIRECT_COMMANDS_LAYOUT_CREATE_INFO_EXT,
         .shaderStages = VK_SHADER_STAGE_COMPUTE_BIT,
         .indirectStride = sizeof(Sequence),
-        .pipelineLayout = shader->layout,
+        .pipelineLayout = shader->program.layout,
         .tokenCount = COUNT_OF(tokens) - skipped,
         .pTokens = tokens + skipped,
     };
@@ -128,16 +117,24 @@ static void prove(Probe *probe, bool chooses)
 
 #endif
 
-void probe_generated_commands(Probe *probe)
+void prepare_generated_commands(Probe *probe)
 {
     probe_need_extension(probe, "VK_EXT_device_generated_commands");
 #ifdef VK_EXT_device_generated_commands
     probe_need_feature(probe, "VkPhysicalDeviceDeviceGeneratedCommandsFeaturesEXT",
                        "deviceGeneratedCommands");
     probe_need_device_addresses(probe);
-    want_wide_flags(probe);
-    bool chooses = can_choose_pipelines(probe);
-    probe_open_device(probe);
+    probe_need_version(probe, 2);
+    probe_want_maintenance5(probe);
+    probe->claims = yyjson_mut_bool(probe->drafts, can_choose_pipelines(probe));
+    probe_need_compute_queue(probe);
+#endif
+}
+
+void probe_generated_commands(Probe *probe MAYBE_UNUSED)
+{
+#ifdef VK_EXT_device_generated_commands
+    bool chooses = yyjson_mut_is_true(probe->claims);
     probe_record(probe, "choosesPipelines", yyjson_mut_bool(probe->drafts, chooses));
     prove(probe, chooses);
     if (chooses)

@@ -3,8 +3,6 @@
 
 #ifdef VK_NV_device_generated_commands_compute
 
-static const char features[] = "VkPhysicalDeviceDeviceGeneratedCommandsComputeFeaturesNV";
-
 static Buffer indirect_buffer(Probe *probe, VkMemoryRequirements needs)
 {
     VkBufferUsageFlags usage = VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
@@ -41,7 +39,7 @@ static VkIndirectCommandsLayoutNV create_layout(Probe *probe, const Shader *shad
         {token, .tokenType = VK_INDIRECT_COMMANDS_TOKEN_TYPE_PIPELINE_NV,
          .offset = offsetof(Sequence, pipeline)},
         {token, .tokenType = VK_INDIRECT_COMMANDS_TOKEN_TYPE_PUSH_CONSTANT_NV,
-         .offset = offsetof(Sequence, first), .pushconstantPipelineLayout = shader->layout,
+         .offset = offsetof(Sequence, first), .pushconstantPipelineLayout = shader->program.layout,
          .pushconstantShaderStageFlags = shader_push_range.stageFlags,
          .pushconstantSize = shader_push_range.size},
         {token, .tokenType = VK_INDIRECT_COMMANDS_TOKEN_TYPE_DISPATCH_NV,
@@ -119,16 +117,22 @@ static void prove_choice(Probe *probe)
 
 #endif
 
-void probe_generated_compute(Probe *probe)
+void prepare_generated_compute(Probe *probe)
 {
+    static const char features[] = "VkPhysicalDeviceDeviceGeneratedCommandsComputeFeaturesNV";
     probe_need_extension(probe, "VK_NV_device_generated_commands_compute");
-#ifdef VK_NV_device_generated_commands_compute
     probe_need_extension(probe, "VK_NV_device_generated_commands");
     probe_need_feature(probe, features, "deviceGeneratedCompute");
     probe_need_feature(probe, "VkPhysicalDeviceDeviceGeneratedCommandsFeaturesNV", "deviceGeneratedCommands");
     probe_need_device_addresses(probe);
-    bool chooses = probe_want_feature(probe, features, "deviceGeneratedComputePipelines");
-    probe_open_device(probe);
+    probe_want_feature(probe, features, "deviceGeneratedComputePipelines");
+    probe_need_compute_queue(probe);
+}
+
+void probe_generated_compute(Probe *probe MAYBE_UNUSED)
+{
+#ifdef VK_NV_device_generated_commands_compute
+    bool chooses = probe_has_feature(probe, "deviceGeneratedComputePipelines");
     probe_record(probe, "choosesPipelines", yyjson_mut_bool(probe->drafts, chooses));
     (chooses ? prove_choice : prove_dispatch)(probe);
 #endif

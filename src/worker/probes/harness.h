@@ -1,13 +1,38 @@
-// What every probe stands on. A probe is straight-line code: a step that goes wrong ends it there, and the
-// harness then destroys all that it made. Each probe has a device of its own, so losing one harms no other.
+// What every probe stands on. A probe is two functions of straight-line code: one states its needs, and the
+// other does the work on a logical device that meets them. A step that goes wrong ends the probe there, and
+// the harness then destroys all that it made.
 #pragma once
 
 #include <setjmp.h>
 
 #include "base/vector.h"
-#include "worker/probes/probe.h"
+#include "model/probes.h"
+#include "worker/session.h"
 
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(AnyObject);
+
+enum { MIB = 1 << 20, PROBE_MEMORY_LIMIT = 256 * MIB, MAX_FAMILIES = 64 };
+
+// The physical device.
+typedef struct {
+    uint32_t api_version; // the lower of the instance's and the device's
+    VkPhysicalDeviceProperties properties;
+    VkPhysicalDeviceMemoryProperties memory;
+    VkQueueFamilyProperties families[MAX_FAMILIES];
+    uint32_t family_count;
+} ProbeTarget;
+
+typedef struct {
+    const StructInfo *structure;
+    const MemberInfo *member;
+} NeededFeature;
+
+// What a logical device is to be created with.
+typedef struct {
+    Names extensions;
+    VECTOR(NeededFeature) features;
+    VECTOR(uint32_t) families; // the work starts on the first
+} DeviceNeeds;
 
 typedef struct {
     const char *destroyer; // the command's name
@@ -15,29 +40,29 @@ typedef struct {
 } OwnedObject;
 
 typedef struct {
-    const ProbeTarget *target;
+    ProbeKind kind;
+    Session *session;
+    ProbeTarget *target;
     Arena *arena;
     DraftStore *drafts;
+
     Draft *entry;
+    ProbeStatus status; // PROBE_STATUS_UNKNOWN until the verdict
     jmp_buf end;
-    AnyObject created; // for CREATE
     const char *phase; // names this part of the probe in steps and failures; may be NULL
     uint32_t random_state;
 
-    // What the device is to be created with.
-    Names extensions;
-    VkPhysicalDeviceFeatures core_features;
-    VkBaseOutStructure *features;
-    bool on_every_family;
+    DeviceNeeds needs;
+    Draft *claims; // what the device said it can do, kept from the first function for the second
 
     VkDevice device;
     PFN_vkGetDeviceProcAddr get_device_command;
-    VECTOR(uint32_t) families; // the compute families that have a queue
-    VkPhysicalDeviceMemoryProperties memory;
-    VkDeviceSize allocated;
+    AnyObject created; // for CREATE
     VECTOR(OwnedObject) owned;
+    VkDeviceSize free_memory[VK_MAX_MEMORY_HEAPS]; // before the work began
+    VkDeviceSize allowance[VK_MAX_MEMORY_HEAPS];   // what it may still take
 
-    // Of the family in use.
+    uint32_t family; // the one in use, to which the rest belong
     VkQueue queue;
     VkCommandBuffer commands;
     VkFence fence;
@@ -45,22 +70,28 @@ typedef struct {
 
 // harness.c: verdicts, steps and ownership
 
-_Noreturn void probe_pass(Probe *probe, const char *format, ...) PRINTF_LIKE(2, 3);
-_Noreturn void probe_fail(Probe *probe, const char *format, ...) PRINTF_LIKE(2, 3);
-_Noreturn void probe_unsupported(Probe *probe, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void probe_end(Probe *probe, ProbeStatus status, const char *format, ...) PRINTF_LIKE(3, 4);
+#define probe_pass(probe, ...) probe_end(probe, PROBE_PASSED, __VA_ARGS__)
+#define probe_fail(probe, ...) probe_end(probe, PROBE_FAILED, __VA_ARGS__)
+#define probe_unsupported(probe, ...) probe_end(probe, PROBE_UNSUPPORTED, __VA_ARGS__)
+#define probe_skip(probe, ...) probe_end(probe, PROBE_SKIPPED, __VA_ARGS__)
 // Adds a measurement to the probe's entry.
 Draft *probe_record(Probe *probe, const char *key, Draft *value);
+// Sets "status" in an entry or in one of its rows, and "detail" unless that is NULL.
+void probe_set_status(Probe *probe, Draft *object, ProbeStatus status, const char *detail);
 
 // Each announces the step and gives the command, or fails the probe if the driver lacks it.
 PFN_vkVoidFunction probe_instance_step(Probe *probe, const char *command);
 PFN_vkVoidFunction probe_device_step(Probe *probe, const char *command);
+// Ends the probe on an error: as skipped where that comes of a full card, and else as failed.
 void probe_check(Probe *probe, const char *command, VkResult result);
 void probe_own(Probe *probe, const char *destroyer, AnyObject handle);
-void probe_destroy_all(Probe *probe);
+// Destroys what the probe made, and with `is_last` the device too.
+void probe_clean_up(Probe *probe, bool is_last);
 
 // A query of the physical device, which is passed for the caller.
 #define ASK(probe, command, ...)                                                                             \
-    ((PFN_##command)probe_instance_step(probe, #command))((probe)->target->physical_device, __VA_ARGS__)
+    ((PFN_##command)probe_instance_step(probe, #command))((probe)->session->physical_device, __VA_ARGS__)
 // A device-level command, and one that must return VK_SUCCESS.
 #define CALL(probe, command, ...) ((PFN_##command)probe_device_step(probe, #command))(__VA_ARGS__)
 #define MUST(probe, command, ...) probe_check(probe, #command, CALL(probe, command, __VA_ARGS__))
@@ -69,19 +100,28 @@ void probe_destroy_all(Probe *probe);
     (MUST(probe, vkCreate##Type, (probe)->device, info, NULL, (Vk##Type *)&(probe)->created),                \
      probe_own(probe, "vkDestroy" #Type, (probe)->created), (Vk##Type)(probe)->created)
 
-// device.c: what a probe needs, then its device and queue
+// device.c: what a probe needs, and the logical device
 
 // Each ends the probe as unsupported if the device lacks the thing, and else has it enabled.
 void probe_need_version(Probe *probe, uint32_t minor);
 void probe_need_extension(Probe *probe, const char *name);
 void probe_need_feature(Probe *probe, const char *struct_name, const char *member_name);
 void probe_need_device_addresses(Probe *probe);
+void probe_need_compute_queue(Probe *probe);
 // Each has the thing enabled if the device has it, and says whether it does.
 bool probe_want_extension(Probe *probe, const char *name);
 bool probe_want_feature(Probe *probe, const char *struct_name, const char *member_name);
+void probe_want_maintenance5(Probe *probe);
+// Whether this probe had it enabled.
+bool probe_has_feature(const Probe *probe, const char *member_name);
 
-// Creates the device, and uses its first compute family.
+void probe_read_target(Probe *probe);
+// Adds another probe's needs to this one's.
+void probe_add_needs(Probe *probe, const DeviceNeeds *needs);
 void probe_open_device(Probe *probe);
+
+// commands.c
+
 void probe_use_family(Probe *probe, uint32_t family);
 VkCommandBuffer probe_begin(Probe *probe);
 // Everything recorded so far is finished and visible before what follows, on the device and the host.
@@ -89,9 +129,19 @@ void probe_barrier(Probe *probe);
 // Runs what was recorded since probe_begin, and gives the seconds from submission to completion.
 double probe_submit(Probe *probe);
 
-// buffer.c
+// budget.c: how much memory there is to take
 
-enum { MIB = 1 << 20, PROBE_MEMORY_LIMIT = 256 * MIB };
+// Reads the free memory, and allows the probe an eighth of it, or `limit` if that is less.
+void probe_allow_memory(Probe *probe, VkDeviceSize limit);
+// The largest device-local heap.
+uint32_t probe_main_heap(const Probe *probe);
+// Whether other programs hold much of a card's own memory.
+bool probe_card_is_in_use(const Probe *probe);
+// Skips the probe if the card is nearly full and has less than this free.
+void probe_need_room(Probe *probe, VkDeviceSize bytes, const char *purpose);
+bool probe_knows_budget(const Probe *probe);
+
+// buffer.c
 
 typedef enum { ON_HOST, ON_DEVICE } Placement;
 
@@ -101,6 +151,7 @@ typedef struct {
     VkBufferUsageFlags usage;
     const void *chain;     // for VkBufferCreateInfo
     uint32_t memory_types; // those allowed, or 0 for any
+    bool is_optional;      // if the memory has run out, the buffer's handle is null and the probe goes on
 } BufferRequest;
 
 typedef struct {
@@ -110,10 +161,16 @@ typedef struct {
     void *mapped;            // if ON_HOST
 } Buffer;
 
-// Ends the probe as unsupported rather than pass the heap's budget or PROBE_MEMORY_LIMIT.
+typedef struct {
+    VkDeviceMemory handle;
+    void *mapped; // if ON_HOST
+} Allocation;
+
+// Each skips the probe rather than pass its allowance.
 Buffer probe_buffer(Probe *probe, BufferRequest request);
-// The bytes that the heap for such buffers can still give.
-VkDeviceSize probe_spare_memory(Probe *probe, Placement placement);
+Allocation probe_allocate(Probe *probe, Placement placement, VkMemoryRequirements needs);
+// The heap that such buffers come from.
+uint32_t probe_heap_for(Probe *probe, Placement placement);
 // The memory types that a buffer with this usage can live in, as bits.
 uint32_t probe_buffer_memory_types(Probe *probe, VkBufferUsageFlags usage);
 
@@ -129,7 +186,7 @@ typedef struct {
     uint32_t *expected; // POISON until the probe says otherwise, so that a stray write fails it too
 } Words;
 
-// A word that differs for every `counter` and looks random.
+// A word that differs for every `counter` and looks random, as in shaders/hash.glsl.
 static inline uint32_t hash_word(uint32_t counter)
 {
     uint32_t word = counter * 0x9E3779B1U;
@@ -137,19 +194,25 @@ static inline uint32_t hash_word(uint32_t counter)
 }
 
 uint32_t probe_random(Probe *probe);
+void poison_words(uint32_t *words, size_t count);
 Words probe_words(Probe *probe, VkBufferUsageFlags usage);
+_Noreturn void probe_fail_at_word(Probe *probe, size_t index, uint32_t actual, uint32_t expected);
 // Fails the probe at the first wrong one of WORD_COUNT words, which are numbered from `first`.
 void probe_compare(Probe *probe, const uint32_t *actual, const uint32_t *expected, size_t first);
 // Submits what was recorded and compares the outputs with the expected ones.
 void probe_submit_and_compare(Probe *probe, const Words *words);
 
-// The probes, each in its own file. None returns: it ends with a verdict.
+// The probes, each in its own file. No probe_NAME returns: it ends with a verdict.
 
-void probe_compute(Probe *probe);
-void probe_generated_compute(Probe *probe);
-void probe_generated_commands(Probe *probe);
-void probe_cuda_module(Probe *probe);
-void probe_cu_launch(Probe *probe);
-void probe_memory(Probe *probe);
-// Part of the last: records which memory types suit buffers and images.
+void prepare_compute(Probe *probe), probe_compute(Probe *probe);
+void prepare_generated_compute(Probe *probe), probe_generated_compute(Probe *probe);
+void prepare_generated_commands(Probe *probe), probe_generated_commands(Probe *probe);
+void prepare_cuda_module(Probe *probe), probe_cuda_module(Probe *probe);
+void prepare_cu_launch(Probe *probe), probe_cu_launch(Probe *probe);
+void prepare_tosa(Probe *probe), probe_tosa(Probe *probe);
+void prepare_matrices(Probe *probe), probe_matrices(Probe *probe);
+void probe_arithmetic(Probe *probe);
+void prepare_memory(Probe *probe), probe_memory(Probe *probe);
+void probe_vram(Probe *probe);
+// Part of `memory`: records which memory types suit buffers and images.
 void probe_record_memory_types(Probe *probe);

@@ -10,6 +10,15 @@ static uint32_t coordinates(uint32_t index, uint32_t width, uint32_t height)
     return index / width / height << 8 | index / width % height << 4 | index % width;
 }
 
+void kernel_state_needs(Probe *probe)
+{
+    // The driver takes about 175 MiB for an H100's first kernel, which must stay within an eighth.
+    enum { ROOM_FOR_A_KERNEL = 1536 * MIB };
+    probe_need_device_addresses(probe);
+    probe_need_compute_queue(probe);
+    probe_need_room(probe, ROOM_FOR_A_KERNEL, "for a CUDA kernel the driver would take too much of it");
+}
+
 Launch *kernel_prepare_launch(Probe *probe)
 {
     Launch *launch = ARENA_NEW(probe->arena, Launch);

@@ -32,5 +32,6 @@ typedef struct {
     const void *pointers[3]; // to each argument
 } Launch;
 
+void kernel_state_needs(Probe *probe);
 // Fresh inputs and arguments, with their expected results.
 Launch *kernel_prepare_launch(Probe *probe);

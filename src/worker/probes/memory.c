@@ -1,125 +1,189 @@
-// memory: data survives a round trip through device-local memory, and how fast each leg of it is.
-#include <inttypes.h>
+// memory: data survives copies within device-local memory and a round trip to it, and how fast each is.
+#include "worker/probes/pattern.h"
+#include "worker/probes/timing.h"
 
-#include "worker/probes/harness.h"
+DECLARE_SPIRV(copy_words);
+enum { BYTES_FOR_GROUP = 128 * 8 * 16 }; // as in that shader
 
-// Three buffers of the largest size stay within PROBE_MEMORY_LIMIT, and two outgrow most GPUs' caches.
-enum { LARGEST = 64 * MIB, SMALLEST = MIB, SHARE_OF_SPARE = 8 };
-enum { SAMPLE_COUNT = 5, MAX_REPEATS = 256 };
-// Long enough for the cost of submitting and waking to vanish in it.
-static const double sample_seconds = 0.005;
+enum {
+    // A GPU's caches hold up to 128 MiB, and up to about a 128th of its memory. Each buffer of a copy on the
+    // device is four times that, and what crosses the link before any of it crosses again is twice.
+    HEAP_OVER_COPY = 32,
+    LARGEST_COPY = 512 * MIB,
+    SMALLEST_COPY = 64 * MIB,
+    // Each transfer is one slice of that, so that a nearly full card has room for it.
+    LARGEST_SLICE = 32 * MIB,
+    SMALLEST_SLICE = 4 * PATTERN_UNIT,
+    COPIES_IN_ROUND = 8, // even, so that the data ends where it began
+};
 
 typedef struct {
-    const char *name, *key;
-    const Buffer *from, *to;
-} Leg;
+    Buffer host, device;
+    VkDeviceSize slice;
+    bool copy_outgrows_caches, transfers_outgrow_caches;
+    PatternPrograms patterns;
+    Stopwatch watch;
+} MemoryTest;
 
-static VkDeviceSize choose_size(Probe *probe)
+static VkDeviceSize smaller(VkDeviceSize left, VkDeviceSize right)
 {
-    VkDeviceSize on_device = probe_spare_memory(probe, ON_DEVICE),
-                 on_host = probe_spare_memory(probe, ON_HOST);
-    VkDeviceSize spare = on_device < on_host ? on_device : on_host, size = LARGEST;
-    while (size > spare / SHARE_OF_SPARE)
-        size /= 2;
-    if (size < SMALLEST)
-        probe_unsupported(probe, "needs %d MiB of free memory, and the budget leaves %" PRIu64 " bytes",
-                          SHARE_OF_SPARE * SMALLEST / MIB, spare);
-    return size;
+    return left < right ? left : right;
 }
 
-static double copy(Probe *probe, const Leg *leg, unsigned repeats)
+static VkDeviceSize size_past_caches(const Probe *probe, uint32_t heap)
 {
-    VkBufferCopy whole = {.size = leg->from->size};
-    VkCommandBuffer commands = probe_begin(probe);
-    for (unsigned i = 0; i < repeats; i++) {
-        if (i)
-            probe_barrier(probe);
-        CALL(probe, vkCmdCopyBuffer, commands, leg->from->handle, leg->to->handle, 1, &whole);
+    VkDeviceSize size = probe->target->memory.memoryHeaps[heap].size / HEAP_OVER_COPY;
+    if (size < SMALLEST_COPY || probe->target->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
+        size = SMALLEST_COPY;
+    return pattern_fitting_size(probe, smaller(size, LARGEST_COPY));
+}
+
+// With too little room the buffers are smaller. The data is still checked, but a speed would be a cache's.
+static void allocate_buffers(Probe *probe, MemoryTest *test)
+{
+    const VkBufferUsageFlags copied = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+    uint32_t heap = probe_heap_for(probe, ON_DEVICE);
+    const VkDeviceSize *on_device = &probe->allowance[heap];
+    const VkDeviceSize *on_host = &probe->allowance[probe_heap_for(probe, ON_HOST)];
+    VkDeviceSize copy = size_past_caches(probe, heap), crossing = copy / 2;
+    VkDeviceSize room = smaller(*on_device, *on_host / 3) / 8 * 7; // allocations are rounded up
+    test->slice = smaller(smaller(room, crossing / 4), LARGEST_SLICE) / SMALLEST_SLICE * SMALLEST_SLICE;
+    test->slice = OR_ELSE(test->slice, SMALLEST_SLICE);
+
+    VkDeviceSize slice_count = (crossing + test->slice - 1) / test->slice;
+    test->transfers_outgrow_caches = slice_count <= MAX_LAPS && (slice_count + 2) * test->slice <= *on_host;
+    slice_count = test->transfers_outgrow_caches ? slice_count : 2;
+    test->host = probe_buffer(probe, (BufferRequest){ON_HOST, slice_count * test->slice, copied});
+    test->copy_outgrows_caches = 2 * copy + LARGEST_SLICE <= *on_device;
+    test->device = probe_buffer(probe, (BufferRequest){ON_DEVICE, test->copy_outgrows_caches ? 2 * copy : test->slice,
+                                                       copied | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT});
+}
+
+// Copies back and forth between the halves of a buffer.
+typedef struct {
+    Stopwatch *watch;
+    uint32_t group_count;
+    Program program;
+    VkDescriptorSet from[2];
+    WordPattern pattern; // what the first half holds
+} HalfCopies;
+
+static void copy_halves(Probe *probe, HalfCopies *copies, uint32_t count, uint32_t group_count)
+{
+    stopwatch_begin(probe, copies->watch);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t flip = probe_random(probe);
+        program_dispatch(probe, &copies->program, copies->from[i % 2], &flip, group_count);
+        stopwatch_lap(probe, copies->watch);
+        copies->pattern.flip ^= flip;
     }
-    return probe_submit(probe);
+    stopwatch_submit(probe, copies->watch);
 }
 
-// The best of several samples: other work, and a link or clock still waking up, only ever slow one down.
-static uint64_t bytes_per_second(Probe *probe, const Leg *leg)
+static void copy_part(Probe *probe, void *work, double share)
 {
-    double best = copy(probe, leg, 1);
-    for (unsigned sample = 0; sample < SAMPLE_COUNT; sample++) {
-        unsigned repeats =
-            best * MAX_REPEATS > sample_seconds ? 1 + (unsigned)(sample_seconds / best) : MAX_REPEATS;
-        double each = copy(probe, leg, repeats) / repeats;
-        best = each < best ? each : best;
-    }
-    return (uint64_t)((double)leg->from->size / best);
+    HalfCopies *copies = work;
+    copy_halves(probe, copies, MAX_LAPS, 1 + (uint32_t)(share * (copies->group_count - 1)));
 }
 
-static void write_pattern(uint32_t *words, size_t first, uint32_t seed)
+static Timing time_device_copy(Probe *probe, MemoryTest *test)
 {
+    probe->phase = "copy on the device";
+    VkBuffer buffer = test->device.handle;
+    VkDeviceSize size = test->device.size / 2;
+    const VkDescriptorBufferInfo halves[] = {{buffer, 0, size}, {buffer, size, size}, {buffer, 0, size}};
+    HalfCopies copies = {&test->watch, (uint32_t)(size / BYTES_FOR_GROUP),
+                         program_build(probe, (ProgramRequest){SPIRV(copy_words), 2, sizeof(uint32_t)}),
+                         .pattern = {probe_random(probe), UINT32_MAX}};
+    for (size_t i = 0; i < COUNT_OF(copies.from); i++)
+        copies.from[i] = program_bind(probe, &copies.program, halves + i);
+    PatternRange first_half = pattern_range(probe, &test->patterns, halves[0]);
+    pattern_write(probe, &test->patterns, first_half, copies.pattern);
+    Timing timing = {0};
+    do
+        copy_halves(probe, &copies, COPIES_IN_ROUND, copies.group_count);
+    while (timing_add_round(&timing, test->watch.laps, COPIES_IN_ROUND));
+    pattern_expect(probe, &test->patterns, first_half, copies.pattern);
+    timing.is_disturbed = timing.is_disturbed || probe_meets_other_work(probe, &test->watch, copy_part, &copies);
+    return timing;
+}
+
+static double transfer(Probe *probe, MemoryTest *test, const Buffer *from, const Buffer *to, VkBufferCopy region)
+{
+    stopwatch_begin(probe, &test->watch);
+    CALL(probe, vkCmdCopyBuffer, probe->commands, from->handle, to->handle, 1, &region);
+    stopwatch_lap(probe, &test->watch);
+    stopwatch_submit(probe, &test->watch);
+    return test->watch.laps[0];
+}
+
+// The host looks only at the start of the slice: an upload of what is in the CPU's caches can run at half speed.
+static double download(Probe *probe, MemoryTest *test, VkDeviceSize offset, WordPattern pattern)
+{
+    uint32_t *words = (uint32_t *)test->host.mapped + offset / sizeof *words, expected[WORD_COUNT];
+    poison_words(words, WORD_COUNT);
+    double seconds = transfer(probe, test, &test->device, &test->host, (VkBufferCopy){0, offset, test->slice});
     for (uint32_t i = 0; i < WORD_COUNT; i++)
-        words[i] = hash_word(seed + (uint32_t)first + i);
+        expected[i] = pattern_word(pattern, i);
+    probe_compare(probe, words, expected, 0);
+    return seconds;
 }
 
-static void poison(Probe *probe, const Buffer *buffer)
+// Every slice goes down to the host with a pattern of its own. Then each comes back, and is checked whole.
+static void time_transfers(Probe *probe, MemoryTest *test, Timing *up, Timing *down)
 {
-    VkCommandBuffer commands = probe_begin(probe);
-    CALL(probe, vkCmdFillBuffer, commands, buffer->handle, 0, buffer->size, POISON);
-    probe_submit(probe);
-}
-
-// The host poisons its own buffer: a driver that ignores every command would leave the pattern in it.
-static void poison_mapped(const Buffer *buffer)
-{
-    uint32_t *words = buffer->mapped;
-    for (size_t i = 0; i < buffer->size / sizeof *words; i++)
-        words[i] = POISON;
-}
-
-static void round_trip(Probe *probe, const Leg legs[3], uint64_t speeds[3])
-{
-    uint32_t *words = legs[0].from->mapped, seed = probe_random(probe), expected[WORD_COUNT];
-    size_t count = legs[0].from->size / sizeof *words;
-    for (size_t first = 0; first < count; first += WORD_COUNT)
-        write_pattern(words + first, first, seed);
-    for (size_t i = 0; i < 3; i++) {
-        probe->phase = legs[i].name;
-        if (legs[i].to->mapped)
-            poison_mapped(legs[i].to);
-        else
-            poison(probe, legs[i].to);
-        speeds[i] = bytes_per_second(probe, &legs[i]);
+    PatternRange range =
+        pattern_range(probe, &test->patterns, (VkDescriptorBufferInfo){test->device.handle, 0, test->slice});
+    uint32_t count = (uint32_t)(test->host.size / test->slice);
+    for (bool wants_more = true; wants_more;) {
+        WordPattern patterns[MAX_LAPS];
+        double laps[MAX_LAPS];
+        probe->phase = "download";
+        for (uint32_t i = 0; i < count; i++) {
+            patterns[i] = (WordPattern){probe_random(probe), UINT32_MAX};
+            pattern_write(probe, &test->patterns, range, patterns[i]);
+            laps[i] = download(probe, test, i * test->slice, patterns[i]);
+        }
+        wants_more = timing_add_round(down, laps, count);
+        probe->phase = "after the round trip";
+        for (uint32_t i = 0; i < count; i++) {
+            laps[i] = transfer(probe, test, &test->host, &test->device, (VkBufferCopy){i * test->slice, 0, test->slice});
+            pattern_expect(probe, &test->patterns, range, patterns[i]);
+        }
+        wants_more |= timing_add_round(up, laps, count);
     }
-    probe->phase = "after the round trip";
-    for (size_t first = 0; first < count; first += WORD_COUNT) {
-        write_pattern(expected, first, seed);
-        probe_compare(probe, words + first, expected, first);
-    }
-    probe->phase = NULL;
+}
+
+void prepare_memory(Probe *probe)
+{
+    probe_want_feature(probe, "VkPhysicalDeviceFeatures", "sparseBinding"); // for sparse images' memory types
+    probe_need_compute_queue(probe);
 }
 
 void probe_memory(Probe *probe)
 {
-    VkPhysicalDeviceFeatures offered = {0};
-    ASK(probe, vkGetPhysicalDeviceFeatures, &offered);
-    probe->core_features.sparseBinding = offered.sparseBinding; // for the memory types of sparse images
-    probe_open_device(probe);
-
-    VkDeviceSize size = choose_size(probe);
-    VkBufferUsageFlags usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
-    Buffer host = probe_buffer(probe, (BufferRequest){ON_HOST, size, usage});
-    Buffer first = probe_buffer(probe, (BufferRequest){ON_DEVICE, size, usage});
-    Buffer second = probe_buffer(probe, (BufferRequest){ON_DEVICE, size, usage});
-    const Leg legs[] = {
-        {"upload", "uploadBytesPerSecond", &host, &first},
-        {"copy on the device", "deviceBytesPerSecond", &first, &second},
-        {"download", "downloadBytesPerSecond", &second, &host},
-    };
-    uint64_t speeds[COUNT_OF(legs)];
-    round_trip(probe, legs, speeds);
+    probe_allow_memory(probe, (VkDeviceSize)3 * LARGEST_COPY);
+    MemoryTest test = {.patterns = pattern_programs(probe)};
+    test.watch = stopwatch_new(probe);
+    allocate_buffers(probe, &test);
+    Timing on_device = time_device_copy(probe, &test), up = {0}, down = {0};
+    time_transfers(probe, &test, &up, &down);
+    probe_record_memory_types(probe);
 
     // Only now: the speed of copies that lost the data means nothing.
-    for (size_t i = 0; i < COUNT_OF(legs); i++)
-        probe_record(probe, legs[i].key, yyjson_mut_uint(probe->drafts, speeds[i]));
-    probe_record(probe, "bufferBytes", yyjson_mut_uint(probe->drafts, size));
-    probe_record_memory_types(probe);
-    probe_pass(probe, "%" PRIu64 " MiB came back intact; upload %.1f, download %.1f, on the device %.1f GB/s",
-               size / MIB, (double)speeds[0] / 1e9, (double)speeds[2] / 1e9, (double)speeds[1] / 1e9);
+    probe_record_method(probe, "past-caches", up.is_disturbed || down.is_disturbed || on_device.is_disturbed);
+    const char *speeds[3] = {0};
+    if (test.transfers_outgrow_caches) {
+        speeds[0] = probe_record_speed(probe, SPEED_UPLOAD, (double)test.slice, &up);
+        speeds[1] = probe_record_speed(probe, SPEED_DOWNLOAD, (double)test.slice, &down);
+    }
+    if (test.copy_outgrows_caches)
+        speeds[2] = probe_record_speed(probe, SPEED_DEVICE_COPY, (double)test.device.size / 2, &on_device);
+    probe_record(probe, "bufferBytes", yyjson_mut_uint(probe->drafts, test.slice));
+    probe_record(probe, "deviceBufferBytes", yyjson_mut_uint(probe->drafts, test.device.size / 2));
+    probe_pass_with_speeds(probe,
+                           test.copy_outgrows_caches && test.transfers_outgrow_caches
+                               ? "copies came back intact"
+                               : "copies came back intact, with too little memory free to time them all",
+                           speeds, COUNT_OF(speeds));
 }

@@ -71,7 +71,7 @@ static void add_row(Probe *probe, Draft *rows, VkFormat format, VkImageTiling ti
     VkImageUsageFlags attachment = attachment_usage(features);
     VkImageUsageFlags usage = attachment ? attachment : VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
     VkImageUsageFlags transient = attachment | VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT;
-    bool can_be_sparse = probe->core_features.sparseBinding && tiling == VK_IMAGE_TILING_OPTIMAL;
+    bool can_be_sparse = probe_has_feature(probe, "sparseBinding") && tiling == VK_IMAGE_TILING_OPTIMAL;
     Draft *row = draft_append(rows, yyjson_mut_obj(drafts));
     draft_set(drafts, row, "format", draft_enum(drafts, registry_enum("VkFormat"), format));
     draft_set(drafts, row, "tiling", draft_enum(drafts, registry_enum("VkImageTiling"), tiling));

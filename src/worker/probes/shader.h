@@ -1,14 +1,13 @@
 // The workload in shaders/scramble.comp, dispatched directly or from a stream of generated commands.
 #pragma once
 
-#include "worker/probes/harness.h"
+#include "worker/probes/program.h"
 
 enum { GROUP_SIZE = 64, SEQUENCE_COUNT = 8 };
 
 typedef struct {
     Words words;
-    VkShaderModule module;
-    VkPipelineLayout layout;
+    Program program;
     VkDescriptorSet descriptors;
 } Shader;
 

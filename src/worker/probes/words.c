@@ -8,6 +8,12 @@ uint32_t probe_random(Probe *probe)
     return hash_word(hash_word(++probe->random_state));
 }
 
+void poison_words(uint32_t *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        words[i] = POISON;
+}
+
 Words probe_words(Probe *probe, VkBufferUsageFlags usage)
 {
     Buffer buffer = probe_buffer(probe, (BufferRequest){ON_HOST, sizeof(uint32_t[2][WORD_COUNT]), usage});
@@ -20,6 +26,15 @@ Words probe_words(Probe *probe, VkBufferUsageFlags usage)
     return (Words){buffer, inputs, outputs, expected};
 }
 
+void probe_fail_at_word(Probe *probe, size_t index, uint32_t actual, uint32_t expected)
+{
+    if (actual == POISON)
+        probe_fail(probe, "word %zu was never written: expected 0x%08x", index, expected);
+    if (expected == POISON)
+        probe_fail(probe, "word %zu is 0x%08x, but nothing should have written it", index, actual);
+    probe_fail(probe, "word %zu is 0x%08x, expected 0x%08x", index, actual, expected);
+}
+
 void probe_compare(Probe *probe, const uint32_t *actual, const uint32_t *expected, size_t first)
 {
     // Read only once: sick memory may give another value the second time.
@@ -30,11 +45,7 @@ void probe_compare(Probe *probe, const uint32_t *actual, const uint32_t *expecte
     size_t i = 0;
     while (i < WORD_COUNT - 1 && seen[i] == expected[i])
         i++;
-    if (seen[i] == POISON)
-        probe_fail(probe, "word %zu was never written: expected 0x%08x", first + i, expected[i]);
-    if (expected[i] == POISON)
-        probe_fail(probe, "word %zu is 0x%08x, but nothing should have written it", first + i, seen[i]);
-    probe_fail(probe, "word %zu is 0x%08x, expected 0x%08x", first + i, seen[i], expected[i]);
+    probe_fail_at_word(probe, first + i, seen[i], expected[i]);
 }
 
 void probe_submit_and_compare(Probe *probe, const Words *words)

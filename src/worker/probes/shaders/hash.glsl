@@ -1,0 +1,9 @@
+// hash_word of harness.h.
+#define DEFINE_HASH(Type)                  \
+    Type hash_word(Type counter)           \
+    {                                      \
+        Type word = counter * 0x9E3779B1u; \
+        return word ^ (word >> 16);        \
+    }
+DEFINE_HASH(uint)
+DEFINE_HASH(uvec4)
