@@ -43,8 +43,9 @@ static void take_results(Evidence *evidence, ProbeLane *lane, Draft *results)
     Draft *found = DRAFT_AT(lane->job->devices.items[assignment->probed_device], "probes");
     FOR_EACH (fault, assignment->faults)
         if (fault->step.kind == STEP_PROBE && names_contain(assignment->probes, fault->step.name))
-            set_failed(evidence, found, fault->step.name,
-                       arena_printf(evidence->arena, "the driver %s at %s", fault->cause, fault->step.detail));
+            set_failed(
+                evidence, found, fault->step.name,
+                arena_printf(evidence->arena, "the driver %s at %s", fault->cause, fault->step.detail));
     bool has_culprit = false;
     DRAFT_EACH_KEY (name, result, found) {
         draft_set(evidence->drafts, results, name, yyjson_mut_val_mut_copy(evidence->drafts, result));
@@ -115,11 +116,11 @@ void probe_devices(Evidence *evidence)
     for (size_t i = 0; probe_name(i); i++)
         if (names_contain(evidence->supervisor.request->probes, probe_name(i)))
             PUSH(evidence->arena, probes, probe_name(i));
-    DRAFT_EACH (device, probes.count ? DRAFT_AT(evidence->report, "devices") : NULL)
-    {
+    DRAFT_EACH (device, probes.count ? DRAFT_AT(evidence->report, "devices") : NULL) {
         probe_device(evidence, &evidence->devices.items[DRAFT_UINT(device, "index")], probes);
         // It may have ended before its progress did.
-        if (probe_status_named(DRAFT_STRING(device, "probes", probe_name(PROBE_VRAM), "status")) == PROBE_FAILED)
+        if (probe_status_named(DRAFT_STRING(device, "probes", probe_name(PROBE_VRAM), "status")) ==
+            PROBE_FAILED)
             tell_progress(evidence->supervisor.request->progress, "Testing memory", 0, 0);
     }
 }

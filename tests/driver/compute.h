@@ -1,8 +1,8 @@
 /* A compute device for the probes. It runs their workloads in C, and aborts on any broken rule.
  *
  * A physical device's settings may hold:
- *   "sickness": {"at": a vkCmd name or a shader's, "effect": one of Effect, "after": how many run properly first}
- *   "lossLasts": after a loss, the process can create no other device, as Vulkan allows
+ *   "sickness": {"at": a vkCmd name or a shader's, "effect": one of Effect, "after": how many run properly
+ * first} "lossLasts": after a loss, the process can create no other device, as Vulkan allows
  *   "refusedExtension": vkCreateDevice fails if this one is enabled
  *   "preprocessBytes": what generated commands ask for
  *   "largestAllocation": more than this is out of memory
@@ -40,7 +40,14 @@
         .text = #name, .function = (PFN_vkVoidFunction)(name)                                                \
     }
 
-enum { MAX_BINDINGS = 4, MAX_ENABLED = 64, MAX_COMMANDS = 1024, MAX_FAMILIES = 8, STREAM_ALIGNMENT = 256, METADATA_SIZE = 512 };
+enum {
+    MAX_BINDINGS = 4,
+    MAX_ENABLED = 64,
+    MAX_COMMANDS = 1024,
+    MAX_FAMILIES = 8,
+    STREAM_ALIGNMENT = 256,
+    METADATA_SIZE = 512
+};
 
 typedef struct {
     const char *text;

@@ -53,8 +53,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkCreateQueryPool(VkDevice device, const V
 
 DESTROYER(vkDestroyQueryPool, VkQueryPool, QueryPool)
 
-static VKAPI_ATTR void VKAPI_CALL vkCmdResetQueryPool(VkCommandBuffer handle, VkQueryPool queries, uint32_t first,
-                                                      uint32_t count)
+static VKAPI_ATTR void VKAPI_CALL vkCmdResetQueryPool(VkCommandBuffer handle, VkQueryPool queries,
+                                                      uint32_t first, uint32_t count)
 {
     recording(handle, __func__);
     QueryPool *pool = FIND(QueryPool, queries);
@@ -70,7 +70,8 @@ static void run_timestamp(const Command *command, Effect effect UNUSED)
     ((QueryPool *)command->subject)->nanoseconds[command->value] = nanoseconds & UINT32_MAX;
 }
 
-static VKAPI_ATTR void VKAPI_CALL vkCmdWriteTimestamp(VkCommandBuffer handle, VkPipelineStageFlagBits stage UNUSED,
+static VKAPI_ATTR void VKAPI_CALL vkCmdWriteTimestamp(VkCommandBuffer handle,
+                                                      VkPipelineStageFlagBits stage UNUSED,
                                                       VkQueryPool queries, uint32_t query)
 {
     QueryPool *pool = FIND(QueryPool, queries);
@@ -83,14 +84,16 @@ static VKAPI_ATTR void VKAPI_CALL vkCmdWriteTimestamp(VkCommandBuffer handle, Vk
     command->value = query;
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL vkGetQueryPoolResults(VkDevice device, VkQueryPool queries, uint32_t first,
-                                                            uint32_t count, size_t size, void *results,
-                                                            VkDeviceSize stride, VkQueryResultFlags flags)
+static VKAPI_ATTR VkResult VKAPI_CALL vkGetQueryPoolResults(VkDevice device, VkQueryPool queries,
+                                                            uint32_t first, uint32_t count, size_t size,
+                                                            void *results, VkDeviceSize stride,
+                                                            VkQueryResultFlags flags)
 {
     ENTER(device);
     const QueryPool *pool = FIND(QueryPool, queries);
     REQUIRE(flags & VK_QUERY_RESULT_64_BIT && stride == sizeof(uint64_t) && count * stride <= size, "00817");
-    REQUIRE(!memchr(pool->is_reset + first, true, count), "a wait for a query that was never written never ends");
+    REQUIRE(!memchr(pool->is_reset + first, true, count),
+            "a wait for a query that was never written never ends");
     memcpy(results, pool->nanoseconds + first, count * stride);
     return VK_SUCCESS;
 }

@@ -153,7 +153,8 @@ static void create_queues(VkDevice device, const VkDeviceCreateInfo *info)
         REQUIRE(family < count && !device->queues[family].device, "00381, 02802");
         REQUIRE(families[family].queueFlags & (VK_QUEUE_COMPUTE_BIT | VK_QUEUE_DATA_GRAPH_BIT_ARM),
                 "the probes' commands need one of these");
-        device->queues[family] = (struct VkQueue_T){.device = device, .family = family, .flags = families[family].queueFlags};
+        device->queues[family] =
+            (struct VkQueue_T){.device = device, .family = family, .flags = families[family].queueFlags};
         set_loader_magic_value(&device->queues[family]);
     }
 }

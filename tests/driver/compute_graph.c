@@ -18,10 +18,11 @@ typedef struct {
 
 static Element element_in(const VkTensorDescriptionARM *tensor)
 {
-    REQUIRE(tensor->dimensionCount == 3 && tensor->tiling == VK_TENSOR_TILING_LINEAR_ARM, "the test driver's limit");
+    REQUIRE(tensor->dimensionCount == 3 && tensor->tiling == VK_TENSOR_TILING_LINEAR_ARM,
+            "the test driver's limit");
     REQUIRE(tensor->usage & VK_TENSOR_USAGE_DATA_GRAPH_BIT_ARM, "09930");
-    return (Element){tensor->format == VK_FORMAT_R8_SINT ? 8 : 32, tensor->format == VK_FORMAT_R32_SFLOAT ? 23 : 0,
-                     true};
+    return (Element){tensor->format == VK_FORMAT_R8_SINT ? 8 : 32,
+                     tensor->format == VK_FORMAT_R32_SFLOAT ? 23 : 0, true};
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL vkCreateTensorARM(VkDevice device, const VkTensorCreateInfoARM *info,
@@ -31,14 +32,14 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkCreateTensorARM(VkDevice device, const V
     REQUIRE(is_enabled(device, "tensors"), "09832");
     const int64_t *sides = info->pDescription->pDimensions;
     Tensor *tensor = MAKE(Tensor, device);
-    tensor->range.size = (VkDeviceSize)(sides[0] * sides[1] * sides[2]) * element_in(info->pDescription).bits / 8;
+    tensor->range.size =
+        (VkDeviceSize)(sides[0] * sides[1] * sides[2]) * element_in(info->pDescription).bits / 8;
     *result = HANDLE(VkTensorARM, tensor);
     return VK_SUCCESS;
 }
 
-static VKAPI_ATTR void VKAPI_CALL vkGetTensorMemoryRequirementsARM(VkDevice device,
-                                                                   const VkTensorMemoryRequirementsInfoARM *info,
-                                                                   VkMemoryRequirements2 *needs)
+static VKAPI_ATTR void VKAPI_CALL vkGetTensorMemoryRequirementsARM(
+    VkDevice device, const VkTensorMemoryRequirementsInfoARM *info, VkMemoryRequirements2 *needs)
 {
     enter(device, __func__);
     needs->memoryRequirements = (VkMemoryRequirements){FIND(Tensor, info->tensor)->range.size, 4, 3};
@@ -52,8 +53,9 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkBindTensorMemoryARM(VkDevice device, uin
     return VK_SUCCESS;
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL vkCreateTensorViewARM(VkDevice device, const VkTensorViewCreateInfoARM *info,
-                                                            ALLOCATOR, VkTensorViewARM *result)
+static VKAPI_ATTR VkResult VKAPI_CALL vkCreateTensorViewARM(VkDevice device,
+                                                            const VkTensorViewCreateInfoARM *info, ALLOCATOR,
+                                                            VkTensorViewARM *result)
 {
     ENTER(device);
     Tensor *tensor = FIND(Tensor, info->tensor);
@@ -74,8 +76,8 @@ Range tensor_in(const VkWriteDescriptorSet *write)
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL vkCreateDataGraphPipelinesARM(
-    VkDevice device, VkDeferredOperationKHR deferred UNUSED, VkPipelineCache cache UNUSED, uint32_t count UNUSED,
-    const VkDataGraphPipelineCreateInfoARM *info, ALLOCATOR, VkPipeline *result)
+    VkDevice device, VkDeferredOperationKHR deferred UNUSED, VkPipelineCache cache UNUSED,
+    uint32_t count UNUSED, const VkDataGraphPipelineCreateInfoARM *info, ALLOCATOR, VkPipeline *result)
 {
     ENTER(device);
     REQUIRE(is_enabled(device, "dataGraph") && is_enabled(device, "dataGraphShaderModule"), "09760");
@@ -98,9 +100,9 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkCreateDataGraphPipelinesARM(
     return VK_SUCCESS;
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL vkCreateDataGraphPipelineSessionARM(
-    VkDevice device, const VkDataGraphPipelineSessionCreateInfoARM *info, ALLOCATOR,
-    VkDataGraphPipelineSessionARM *result)
+static VKAPI_ATTR VkResult VKAPI_CALL
+vkCreateDataGraphPipelineSessionARM(VkDevice device, const VkDataGraphPipelineSessionCreateInfoARM *info,
+                                    ALLOCATOR, VkDataGraphPipelineSessionARM *result)
 {
     ENTER(device);
     GraphSession *session = MAKE(GraphSession, device);
@@ -110,8 +112,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkCreateDataGraphPipelineSessionARM(
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL vkGetDataGraphPipelineSessionBindPointRequirementsARM(
-    VkDevice device, const VkDataGraphPipelineSessionBindPointRequirementsInfoARM *info UNUSED, uint32_t *count,
-    VkDataGraphPipelineSessionBindPointRequirementARM *points)
+    VkDevice device, const VkDataGraphPipelineSessionBindPointRequirementsInfoARM *info UNUSED,
+    uint32_t *count, VkDataGraphPipelineSessionBindPointRequirementARM *points)
 {
     ENTER(device);
     *count = 1;
@@ -138,9 +140,9 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkBindDataGraphPipelineSessionMemoryARM(
     return VK_SUCCESS;
 }
 
-static VKAPI_ATTR void VKAPI_CALL vkCmdDispatchDataGraphARM(VkCommandBuffer handle,
-                                                            VkDataGraphPipelineSessionARM session_handle,
-                                                            const VkDataGraphPipelineDispatchInfoARM *info UNUSED)
+static VKAPI_ATTR void VKAPI_CALL
+vkCmdDispatchDataGraphARM(VkCommandBuffer handle, VkDataGraphPipelineSessionARM session_handle,
+                          const VkDataGraphPipelineDispatchInfoARM *info UNUSED)
 {
     const GraphSession *session = FIND(GraphSession, session_handle);
     Command *command = record(recording(handle, __func__), __func__, run_product);

@@ -89,7 +89,8 @@ static double load(Element type, const char *bytes, size_t index)
     uint64_t bits = 0;
     memcpy(&bits, bytes + index * type.bits / 8, type.bits / 8);
     if (!type.mantissa_bits)
-        return type.is_signed ? (double)((int64_t)(bits << (64 - type.bits)) >> (64 - type.bits)) : (double)bits;
+        return type.is_signed ? (double)((int64_t)(bits << (64 - type.bits)) >> (64 - type.bits))
+                              : (double)bits;
     /* The same fields in a double differ only by the exponent's bias. */
     int exponent_bits = (int)(type.bits - type.mantissa_bits - 1);
     uint64_t wide = (bits & ~(1ULL << (type.bits - 1))) << (52 - type.mantissa_bits);
@@ -102,7 +103,8 @@ static void store(Element type, char *bytes, size_t index, double value)
 {
     uint64_t bits = (uint64_t)(int64_t)value;
     if (type.mantissa_bits) {
-        double size = ldexp(value < 0 ? -value : value + 0.0, (1 << (type.bits - type.mantissa_bits - 2)) - 1024);
+        double size =
+            ldexp(value < 0 ? -value : value + 0.0, (1 << (type.bits - type.mantissa_bits - 2)) - 1024);
         memcpy(&bits, &size, sizeof bits);
         bits = bits >> (52 - type.mantissa_bits) | (uint64_t)(value < 0) << (type.bits - 1);
     }

@@ -31,7 +31,8 @@ Command *record(CommandBuffer *commands, const char *name, void (*run)(const Com
     REQUIRE(commands->count < MAX_COMMANDS, "the test driver's limit");
     REQUIRE(!commands->has_unfenced_writes || strcmp(name, "vkCmdUpdatePipelineIndirectBufferNV") == 0, name);
     commands->has_unfenced_writes = true;
-    commands->commands[commands->count] = (Command){.name = name, .device = commands->object.device, .run = run, .bound = commands->bound};
+    commands->commands[commands->count] =
+        (Command){.name = name, .device = commands->object.device, .run = run, .bound = commands->bound};
     return &commands->commands[commands->count++];
 }
 
@@ -121,7 +122,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkEndCommandBuffer(VkCommandBuffer handle)
     CommandBuffer *commands = FIND(CommandBuffer, handle);
     ENTER(commands->object.device);
     REQUIRE(commands->is_recording, "00059");
-    REQUIRE(!commands->has_unfenced_writes || !has_barriers(commands), "results are made visible to the host");
+    REQUIRE(!commands->has_unfenced_writes || !has_barriers(commands),
+            "results are made visible to the host");
     commands->has_unfenced_writes = false;
     commands->is_recording = false;
     return VK_SUCCESS;

@@ -78,7 +78,8 @@ static VKAPI_ATTR void VKAPI_CALL vkUpdateDescriptorSets(VkDevice device, uint32
         VkDescriptorBufferInfo part = write->pBufferInfo[i];
         const Buffer *buffer = FIND(Buffer, part.buffer);
         REQUIRE(buffer->bytes && buffer->usage & VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, "00329, 00331");
-        REQUIRE(part.offset % STREAM_ALIGNMENT == 0 && part.offset + part.range <= buffer->size, "00328, 00342");
+        REQUIRE(part.offset % STREAM_ALIGNMENT == 0 && part.offset + part.range <= buffer->size,
+                "00328, 00342");
         ranges[i] = (Range){buffer->bytes + part.offset, part.range, buffer->base + part.offset};
     }
 }
@@ -114,8 +115,9 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkCreateComputePipelines(VkDevice device, 
     const VkSpecializationInfo *constants = info->stage.pSpecializationInfo;
     if (constants)
         memcpy(pipeline->constants, constants->pData, constants->dataSize);
-    REQUIRE(!pipeline->product.m || (info->stage.flags & VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT &&
-                                     is_enabled(device, "computeFullSubgroups")),
+    REQUIRE(!pipeline->product.m ||
+                (info->stage.flags & VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT &&
+                 is_enabled(device, "computeFullSubgroups")),
             "10770, 02785");
     pipeline->is_bindable = wide && wide->flags & VK_PIPELINE_CREATE_2_INDIRECT_BINDABLE_BIT_EXT;
     if (info->flags & VK_PIPELINE_CREATE_INDIRECT_BINDABLE_BIT_NV)
@@ -133,7 +135,8 @@ DESTROYER(vkDestroyPipeline, VkPipeline, Pipeline)
 static VKAPI_ATTR void VKAPI_CALL vkCmdBindPipeline(VkCommandBuffer handle, VkPipelineBindPoint point,
                                                     VkPipeline pipeline)
 {
-    REQUIRE(point == VK_PIPELINE_BIND_POINT_COMPUTE || point == VK_PIPELINE_BIND_POINT_DATA_GRAPH_ARM, "00779");
+    REQUIRE(point == VK_PIPELINE_BIND_POINT_COMPUTE || point == VK_PIPELINE_BIND_POINT_DATA_GRAPH_ARM,
+            "00779");
     recording(handle, __func__)->bound.pipeline = FIND(Pipeline, pipeline);
 }
 

@@ -33,7 +33,8 @@ static void scramble(const Command *command, Effect effect)
 }
 
 /* A sick device leaves out the last workgroup's last round. */
-static void write_sums(const Command *command, uint32_t base, uint32_t per_group, uint32_t per_round, Effect effect)
+static void write_sums(const Command *command, uint32_t base, uint32_t per_group, uint32_t per_round,
+                       Effect effect)
 {
     uint32_t rounds = command->bound.pushed[1], first = command->bound.pushed[2];
     uint32_t *sums = words_at(command->bound, 0, first + command->value) + first;
@@ -87,7 +88,8 @@ static void write_pattern(const Command *command, Effect effect)
         words[i] = (hash(seed + i) & mask) ^ flip;
     words[count - 1] += effect == WRONG;
     yyjson_val *stuck = setting(command->device, "stuckBits");
-    uint64_t at = (yyjson_get_uint(yyjson_obj_get(stuck, "address")) - command->bound.descriptors->ranges->base) / 4;
+    uint64_t at =
+        (yyjson_get_uint(yyjson_obj_get(stuck, "address")) - command->bound.descriptors->ranges->base) / 4;
     if (stuck && at < count)
         words[at] |= yyjson_get_uint(yyjson_obj_get(stuck, "bits"));
 }
@@ -120,8 +122,8 @@ void run_dispatch(const Command *command, Effect effect)
         const char *name;
         void (*run)(const Command *command, Effect effect);
     } shaders[] = {
-        {"scramble", scramble},           {"fma_chains", fma_chains},       {"matrix_chains", matrix_chains},
-        {"copy_words", copy_words},       {"write_pattern", write_pattern}, {"check_pattern", check_pattern},
+        {"scramble", scramble},     {"fma_chains", fma_chains},       {"matrix_chains", matrix_chains},
+        {"copy_words", copy_words}, {"write_pattern", write_pattern}, {"check_pattern", check_pattern},
         {"multiply", run_product},
     };
     for (size_t i = 0; i < sizeof shaders / sizeof *shaders; i++)

@@ -67,13 +67,18 @@ def test_every_type_gives_a_valid_module_and_the_right_product(machine, tmp_path
 
 def test_an_error_of_one_shows_in_every_type(machine):
     extensions = [*EXTENSIONS, "VK_KHR_shader_bfloat16", "VK_EXT_shader_float8"]
-    result = matrices(machine, 1, matrices=EVERY_TYPE, extensions=extensions, settings=sickness("multiply", "wrong"))
+    result = matrices(
+        machine, 1, matrices=EVERY_TYPE, extensions=extensions, settings=sickness("multiply", "wrong")
+    )
     assert {row["status"] for row in result["combinations"]} == {"failed"}
 
 
 @pytest.mark.parametrize(
     ("effect", "mistake"),
-    [("wrong", r"row 15, column 7 is -?\d+, expected -?\d+"), ("nothing", "row 0, column 0 was never written.*")],
+    [
+        ("wrong", r"row 15, column 7 is -?\d+, expected -?\d+"),
+        ("nothing", "row 0, column 0 was never written.*"),
+    ],
 )
 def test_the_wrong_combination_is_named_and_has_no_speed(machine, effect, mistake):
     result = matrices(machine, 1, settings=sickness("multiply", effect, after=1) | {"speeds": {"fp16": 1e14}})

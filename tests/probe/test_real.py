@@ -29,11 +29,15 @@ def test_lavapipe_22(lavapipe, validation):
 def test_lavapipe_26(new_lavapipe, validation):
     new_lavapipe.env["VK_LAYER_VALIDATE_SYNC"] = "1"
     results = probe(new_lavapipe, arguments=["--probe=vram"])
-    passed = dict.fromkeys(["compute", "generated-commands", "matrices", "arithmetic", "memory", "vram"], "passed")
+    passed = dict.fromkeys(
+        ["compute", "generated-commands", "matrices", "arithmetic", "memory", "vram"], "passed"
+    )
     assert statuses(results) == UNSUPPORTED | passed
     assert results["generated-commands"]["choosesPipelines"]
     assert [row["status"] for row in results["matrices"]["combinations"]] == ["passed"] * 4
-    assert results["matrices"]["fp16OperationsPerSecond"] > 0 < results["arithmetic"]["fp32OperationsPerSecond"]
+    assert (
+        results["matrices"]["fp16OperationsPerSecond"] > 0 < results["arithmetic"]["fp32OperationsPerSecond"]
+    )
     assert complaints(validation) == []
 
 

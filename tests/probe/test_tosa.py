@@ -41,7 +41,9 @@ def test_each_profile_runs_on_each_family_even_one_for_graphs_alone(machine, own
 @pytest.mark.parametrize(("graph", "profile"), [("integer_graph", "PRO-INT"), ("float_graph", "PRO-FP")])
 def test_the_wrong_profile_is_named(machine, graph, profile, effect, mistake):
     result = tosa(machine, capable_device(settings=sickness(graph, effect)), status=1)
-    assert re.fullmatch(rf"a graph gave a wrong result for {profile} on queue family 1 \({mistake}\)", result["detail"])
+    assert re.fullmatch(
+        rf"a graph gave a wrong result for {profile} on queue family 1 \({mistake}\)", result["detail"]
+    )
     assert sorted(row["status"] for row in result["graphs"]) == ["failed", "passed"]
 
 
@@ -49,7 +51,11 @@ def test_an_unknown_profile_or_version_is_named_and_not_tried(machine):
     device = capable_device(profiles=["PRO-INT", "PRO-TRAINING"])
     also_claim(device, 1, "TOSA.001001.0")
     result = tosa(machine, device)
-    assert outcomes(result) == [(1, "PRO-INT", "passed"), (1, "PRO-TRAINING", "skipped"), (1, "PRO-FP", "skipped")]
+    assert outcomes(result) == [
+        (1, "PRO-INT", "passed"),
+        (1, "PRO-TRAINING", "skipped"),
+        (1, "PRO-FP", "skipped"),
+    ]
     assert "not tried: PRO-TRAINING on queue family 1 (capsdump has no graph for it)" in result["detail"]
 
 

@@ -37,7 +37,12 @@ def test_stuck_bits_are_named_with_their_address(machine):
     stuck = {"address": 0x00A01234, "bits": 0x00100004}
     result, _ = vram(machine, 1, settings={"stuckBits": stuck, "largestAllocation": 4 * MIB})
     assert {error["address"] for error in result["errors"]} == {"0x00a01234"}
-    assert {"address": "0x00a01234", "expected": "0x00000000", "actual": "0x00100004", "bits": "0x00100004"} in result["errors"]
+    assert {
+        "address": "0x00a01234",
+        "expected": "0x00000000",
+        "actual": "0x00100004",
+        "bits": "0x00100004",
+    } in result["errors"]
     assert (result["wrongBits"], result["wrongWords"]) == ("0x00100004", len(result["errors"]))
     assert result["detail"].endswith("in the bits 0x00100004; the first is at 0x00a01234")
 

@@ -54,7 +54,9 @@ def claim_tosa(device, profiles):
     """On queue family 1, for TOSA 1.0. No other family or version has a profile."""
     for answer in device.answers[TOSA_QUERY]:
         is_chosen = (answer.when["queueFamilyIndex"], answer.when["name"]) == (1, "TOSA.001000.1")
-        answer.value[TOSA]["pProfiles"] = [{"name": name, "qualityFlags": []} for name in profiles] * is_chosen
+        answer.value[TOSA]["pProfiles"] = [
+            {"name": name, "qualityFlags": []} for name in profiles
+        ] * is_chosen
 
 
 def capable_device(
@@ -81,7 +83,9 @@ def capable_device(
         stages += [f"supportedIndirectCommandsShaderStages{suffix}" for suffix in ("", "PipelineBinding")]
     if "VK_KHR_cooperative_matrix" in extensions:
         stages += ["cooperativeMatrixSupportedStages"]
-        device.answers[MATRIX_QUERY] = [Answer([{"VkCooperativeMatrixPropertiesKHR": row} for row in matrices])]
+        device.answers[MATRIX_QUERY] = [
+            Answer([{"VkCooperativeMatrixPropertiesKHR": row} for row in matrices])
+        ]
     device.set(**{member: options.get(member, ["VK_SHADER_STAGE_COMPUTE_BIT"]) for member in stages})
     if "VK_ARM_data_graph_instruction_set_tosa" in extensions:
         claim_tosa(device, profiles)

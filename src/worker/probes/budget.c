@@ -43,7 +43,8 @@ uint32_t probe_main_heap(const Probe *probe)
     uint32_t largest = 0;
     VkDeviceSize size = 0;
     for (uint32_t i = 0; i < memory->memoryHeapCount && i < VK_MAX_MEMORY_HEAPS; i++)
-        if (memory->memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT && memory->memoryHeaps[i].size > size)
+        if (memory->memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT &&
+            memory->memoryHeaps[i].size > size)
             size = memory->memoryHeaps[largest = i].size;
     return largest;
 }
@@ -51,7 +52,8 @@ uint32_t probe_main_heap(const Probe *probe)
 static double share_that_is_free(const Probe *probe)
 {
     uint32_t heap = probe_main_heap(probe);
-    return (double)probe->free_memory[heap] / (double)OR_ELSE(probe->target->memory.memoryHeaps[heap].size, 1);
+    return (double)probe->free_memory[heap] /
+           (double)OR_ELSE(probe->target->memory.memoryHeaps[heap].size, 1);
 }
 
 // A desktop holds less than a quarter. Where memory is the system's, what is taken says nothing of the GPU.

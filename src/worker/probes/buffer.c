@@ -27,7 +27,8 @@ static uint32_t choose_memory_type(Probe *probe, Placement placement, uint32_t a
 {
     const VkMemoryPropertyFlags special = ~(VkMemoryPropertyFlags)(LOCAL | MAPPABLE | CACHED);
     for (size_t i = 0; i < COUNT_OF(preferences); i++) {
-        for (uint32_t type = 0; type < probe->target->memory.memoryTypeCount && type < VK_MAX_MEMORY_TYPES; type++) {
+        for (uint32_t type = 0; type < probe->target->memory.memoryTypeCount && type < VK_MAX_MEMORY_TYPES;
+             type++) {
             VkMemoryType offered = probe->target->memory.memoryTypes[type];
             if (preferences[i].placement == placement && allowed >> type & 1 &&
                 offered.heapIndex < VK_MAX_MEMORY_HEAPS &&
@@ -67,8 +68,9 @@ static Allocation allocate(Probe *probe, BufferRequest request, VkMemoryRequirem
     uint32_t type = choose_memory_type(probe, request.placement, allowed);
     uint32_t heap = probe->target->memory.memoryTypes[type].heapIndex;
     if (needs.size > probe->allowance[heap])
-        probe_skip(probe, "needs %" PRIu64 " KiB, and may take %" PRIu64 " more of the %" PRIu64 " that are free",
-                   (needs.size + 1023) / 1024, probe->allowance[heap] / 1024, probe->free_memory[heap] / 1024);
+        probe_skip(
+            probe, "needs %" PRIu64 " KiB, and may take %" PRIu64 " more of the %" PRIu64 " that are free",
+            (needs.size + 1023) / 1024, probe->allowance[heap] / 1024, probe->free_memory[heap] / 1024);
     VkMemoryAllocateFlagsInfo flags = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
     bool is_addressed = request.usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;

@@ -62,7 +62,8 @@ static bool enlarge(ChainRun *run)
 
 const char *probe_time_chains(Probe *probe, const Chains *chains, SpeedKind kind, const char *method)
 {
-    BufferRequest sums = {ON_HOST, sizeof(uint32_t[MAX_LAPS][MOST_GROUPS]), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+    BufferRequest sums = {ON_HOST, sizeof(uint32_t[MAX_LAPS][MOST_GROUPS]),
+                          VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
     // With fewer rounds, a workgroup would spend its time in starting and ending.
     ChainRun run = {chains, probe_buffer(probe, sums), .groups = FEWEST_GROUPS, .rounds = 16};
     run.set = program_bind_buffer(probe, &chains->program, &run.sums);
@@ -75,6 +76,7 @@ const char *probe_time_chains(Probe *probe, const Chains *chains, SpeedKind kind
         run_laps(probe, &run, LAP_COUNT);
     while (timing_add_round(&timing, run.watch.laps, LAP_COUNT));
     probe_record_method(probe, method,
-                        timing.is_disturbed || probe_meets_other_work(probe, &run.watch, run_short_laps, &run));
+                        timing.is_disturbed ||
+                            probe_meets_other_work(probe, &run.watch, run_short_laps, &run));
     return probe_record_speed(probe, kind, chains->operations * run.groups * run.rounds, &timing);
 }

@@ -10,14 +10,17 @@ static void run_shader(Probe *probe)
     Pipeline *pipeline = shader_build_pipeline(probe, shader_describe_pipeline(probe, &shader));
     shader_expect(&shader, pipeline, first, group_count);
     VkCommandBuffer commands = shader_begin(probe, &shader, pipeline);
-    CALL(probe, vkCmdPushConstants, commands, shader.program.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof first,
-         &first);
+    CALL(probe, vkCmdPushConstants, commands, shader.program.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+         sizeof first, &first);
     CALL(probe, vkCmdDispatch, commands, group_count, 1, 1);
     probe_submit_and_compare(probe, &shader.words);
 }
 
 // The registry's tables describe only what a physical device can answer.
-#define MODE(value) {.name = #value, value}
+#define MODE(value)                                                                                          \
+    {                                                                                                        \
+        .name = #value, value                                                                                \
+    }
 static const Enumerant modes[] = {
     MODE(VK_DEVICE_GROUP_PRESENT_MODE_LOCAL_BIT_KHR),
     MODE(VK_DEVICE_GROUP_PRESENT_MODE_REMOTE_BIT_KHR),
@@ -71,5 +74,6 @@ void probe_compute(Probe *probe)
     }
     if (probe->needs.families.count == 1)
         probe_pass(probe, "a shader ran correctly on the one compute queue family");
-    probe_pass(probe, "a shader ran correctly on each of %zu compute queue families", probe->needs.families.count);
+    probe_pass(probe, "a shader ran correctly on each of %zu compute queue families",
+               probe->needs.families.count);
 }

@@ -158,7 +158,8 @@ void probe_open_device(Probe *probe)
     VkBaseOutStructure *chain = NULL;
     FOR_EACH (feature, probe->needs.features) {
         const StructInfo *info = feature->structure;
-        *feature_in(info->is_chainable ? struct_in_chain(probe, &chain, info) : &core, feature->member) = true;
+        *feature_in(info->is_chainable ? struct_in_chain(probe, &chain, info) : &core, feature->member) =
+            true;
     }
     VkDeviceQueueCreateInfo queues[MAX_FAMILIES];
     VkDeviceCreateInfo info = {

@@ -20,13 +20,20 @@ enum {
     ENCODING_E5M2 = 4215,
 };
 
-#define CORE(feature, capability) NULL, "VkPhysicalDeviceFeatures", {feature}, NULL, {capability}
+#define CORE(feature, capability)                                                                            \
+    NULL, "VkPhysicalDeviceFeatures", {feature}, NULL,                                                       \
+    {                                                                                                        \
+        capability                                                                                           \
+    }
 #define NARROW(feature, capability)                                                                          \
-    NULL, "VkPhysicalDeviceShaderFloat16Int8Features", {feature}, NULL, {capability}
+    NULL, "VkPhysicalDeviceShaderFloat16Int8Features", {feature}, NULL,                                      \
+    {                                                                                                        \
+        capability                                                                                           \
+    }
 #define FLOAT8(encoding)                                                                                     \
     "VK_EXT_shader_float8", "VkPhysicalDeviceShaderFloat8FeaturesEXT",                                       \
-        {"shaderFloat8", "shaderFloat8CooperativeMatrix"}, "SPV_EXT_float8", {CAN_FLOAT8, CAN_FLOAT8_MATRIX}, \
-        encoding
+        {"shaderFloat8", "shaderFloat8CooperativeMatrix"}, "SPV_EXT_float8",                                 \
+        {CAN_FLOAT8, CAN_FLOAT8_MATRIX}, encoding
 #define BFLOAT16                                                                                             \
     "VK_KHR_shader_bfloat16", "VkPhysicalDeviceShaderBfloat16FeaturesKHR",                                   \
         {"shaderBFloat16Type", "shaderBFloat16CooperativeMatrix"}, "SPV_KHR_bfloat16",                       \
@@ -77,7 +84,8 @@ static uint64_t float_bits(const ElementType *type, int64_t value)
     int exponent = exponent_bias(type) + (int)type->mantissa_bits;
     for (; size < one; size *= 2)
         exponent--;
-    return (uint64_t)(value < 0) << (type->bits - 1) | (uint64_t)exponent << type->mantissa_bits | (size - one);
+    return (uint64_t)(value < 0) << (type->bits - 1) | (uint64_t)exponent << type->mantissa_bits |
+           (size - one);
 }
 
 // Infinity and NaN read as large numbers, which are just as wrong.

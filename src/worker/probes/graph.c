@@ -21,15 +21,20 @@ static VkTensorViewARM create_tensor(Probe *probe, const VkTensorDescriptionARM 
     return CREATE(probe, TensorViewARM, &view);
 }
 
-static VkDescriptorSet bind_tensors(Probe *probe, const Program *program, const VkTensorDescriptionARM *tensors,
-                                    MatrixProduct *product)
+static VkDescriptorSet bind_tensors(Probe *probe, const Program *program,
+                                    const VkTensorDescriptionARM *tensors, MatrixProduct *product)
 {
     VkDescriptorSet set = program_new_set(probe, program);
     for (uint32_t i = 0; i < OPERAND_COUNT; i++) {
         VkTensorViewARM view = create_tensor(probe, &tensors[i], &product->elements[i]);
-        VkWriteDescriptorSetTensorARM views = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_TENSOR_ARM, NULL, 1, &view};
-        VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, &views, set, .dstBinding = i,
-                                      .descriptorCount = 1, .descriptorType = VK_DESCRIPTOR_TYPE_TENSOR_ARM};
+        VkWriteDescriptorSetTensorARM views = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_TENSOR_ARM, NULL, 1,
+                                               &view};
+        VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                      &views,
+                                      set,
+                                      .dstBinding = i,
+                                      .descriptorCount = 1,
+                                      .descriptorType = VK_DESCRIPTOR_TYPE_TENSOR_ARM};
         CALL(probe, vkUpdateDescriptorSets, probe->device, 1, &write, 0, NULL);
     }
     return set;
@@ -57,7 +62,8 @@ static void bind_session_memory(Probe *probe, VkDataGraphPipelineSessionARM sess
                                 VkDataGraphPipelineSessionBindPointARM point, uint32_t object)
 {
     VkDataGraphPipelineSessionMemoryRequirementsInfoARM asked = {
-        VK_STRUCTURE_TYPE_DATA_GRAPH_PIPELINE_SESSION_MEMORY_REQUIREMENTS_INFO_ARM, NULL, session, point, object};
+        VK_STRUCTURE_TYPE_DATA_GRAPH_PIPELINE_SESSION_MEMORY_REQUIREMENTS_INFO_ARM, NULL, session, point,
+        object};
     VkMemoryRequirements2 needs = {VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};
     CALL(probe, vkGetDataGraphPipelineSessionMemoryRequirementsARM, probe->device, &asked, &needs);
     if (!needs.memoryRequirements.size)
@@ -90,15 +96,19 @@ static VkDataGraphPipelineSessionARM create_session(Probe *probe, VkPipeline pip
 
 const char *probe_run_graph(Probe *probe, Spirv graph, MatrixProduct product, const VkFormat *formats)
 {
-    static const VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_TENSOR_ARM, 1, VK_SHADER_STAGE_ALL};
+    static const VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_TENSOR_ARM, 1,
+                                                         VK_SHADER_STAGE_ALL};
     int64_t dimensions[OPERAND_COUNT][RANK];
     VkTensorDescriptionARM tensors[OPERAND_COUNT];
     for (ProductOperand i = 0; i < OPERAND_COUNT; i++) {
         memcpy(dimensions[i], (int64_t[RANK]){1, product_rows(&product, i), product_columns(&product, i)},
                sizeof dimensions[i]);
         tensors[i] = (VkTensorDescriptionARM){VK_STRUCTURE_TYPE_TENSOR_DESCRIPTION_ARM,
-                                              .tiling = VK_TENSOR_TILING_LINEAR_ARM, formats[i], RANK,
-                                              dimensions[i], .usage = VK_TENSOR_USAGE_DATA_GRAPH_BIT_ARM};
+                                              .tiling = VK_TENSOR_TILING_LINEAR_ARM,
+                                              formats[i],
+                                              RANK,
+                                              dimensions[i],
+                                              .usage = VK_TENSOR_USAGE_DATA_GRAPH_BIT_ARM};
     }
     Program program = program_load(probe, (ProgramRequest){graph, OPERAND_COUNT, .binding = &binding});
     VkDescriptorSet set = bind_tensors(probe, &program, tensors, &product);
@@ -108,8 +118,8 @@ const char *probe_run_graph(Probe *probe, Spirv graph, MatrixProduct product, co
 
     VkCommandBuffer commands = probe_begin(probe);
     CALL(probe, vkCmdBindPipeline, commands, VK_PIPELINE_BIND_POINT_DATA_GRAPH_ARM, pipeline);
-    CALL(probe, vkCmdBindDescriptorSets, commands, VK_PIPELINE_BIND_POINT_DATA_GRAPH_ARM, program.layout, 0, 1,
-         &set, 0, NULL);
+    CALL(probe, vkCmdBindDescriptorSets, commands, VK_PIPELINE_BIND_POINT_DATA_GRAPH_ARM, program.layout, 0,
+         1, &set, 0, NULL);
     CALL(probe, vkCmdDispatchDataGraphARM, commands, session, NULL);
     probe_submit(probe);
     return product_mistake(probe, &product);

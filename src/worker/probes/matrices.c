@@ -38,11 +38,12 @@ static const char *describe_combination(Probe *probe, Draft *row)
     const char *names[OPERAND_COUNT];
     for (size_t i = 0; i < OPERAND_COUNT; i++) {
         Draft *listed = DRAFT_AT(row, TYPE_KEYS[i]);
-        names[i] = product.types[i] ? product.types[i]->name
-                                    : OR_ELSE(yyjson_mut_get_str(listed), draft_compact(probe->arena, listed));
+        names[i] = product.types[i]
+                       ? product.types[i]->name
+                       : OR_ELSE(yyjson_mut_get_str(listed), draft_compact(probe->arena, listed));
     }
-    return arena_printf(probe->arena, "%s x %s + %s -> %s%s at %ux%ux%u", names[0], names[1], names[2], names[3],
-                        product.saturates ? " saturating" : "", product.m, product.n, product.k);
+    return arena_printf(probe->arena, "%s x %s + %s -> %s%s at %ux%ux%u", names[0], names[1], names[2],
+                        names[3], product.saturates ? " saturating" : "", product.m, product.n, product.k);
 }
 
 // Has all that a shader needs for the type enabled, and gives the name of what the device lacks, or NULL.
@@ -177,7 +178,8 @@ void probe_matrices(Probe *probe)
     Names wrong = {0}, untried = {0};
     Draft *timed = NULL;
     DRAFT_EACH (row, probe_record(probe, "combinations", probe->claims)) {
-        const char *name = probe->phase = describe_combination(probe, row), *reason = DRAFT_STRING(row, "detail");
+        const char *name = probe->phase = describe_combination(probe, row),
+                   *reason = DRAFT_STRING(row, "detail");
         if (reason) {
             PUSH(probe->arena, untried, arena_printf(probe->arena, "%s (%s)", name, reason));
             continue;
@@ -201,10 +203,9 @@ void probe_matrices(Probe *probe)
     probe->phase = "timed fp16 products";
     MatrixProduct shape = product_of(timed);
     const char *speed = timed ? probe_time_matrices(probe, &shape) : NULL;
-    probe_pass_with_speeds(probe,
-                           arena_printf(probe->arena, "%zu of %zu %s multiplied correctly%s", tried,
-                                        tried + untried.count,
-                                        probe->session->assignment->probes_in_full ? "shapes" : "combinations of types",
-                                        rest),
-                           &speed, 1);
+    probe_pass_with_speeds(
+        probe,
+        arena_printf(probe->arena, "%zu of %zu %s multiplied correctly%s", tried, tried + untried.count,
+                     probe->session->assignment->probes_in_full ? "shapes" : "combinations of types", rest),
+        &speed, 1);
 }

@@ -55,8 +55,9 @@ static void allocate_buffers(Probe *probe, MemoryTest *test)
     slice_count = test->transfers_outgrow_caches ? slice_count : 2;
     test->host = probe_buffer(probe, (BufferRequest){ON_HOST, slice_count * test->slice, copied});
     test->copy_outgrows_caches = 2 * copy + LARGEST_SLICE <= *on_device;
-    test->device = probe_buffer(probe, (BufferRequest){ON_DEVICE, test->copy_outgrows_caches ? 2 * copy : test->slice,
-                                                       copied | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT});
+    test->device =
+        probe_buffer(probe, (BufferRequest){ON_DEVICE, test->copy_outgrows_caches ? 2 * copy : test->slice,
+                                            copied | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT});
 }
 
 // Copies back and forth between the halves of a buffer.
@@ -104,11 +105,13 @@ static Timing time_device_copy(Probe *probe, MemoryTest *test)
         copy_halves(probe, &copies, COPIES_IN_ROUND, copies.group_count);
     while (timing_add_round(&timing, test->watch.laps, COPIES_IN_ROUND));
     pattern_expect(probe, &test->patterns, first_half, copies.pattern);
-    timing.is_disturbed = timing.is_disturbed || probe_meets_other_work(probe, &test->watch, copy_part, &copies);
+    timing.is_disturbed =
+        timing.is_disturbed || probe_meets_other_work(probe, &test->watch, copy_part, &copies);
     return timing;
 }
 
-static double transfer(Probe *probe, MemoryTest *test, const Buffer *from, const Buffer *to, VkBufferCopy region)
+static double transfer(Probe *probe, MemoryTest *test, const Buffer *from, const Buffer *to,
+                       VkBufferCopy region)
 {
     stopwatch_begin(probe, &test->watch);
     CALL(probe, vkCmdCopyBuffer, probe->commands, from->handle, to->handle, 1, &region);
@@ -117,12 +120,14 @@ static double transfer(Probe *probe, MemoryTest *test, const Buffer *from, const
     return test->watch.laps[0];
 }
 
-// The host looks only at the start of the slice: an upload of what is in the CPU's caches can run at half speed.
+// The host looks only at the start of the slice: an upload of what is in the CPU's caches can run at half
+// speed.
 static double download(Probe *probe, MemoryTest *test, VkDeviceSize offset, WordPattern pattern)
 {
     uint32_t *words = (uint32_t *)test->host.mapped + offset / sizeof *words, expected[WORD_COUNT];
     poison_words(words, WORD_COUNT);
-    double seconds = transfer(probe, test, &test->device, &test->host, (VkBufferCopy){0, offset, test->slice});
+    double seconds =
+        transfer(probe, test, &test->device, &test->host, (VkBufferCopy){0, offset, test->slice});
     for (uint32_t i = 0; i < WORD_COUNT; i++)
         expected[i] = pattern_word(pattern, i);
     probe_compare(probe, words, expected, 0);
@@ -147,7 +152,8 @@ static void time_transfers(Probe *probe, MemoryTest *test, Timing *up, Timing *d
         wants_more = timing_add_round(down, laps, count);
         probe->phase = "after the round trip";
         for (uint32_t i = 0; i < count; i++) {
-            laps[i] = transfer(probe, test, &test->host, &test->device, (VkBufferCopy){i * test->slice, 0, test->slice});
+            laps[i] = transfer(probe, test, &test->host, &test->device,
+                               (VkBufferCopy){i * test->slice, 0, test->slice});
             pattern_expect(probe, &test->patterns, range, patterns[i]);
         }
         wants_more |= timing_add_round(up, laps, count);

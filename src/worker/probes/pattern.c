@@ -12,10 +12,12 @@ typedef struct {
 PatternPrograms pattern_programs(Probe *probe)
 {
     PatternPrograms programs;
-    programs.write = program_build(probe, (ProgramRequest){SPIRV(write_pattern), 1, sizeof(PatternArguments)});
-    programs.check = program_build(probe, (ProgramRequest){SPIRV(check_pattern), 2, sizeof(PatternArguments)});
-    programs.reports = probe_buffer(
-        probe, (BufferRequest){ON_HOST, sizeof(SpanReport[PATTERN_SPANS]), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT});
+    programs.write =
+        program_build(probe, (ProgramRequest){SPIRV(write_pattern), 1, sizeof(PatternArguments)});
+    programs.check =
+        program_build(probe, (ProgramRequest){SPIRV(check_pattern), 2, sizeof(PatternArguments)});
+    programs.reports = probe_buffer(probe, (BufferRequest){ON_HOST, sizeof(SpanReport[PATTERN_SPANS]),
+                                                           VK_BUFFER_USAGE_STORAGE_BUFFER_BIT});
     return programs;
 }
 

@@ -113,7 +113,8 @@ void probes_run(Session *session, uint32_t api_version)
     FOR_EACH (probe, ready)
         probe_add_needs(opener, &(*probe)->needs);
     if (!gets_through(opener, probe_open_device)) {
-        // Any one probe's extensions may be at fault, so a failure belongs to none until each has tried alone.
+        // Any one probe's extensions may be at fault, so a failure belongs to none until each has tried
+        // alone.
         if (ready.count == 1 || opener->status == PROBE_SKIPPED)
             FOR_EACH (probe, ready)
                 send_result(*probe, opener->entry);

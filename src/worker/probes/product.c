@@ -34,7 +34,8 @@ static void choose_ranges(const MatrixProduct *product, uint32_t ranges[OPERAND_
         *(*a > *b ? a : b) /= 2;
 }
 
-static int64_t *random_values(Probe *probe, const MatrixProduct *product, ProductOperand operand, uint32_t range)
+static int64_t *random_values(Probe *probe, const MatrixProduct *product, ProductOperand operand,
+                              uint32_t range)
 {
     bool has_sign = product->types[operand]->kind != ELEMENT_UNSIGNED &&
                     product->types[OPERAND_C]->kind != ELEMENT_UNSIGNED &&
@@ -52,7 +53,8 @@ static int64_t *random_values(Probe *probe, const MatrixProduct *product, Produc
 static int64_t plant_overflow(const MatrixProduct *product, int64_t *const values[])
 {
     const ElementType *type = product->types[OPERAND_RESULT];
-    if (!product->saturates || type != product->types[OPERAND_C] || type->kind == ELEMENT_FLOAT || type->bits > 32)
+    if (!product->saturates || type != product->types[OPERAND_C] || type->kind == ELEMENT_FLOAT ||
+        type->bits > 32)
         return INT64_MAX;
     for (size_t i = 0; i < product->k; i++)
         values[OPERAND_A][i] = values[OPERAND_B][i * product->n] = 1;
@@ -91,11 +93,14 @@ const char *product_mistake(Probe *probe, const MatrixProduct *product)
     uint8_t poison[sizeof(uint64_t)];
     memset(poison, POISON_BYTE, sizeof poison);
     for (size_t at = 0; at < element_count(product, OPERAND_RESULT); at++) {
-        double actual = element_load(type, product->elements[OPERAND_RESULT], at), expected = product->expected[at];
-        // Vulkan leaves the precision of a matrix's sums to the device, so they need only round to the answer.
+        double actual = element_load(type, product->elements[OPERAND_RESULT], at),
+               expected = product->expected[at];
+        // Vulkan leaves the precision of a matrix's sums to the device, so they need only round to the
+        // answer.
         if (actual > expected - 0.5 && actual < expected + 0.5)
             continue;
-        const char *place = arena_printf(probe->arena, "row %zu, column %zu", at / product->n, at % product->n);
+        const char *place =
+            arena_printf(probe->arena, "row %zu, column %zu", at / product->n, at % product->n);
         if (actual == element_load(type, poison, 0))
             return arena_printf(probe->arena, "%s was never written: expected %.0f", place, expected);
         return arena_printf(probe->arena, "%s is %.10g, expected %.0f", place, actual, expected);

@@ -37,9 +37,24 @@ enum {
     OP_MATRIX_MUL_ADD = 4459,
 };
 enum { CAN_SHADER = 1, CAN_STORE_16 = 4433, CAN_STORE_8 = 4448, CAN_MEMORY_MODEL = 5345, CAN_MATRIX = 6022 };
-enum { SPEC_ID = 1, BLOCK = 2, ARRAY_STRIDE = 6, BUILT_IN = 11, BINDING = 33, DESCRIPTOR_SET = 34, OFFSET = 35 };
+enum {
+    SPEC_ID = 1,
+    BLOCK = 2,
+    ARRAY_STRIDE = 6,
+    BUILT_IN = 11,
+    BINDING = 33,
+    DESCRIPTOR_SET = 34,
+    OFFSET = 35
+};
 enum { SPIRV_MAGIC = 0x07230203, SPIRV_1_5 = 0x10500, LOGICAL = 0, VULKAN_MODEL = 3, GL_COMPUTE = 5 };
-enum { LOCAL_SIZE = 17, WORKGROUP_SIZE = 25, STORAGE_BUFFER = 12, SUBGROUP = 3, ROW_MAJOR = 0, SATURATING = 16 };
+enum {
+    LOCAL_SIZE = 17,
+    WORKGROUP_SIZE = 25,
+    STORAGE_BUFFER = 12,
+    SUBGROUP = 3,
+    ROW_MAJOR = 0,
+    SATURATING = 16
+};
 
 static const char ENTRY_POINT[] = "multiply";
 
@@ -182,13 +197,15 @@ static void emit_product(SpirvModule *module, const MatrixProduct *product, cons
         flags |= (uint32_t)(product->types[i]->kind == ELEMENT_SIGNED) << i;
         if (i != OPERAND_RESULT)
             emit(module, CODE,
-                 WORDS(OP_MATRIX_LOAD, ids[i].matrix_type, values[i], ids[i].first_element, layout, ids[i].stride));
+                 WORDS(OP_MATRIX_LOAD, ids[i].matrix_type, values[i], ids[i].first_element, layout,
+                       ids[i].stride));
     }
     OperandIds result = ids[OPERAND_RESULT];
     emit(module, CODE,
          WORDS(OP_MATRIX_MUL_ADD, result.matrix_type, values[OPERAND_RESULT], values[OPERAND_A],
                values[OPERAND_B], values[OPERAND_C], flags));
-    emit(module, CODE, WORDS(OP_MATRIX_STORE, result.first_element, values[OPERAND_RESULT], layout, result.stride));
+    emit(module, CODE,
+         WORDS(OP_MATRIX_STORE, result.first_element, values[OPERAND_RESULT], layout, result.stride));
 }
 
 static void emit_function(SpirvModule *module, const MatrixProduct *product)

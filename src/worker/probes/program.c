@@ -119,8 +119,8 @@ void program_dispatch(Probe *probe, const Program *program, VkDescriptorSet set,
 {
     VkCommandBuffer commands = probe->commands;
     CALL(probe, vkCmdBindPipeline, commands, VK_PIPELINE_BIND_POINT_COMPUTE, program->pipeline);
-    CALL(probe, vkCmdBindDescriptorSets, commands, VK_PIPELINE_BIND_POINT_COMPUTE, program->layout, 0, 1, &set,
-         0, NULL);
+    CALL(probe, vkCmdBindDescriptorSets, commands, VK_PIPELINE_BIND_POINT_COMPUTE, program->layout, 0, 1,
+         &set, 0, NULL);
     if (push)
         CALL(probe, vkCmdPushConstants, commands, program->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
              program->request.push_size, push);

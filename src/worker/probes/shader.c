@@ -31,8 +31,8 @@ VkCommandBuffer shader_begin(Probe *probe, const Shader *shader, const Pipeline 
     VkCommandBuffer commands = probe_begin(probe);
     if (pipeline)
         CALL(probe, vkCmdBindPipeline, commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
-    CALL(probe, vkCmdBindDescriptorSets, commands, VK_PIPELINE_BIND_POINT_COMPUTE, shader->program.layout, 0, 1,
-         &shader->descriptors, 0, NULL);
+    CALL(probe, vkCmdBindDescriptorSets, commands, VK_PIPELINE_BIND_POINT_COMPUTE, shader->program.layout, 0,
+         1, &shader->descriptors, 0, NULL);
     return commands;
 }
 

@@ -53,8 +53,8 @@ void stopwatch_submit(Probe *probe, Stopwatch *watch)
     double on_host = probe_submit(probe), total = 0;
     uint64_t ticks[MAX_LAPS + 1] = {0};
     if (watch->timestamps)
-        MUST(probe, vkGetQueryPoolResults, probe->device, watch->timestamps, 0, watch->count + 1, sizeof ticks,
-             ticks, sizeof *ticks, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
+        MUST(probe, vkGetQueryPoolResults, probe->device, watch->timestamps, 0, watch->count + 1,
+             sizeof ticks, ticks, sizeof *ticks, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
     uint64_t mask = timestamp_bits(probe) < 64 ? ((uint64_t)1 << timestamp_bits(probe)) - 1 : UINT64_MAX;
     double tick = probe->target->properties.limits.timestampPeriod * 1e-9;
     watch->quickest = on_host;

@@ -40,4 +40,5 @@ void probe_record_method(Probe *probe, const char *method, bool is_disturbed);
 // Records `amount` each lap as a speed, and gives it in words; or NULL if it could not be measured well.
 const char *probe_record_speed(Probe *probe, SpeedKind kind, double amount, const Timing *timing);
 // Passes with what was proven, then those of the speeds that are not NULL.
-_Noreturn void probe_pass_with_speeds(Probe *probe, const char *proven, const char *const *speeds, size_t count);
+_Noreturn void probe_pass_with_speeds(Probe *probe, const char *proven, const char *const *speeds,
+                                      size_t count);

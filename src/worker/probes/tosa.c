@@ -67,7 +67,8 @@ static void add_profile(Probe *probe, uint32_t family, Draft *operation, const c
 static bool can_run_graphs(Draft *family)
 {
     Draft *flags = DRAFT_AT(family, "VkQueueFamilyProperties", "queueFlags");
-    return draft_has_string(flags, "VK_QUEUE_DATA_GRAPH_BIT_ARM") || draft_has_string(flags, "VK_QUEUE_COMPUTE_BIT");
+    return draft_has_string(flags, "VK_QUEUE_DATA_GRAPH_BIT_ARM") ||
+           draft_has_string(flags, "VK_QUEUE_COMPUTE_BIT");
 }
 
 static void add_family(Probe *probe, uint32_t index, Draft *family)
@@ -85,8 +86,10 @@ static void add_family(Probe *probe, uint32_t index, Draft *family)
 
 static const char *describe_graph(Probe *probe, Draft *row)
 {
-    const char *name = OR_ELSE(DRAFT_STRING(row, "graph"), OR_ELSE(DRAFT_STRING(row, "profile"), "a profile"));
-    return arena_printf(probe->arena, "%s on queue family %u", name, (unsigned)DRAFT_UINT(row, "queueFamily"));
+    const char *name =
+        OR_ELSE(DRAFT_STRING(row, "graph"), OR_ELSE(DRAFT_STRING(row, "profile"), "a profile"));
+    return arena_printf(probe->arena, "%s on queue family %u", name,
+                        (unsigned)DRAFT_UINT(row, "queueFamily"));
 }
 
 // Of the rows with this status, each with its detail if it has one.
@@ -133,7 +136,8 @@ static void run_row(Probe *probe, Draft *row)
     const ProfileGraph *graph = &GRAPHS[!is_integer];
     const ElementType *input = element_type(graph->input_type), *sum = element_type(graph->sum_type);
     MatrixProduct product = {GRAPH_M, GRAPH_N, GRAPH_K, {input, input, sum, sum}, .is_absolute = true};
-    const VkFormat formats[] = {graph->input_format, graph->input_format, graph->sum_format, graph->sum_format};
+    const VkFormat formats[] = {graph->input_format, graph->input_format, graph->sum_format,
+                                graph->sum_format};
     probe->phase = describe_graph(probe, row);
     probe_use_family(probe, (uint32_t)DRAFT_UINT(row, "queueFamily"));
     const char *mistake =

@@ -17,9 +17,12 @@ static const struct {
     const char *name;
     uint32_t mask, flip;
 } PATTERNS[] = {
-    {"random", UINT32_MAX, 0},      {"random, inverted", UINT32_MAX, UINT32_MAX},
-    {"zeros", 0, 0},                {"ones", 0, UINT32_MAX},
-    {"0x55555555", 0, 0x55555555U}, {"0xaaaaaaaa", 0, 0xAAAAAAAAU},
+    {"random", UINT32_MAX, 0},
+    {"random, inverted", UINT32_MAX, UINT32_MAX},
+    {"zeros", 0, 0},
+    {"ones", 0, UINT32_MAX},
+    {"0x55555555", 0, 0x55555555U},
+    {"0xaaaaaaaa", 0, 0xAAAAAAAAU},
 };
 
 typedef struct {
@@ -65,7 +68,8 @@ static void allocate_chunks(Probe *probe, VramTest *test)
     for (;;) {
         VkDeviceSize left = wanted - test->size;
         VkDeviceSize size = pattern_fitting_size(probe, left < largest ? left : largest);
-        send_progress(probe, "Taking memory, in MiB", (size < SMALLEST_CHUNK ? wanted : test->size) / MIB, wanted / MIB);
+        send_progress(probe, "Taking memory, in MiB", (size < SMALLEST_CHUNK ? wanted : test->size) / MIB,
+                      wanted / MIB);
         if (size < SMALLEST_CHUNK)
             return;
         Buffer buffer = probe_buffer(
@@ -74,8 +78,9 @@ static void allocate_chunks(Probe *probe, VramTest *test)
             largest = size / 2;
             continue;
         }
-        Chunk chunk = {pattern_range(probe, &test->programs, (VkDescriptorBufferInfo){buffer.handle, 0, size}),
-                       test->size, probe_random(probe)};
+        Chunk chunk = {
+            pattern_range(probe, &test->programs, (VkDescriptorBufferInfo){buffer.handle, 0, size}),
+            test->size, probe_random(probe)};
         PUSH(probe->arena, test->chunks, chunk);
         test->size += size;
     }
@@ -86,7 +91,8 @@ static Draft *draft_hex(Probe *probe, uint64_t value)
     return draft_text(probe->drafts, arena_printf(probe->arena, "0x%08" PRIx64, value));
 }
 
-static void note_errors(Probe *probe, VramTest *test, const Chunk *chunk, WordPattern pattern, SpanReport span)
+static void note_errors(Probe *probe, VramTest *test, const Chunk *chunk, WordPattern pattern,
+                        SpanReport span)
 {
     test->wrong_words += span.wrong;
     test->wrong_bits |= span.bits;
@@ -140,9 +146,10 @@ void probe_vram(Probe *probe)
     probe_record(probe, "wrongBits", draft_hex(probe, test.wrong_bits));
     VkDeviceSize all = probe->target->memory.memoryHeaps[probe_heap_for(probe, ON_DEVICE)].size;
     if (test.wrong_words)
-        probe_fail(probe, "wrong words: %" PRIu64 " in %" PRIu64 " MiB, in the bits 0x%08x; the first is at %s",
+        probe_fail(probe,
+                   "wrong words: %" PRIu64 " in %" PRIu64 " MiB, in the bits 0x%08x; the first is at %s",
                    test.wrong_words, test.size / MIB, test.wrong_bits,
                    DRAFT_STRING(yyjson_mut_arr_get_first(test.errors), "address"));
-    probe_pass(probe, "%zu patterns read back intact from %" PRIu64 " of the %" PRIu64 " MiB", COUNT_OF(PATTERNS),
-               test.size / MIB, all / MIB);
+    probe_pass(probe, "%zu patterns read back intact from %" PRIu64 " of the %" PRIu64 " MiB",
+               COUNT_OF(PATTERNS), test.size / MIB, all / MIB);
 }
