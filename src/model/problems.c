@@ -13,11 +13,11 @@ static const struct {
     [PROBLEM_SOFTWARE_ONLY] = {"warning", "software-only"},
     [PROBLEM_DUPLICATE_DEVICE] = {"warning", "duplicate-device",
                                   "Remove one of the manifests, or choose one with VK_DRIVER_FILES."},
-    [PROBLEM_WORKER_FAILED] = {"error", "worker-failed", "Raise the limits on processes and open files."},
+    [PROBLEM_WORKER_FAILED] = {"error", "worker-failed", "Check that the capsdump program is installed, and raise the limits on processes and open files."},
     [PROBLEM_DRIVER_CRASHED] = {"error", "driver-crashed", REPORT_TO_MAKER},
     [PROBLEM_DRIVER_TIMED_OUT] =
         {"error", "driver-timed-out",
-         "Look for GPU errors in the kernel log. If the driver is only slow, raise --timeout."},
+         "Look for GPU errors in the system's log. If the driver is only slow, raise --timeout."},
     [PROBLEM_DRIVER_FAILED] = {"error", "driver-failed",
                                "Update the driver, or remove its manifest if its GPU is gone."},
     [PROBLEM_DRIVER_REFUSED] = {"warning", "driver-refused",
@@ -33,7 +33,7 @@ static const struct {
                                   "Reinstall the driver, or correct the file or the variable that names it."},
     [PROBLEM_UNLISTED_DRIVER] =
         {"warning", "unlisted-driver",
-         "The loader ignores VK_DRIVER_FILES in elevated processes. Run capsdump as an ordinary user."},
+         "In an elevated process only a loader from 1.3.238 on can be kept to one driver. Update it, or run capsdump as an ordinary user."},
     [PROBLEM_LAYER_FAILED] = {"error", "layer-failed", NULL},
     [PROBLEM_LAYER_HIDES_DEVICE] = {"warning", "layer-hides-device", NULL},
     [PROBLEM_DEVICE_HIDDEN] = {"warning", "device-hidden",

@@ -158,8 +158,11 @@ class Answers(dict):
     def enumerants(self, type_name):
         return self.formats if type_name == "VkFormat" else registry().enumerants(type_name, self.provided)
 
+    def surfaces(self):
+        return [number for command, number in SURFACES.items() if command in self.provided]
+
     def plain(self, name):
-        spaces = {"queueFamilyIndex": self.families, "surface": SURFACES.values(), "planeIndex": PLANES}
+        spaces = {"queueFamilyIndex": self.families, "surface": self.surfaces(), "planeIndex": PLANES}
         if name in KEYED_BY:
             spaces = {KEYED_BY[name][0]: self.enumerants(KEYED_BY[name][1])}
         inputs = input_names(name)
@@ -224,17 +227,17 @@ class Answers(dict):
                 yield self.answer(name, mode=mode, planeIndex=plane)
 
     def surface_support(self, name):
-        for surface in SURFACES.values():
+        for surface in self.surfaces():
             for family in self.families:
                 yield Answer({"VkBool32": family == 0}, {"surface": surface, "queueFamilyIndex": family})
 
     def present_modes(self, name):
-        for surface in SURFACES.values():
+        for surface in self.surfaces():
             yield Answer([{"VkPresentModeKHR": mode} for mode in PRESENT_MODES], {"surface": surface})
 
     def surface_capabilities(self, name):
         chain = [item for item in self.chain_of("VkSurfaceCapabilities2KHR") if item not in PER_PRESENT_MODE]
-        for surface in SURFACES.values():
+        for surface in self.surfaces():
             general = self.answer(name, chain, surface=surface)
             for mode in PRESENT_MODES:
                 specific = {
@@ -243,6 +246,9 @@ class Answers(dict):
                     if item in self.provided
                 }
                 yield Answer(general.value | specific, {"surface": surface, "presentMode": mode})
+            if WINDOWS_ONLY in self.provided and surface == SURFACES["vkCreateWin32SurfaceKHR"]:
+                exclusive = {"surface": surface, "fullScreenExclusive": "VK_FULL_SCREEN_EXCLUSIVE_APPLICATION_CONTROLLED_EXT"}
+                yield Answer(general.value | {WINDOWS_ONLY: invent(WINDOWS_ONLY, self.seed)}, exclusive)
             yield general
 
     def operations(self):
