@@ -217,6 +217,7 @@ def saved_reports(bench: Bench) -> None:
 
 def fleets(bench: Bench) -> None:
     fleet = importlib.import_module("fleet")
+    print_table("The real population on two cores", fleet.REAL_HEADINGS, fleet.real_rows(bench.capsdump))
     print_table("10,000 hosts on two cores", fleet.HEADINGS, fleet.table_rows(bench.capsdump))
 
 

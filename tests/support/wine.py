@@ -9,6 +9,7 @@ import subprocess
 from support.driver import Driver
 from support.machine import Machine
 from support.paths import DEPS, ROOT
+from support.processes import processes_using, wait_until
 
 BUILD = ROOT / "build-windows"
 DRIVERS_KEY = r"HKEY_LOCAL_MACHINE\SOFTWARE\Khronos\Vulkan\Drivers"
@@ -19,6 +20,7 @@ DISPLAY_CLASS, SYSTEM_CLASS = (
 )
 # Wine would otherwise offer to download .NET and a browser, write menu entries, and wait in its debugger.
 NO_EXTRAS = "mscoree,mshtml,winemenubuilder.exe,winedbg.exe="
+QUIET = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 DEVICE, PCI = "{A45C254E-DF1C-4EFD-8020-67D146A850E0}", "{3AB22E31-8264-4B4E-9AF5-A8D2D8E33E62}"
 STATUS = "{4340A6C5-93FA-4706-972C-7B648008A5A7}"
 PROPERTIES = {
@@ -50,8 +52,7 @@ class Prefix:
         }
 
     def call(self, *command):
-        quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        subprocess.run(command, env=self.env, check=True, timeout=300, **quiet)
+        subprocess.run(command, env=self.env, check=True, timeout=300, **QUIET)
 
     def __enter__(self):
         os.mkdir(self.env["WINEPREFIX"])
@@ -60,10 +61,15 @@ class Prefix:
         # Programs see Windows 7 by default. This is also how Wine offers its own driver to Khronos's loader.
         self.call("wine", "winecfg", "-v", "win10")
         self.call("wine", "reg", "delete", DRIVERS_KEY, "/f")
+        # Wine starts its desktop as a child of the first program that needs one. In a worker's job it would
+        # end with the worker, under the others.
+        self.keeps_desktop = subprocess.Popen(["wine", "notepad"], env=self.env, **QUIET)
+        wait_until(lambda: processes_using("/notepad.exe") and processes_using("/explorer.exe"))
         return self
 
     def __exit__(self, *_):
         self.call("wineserver", "--kill")
+        self.keeps_desktop.wait(60)
         shutil.rmtree(self.env["WINEPREFIX"], ignore_errors=True)
 
 

@@ -12,6 +12,12 @@ static LONG WINAPI end_with_exception(EXCEPTION_POINTERS *exception)
     os_end_child((int)exception->ExceptionRecord->ExceptionCode);
 }
 
+// This comes before any search for a handler, for which little stack may be left.
+static LONG WINAPI end_on_stack_overflow(EXCEPTION_POINTERS *exception)
+{
+    return exception->ExceptionRecord->ExceptionCode == EXCEPTION_STACK_OVERFLOW ? end_with_exception(exception) : EXCEPTION_CONTINUE_SEARCH;
+}
+
 static void note_abort(int number)
 {
     page->has_aborted = true;
@@ -29,7 +35,7 @@ bool os_become_child(OsParent *parent, bool allows_core_file)
                  (allows_core_file ? 0 : SEM_NOGPFAULTERRORBOX));
     if (!allows_core_file)
         SetUnhandledExceptionFilter(end_with_exception);
-    SetThreadStackGuarantee(&(ULONG){64 << 10}); // for the filter, after a stack overflow
+    AddVectoredExceptionHandler(TRUE, end_on_stack_overflow);
     _set_error_mode(_OUT_TO_STDERR);
     signal(SIGABRT, note_abort);
     // This takes the current folder out of the search for DLLs.
