@@ -10,6 +10,12 @@ if(NOT SKBUILD)
 endif()
 if(WIN32)
   set_target_properties(capsdump_shared PROPERTIES PREFIX "")
+  file(READ include/capsdump.h header)
+  string(REGEX MATCHALL "CAPSDUMP_API [^(;]*capsdump_[a-z_]+\\(" exports "${header}")
+  list(TRANSFORM exports REPLACE ".*[ *](capsdump_[a-z_]+)\\($" "\\1\n")
+  file(WRITE ${PROJECT_BINARY_DIR}/capsdump.def "EXPORTS\n" ${exports})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/capsdump.h)
+  target_sources(capsdump_shared PRIVATE ${PROJECT_BINARY_DIR}/capsdump.def)
 elseif(NOT APPLE)
   # It is never unloaded, because a thread of its own may still be waiting for a worker to end.
   target_link_options(capsdump_shared PRIVATE LINKER:-z,nodelete

@@ -12,9 +12,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(_WIN32) && defined(CAPSDUMP_EXPORTS)
-#define CAPSDUMP_API __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define CAPSDUMP_API __attribute__((visibility("default")))
 #else
 #define CAPSDUMP_API

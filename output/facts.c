@@ -217,6 +217,12 @@ Names device_location(Arena *arena, Json *report, Json *device)
         PUSH(arena, parts, arena_printf(arena, "up to %g GT/s", speed));
     if (yyjson_is_uint(JSON_AT(card, "numaNode")))
         PUSH(arena, parts, arena_printf(arena, "NUMA node %" PRIu64, JSON_UINT(card, "numaNode")));
+    const DeviceView *view = view_device(arena, report, device);
+    const char *luid =
+        yyjson_get_str(read_named_member(view, "VkPhysicalDeviceIDProperties", "deviceLUID").value);
+    if (luid &&
+        yyjson_is_true(read_named_member(view, "VkPhysicalDeviceIDProperties", "deviceLUIDValid").value))
+        PUSH(arena, parts, arena_printf(arena, "LUID %s", luid));
     return parts;
 }
 

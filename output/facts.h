@@ -21,7 +21,7 @@ typedef VECTOR(Fact) Facts;
 Facts device_facts(Arena *arena, const DeviceView *device);
 // Such as "79.1 GiB free", or NULL.
 const char *free_memory_text(Arena *arena, Json *device);
-// Where the card sits: address, PCIe link and NUMA node, as far as they are known.
+// Where the card sits: address, PCIe link, NUMA node and LUID, as far as they are known.
 Names device_location(Arena *arena, Json *report, Json *device);
 // System, kernel, architecture and loader, as far as they are known.
 Names host_facts(Arena *arena, Json *report);

@@ -98,7 +98,7 @@ Json *obtain_report(Run *run, bool is_basic)
     const Options *options = run->options;
     run->has_one_report = true;
     if (run->report)
-        return narrow_as_asked(run->arena, options, run->report->json, run->error);
+        return narrow_held_report(run->arena, options, run->report, run->error);
     if (!options->from)
         return capture_as_asked(run->arena, options, is_basic, run->error);
     add_input_files(run, host_names(&options->from, 1));

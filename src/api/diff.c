@@ -11,7 +11,7 @@ static bool describe_side(Run *run, const capsdump_report *report, const char *r
         return fail(run->error, "capsdump diff needs two reports");
     const char *path = OR_ELSE(report->path, report->is_live ? "live" : "-");
     side->file = run->options->anonymous && !report->is_live ? role : file_label(path);
-    side->report = narrow_as_asked(run->arena, run->options, report->json, run->error);
+    side->report = narrow_held_report(run->arena, run->options, report, run->error);
     return side->report;
 }
 

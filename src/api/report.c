@@ -29,9 +29,15 @@ static Json *narrow(Arena *arena, Json *report, const char *selector, bool is_an
     return json_from_draft(arena, edited);
 }
 
-Json *narrow_as_asked(Arena *arena, const Options *options, Json *report, Error *error)
+static Json *narrow_as_asked(Arena *arena, const Options *options, Json *report, Error *error)
 {
     return narrow(arena, report, options->device, options->anonymous, error);
+}
+
+Json *narrow_held_report(Arena *arena, const Options *options, const capsdump_report *report, Error *error)
+{
+    return narrow(arena, report->json, equals(options->device, report->selector) ? NULL : options->device,
+                  options->anonymous && !report->is_anonymous, error);
 }
 
 typedef struct {
@@ -97,6 +103,9 @@ static capsdump_status fill_report(MAYBE_UNUSED Arena *scratch, void *context, E
     if (!(order->made = calloc(1, sizeof *order->made)))
         out_of_memory();
     atomic_init(&order->made->holders, 1);
+    const char *selector = order->options->device;
+    order->made->selector = selector ? arena_strdup(&order->made->arena, selector) : NULL;
+    order->made->is_anonymous = order->options->anonymous;
     order->made->json = order->obtain(order, error);
     return order->made->json ? report_status(order->made->json) : CAPSDUMP_ERROR;
 }

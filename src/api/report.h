@@ -11,8 +11,9 @@
 struct capsdump_report {
     Arena arena;
     Json *json;
-    const char *path; // NULL unless it came from a file
-    bool is_live;
+    const char *path;     // NULL unless it came from a file
+    const char *selector; // the --device that it has been through, or NULL
+    bool is_live, is_anonymous;
     atomic_size_t holders; // the host, and each result that points into it
 };
 
@@ -22,7 +23,8 @@ capsdump_report *hold_report(const capsdump_report *report);
 // Each is NULL on failure, and applies --device and --anonymous.
 Json *capture_as_asked(Arena *arena, const Options *options, bool is_basic, Error *error);
 Json *load_as_asked(Arena *arena, const Options *options, const char *path, Error *error);
-Json *narrow_as_asked(Arena *arena, const Options *options, Json *report, Error *error);
+// What the report has been through is not done again: an anonymous one has no UUID to select by.
+Json *narrow_held_report(Arena *arena, const Options *options, const capsdump_report *report, Error *error);
 
 // No device, else a failed probe, else an error among the problems.
 capsdump_status report_status(Json *report);

@@ -2,8 +2,8 @@
 // Fault, which the next one steps round.
 #pragma once
 
-#include "capture/capture.h"
 #include "capture/host/manifests.h"
+#include "capture/request.h"
 #include "registry.h"
 
 // What came of opening a driver's library.

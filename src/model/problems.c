@@ -13,7 +13,9 @@ static const struct {
     [PROBLEM_SOFTWARE_ONLY] = {"warning", "software-only"},
     [PROBLEM_DUPLICATE_DEVICE] = {"warning", "duplicate-device",
                                   "Remove one of the manifests, or choose one with VK_DRIVER_FILES."},
-    [PROBLEM_WORKER_FAILED] = {"error", "worker-failed", "Check that the capsdump program is installed, and raise the limits on processes and open files."},
+    [PROBLEM_WORKER_FAILED] =
+        {"error", "worker-failed",
+         "Check that the capsdump program is installed, and raise the limits on processes and open files."},
     [PROBLEM_DRIVER_CRASHED] = {"error", "driver-crashed", REPORT_TO_MAKER},
     [PROBLEM_DRIVER_TIMED_OUT] =
         {"error", "driver-timed-out",
@@ -31,9 +33,9 @@ static const struct {
                                     "Install the package that holds the missing library."},
     [PROBLEM_MANIFEST_INVALID] = {"warning", "manifest-invalid",
                                   "Reinstall the driver, or correct the file or the variable that names it."},
-    [PROBLEM_UNLISTED_DRIVER] =
-        {"warning", "unlisted-driver",
-         "In an elevated process only a loader from 1.3.238 on can be kept to one driver. Update it, or run capsdump as an ordinary user."},
+    [PROBLEM_UNLISTED_DRIVER] = {"warning", "unlisted-driver",
+                                 "In an elevated process only a loader from 1.3.238 on can be kept to one "
+                                 "driver. Update it, or run capsdump as an ordinary user."},
     [PROBLEM_LAYER_FAILED] = {"error", "layer-failed", NULL},
     [PROBLEM_LAYER_HIDES_DEVICE] = {"warning", "layer-hides-device", NULL},
     [PROBLEM_DEVICE_HIDDEN] = {"warning", "device-hidden",

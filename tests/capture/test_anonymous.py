@@ -79,3 +79,11 @@ def test_a_users_name_changes_no_code_or_hint(personal):
         for option in ([], ["--anonymous"])
     )
     assert anonymous == plain
+
+
+def test_a_uuid_selects_the_device_of_an_anonymous_diff(machine):
+    Driver(machine, Device("first"), Device("second"))
+    uuid = machine.report()["devices"][1]["summary"]["uuid"]
+    result = machine.run("diff", "live", "live", "--device", uuid, "--anonymous", "--json", status=0)
+    assert [pair["after"]["name"] for pair in result.json["devices"]] == ["second"]
+    assert uuid not in result.stdout

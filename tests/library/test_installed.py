@@ -58,7 +58,7 @@ def test_the_example_says_why_no_gpu_will_do(machine, prefix, example):
     add_gpus(machine, False)
     result = run(machine, prefix, example)
     assert result.returncode == 1
-    assert "fp16" in result.stderr
+    assert "shaderFloat16" in result.stderr
 
 
 def test_cmake_finds_the_package(machine, prefix, tmp_path):

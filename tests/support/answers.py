@@ -247,7 +247,10 @@ class Answers(dict):
                 }
                 yield Answer(general.value | specific, {"surface": surface, "presentMode": mode})
             if WINDOWS_ONLY in self.provided and surface == SURFACES["vkCreateWin32SurfaceKHR"]:
-                exclusive = {"surface": surface, "fullScreenExclusive": "VK_FULL_SCREEN_EXCLUSIVE_APPLICATION_CONTROLLED_EXT"}
+                exclusive = {
+                    "surface": surface,
+                    "fullScreenExclusive": "VK_FULL_SCREEN_EXCLUSIVE_APPLICATION_CONTROLLED_EXT",
+                }
                 yield Answer(general.value | {WINDOWS_ONLY: invent(WINDOWS_ONLY, self.seed)}, exclusive)
             yield general
 

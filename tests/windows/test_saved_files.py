@@ -37,8 +37,9 @@ COMMANDS = [
     ),
     *(
         f"fleet fleet h200.json --format {name}"
-        for name in ("summary", "text", "csv", "ndjson", "profile", "policy", "hosts", "junit")
+        for name in ("summary", "text", "csv", "ndjson", "profile", "policy", "junit")
     ),
+    "fleet fleet h200.json --require bf16 --format hosts",
     "fleet fleet.tar.gz --format csv",
     *(
         f"survey fleet h200.json --show fp16 --show maxImageDimension2D --by vendor --format {name}"

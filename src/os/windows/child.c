@@ -15,7 +15,9 @@ static LONG WINAPI end_with_exception(EXCEPTION_POINTERS *exception)
 // This comes before any search for a handler, for which little stack may be left.
 static LONG WINAPI end_on_stack_overflow(EXCEPTION_POINTERS *exception)
 {
-    return exception->ExceptionRecord->ExceptionCode == EXCEPTION_STACK_OVERFLOW ? end_with_exception(exception) : EXCEPTION_CONTINUE_SEARCH;
+    return exception->ExceptionRecord->ExceptionCode == EXCEPTION_STACK_OVERFLOW
+               ? end_with_exception(exception)
+               : EXCEPTION_CONTINUE_SEARCH;
 }
 
 static void note_abort(int number)
