@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times each reader on one core, at two sizes. It needs ../shared/pasted, and prints a Markdown table.
 
-The time is that of the whole of `capsdump get --from FILE name`, or for a bundle `capsdump fleet --format csv`.
+It times all of `capsdump get --from FILE name`, or for a bundle `capsdump fleet --format csv`.
 """
 
 import argparse
@@ -116,10 +116,8 @@ def main() -> None:
                 path.write_bytes(pack(data))
                 times.append(seconds([*command, str(path)]))
             megabytes = len(data) / 1e6
-            speed = f"{megabytes / times[1]:.0f} MB/s"
-            print(
-                f"| {label} | {megabytes:.1f} MB | {times[1] * 1e3:.0f} ms | {speed} | {times[1] / times[0]:.1f}x |"
-            )
+            cells = [f"{megabytes:.1f} MB", f"{times[1] * 1e3:.0f} ms", f"{megabytes / times[1]:.0f} MB/s"]
+            print(f"| {label} | {' | '.join(cells)} | {times[1] / times[0]:.1f}x |")
 
 
 if __name__ == "__main__":

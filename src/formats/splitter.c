@@ -3,7 +3,7 @@
 #include "base/strings.h"
 #include "formats/boundaries.h"
 
-enum { FIRST_CAPACITY = 48 << 10, LARGEST_READ = 1 << 20, OWN_MARK_REACH = 1024 };
+enum { FIRST_CAPACITY = 48 << 10, LARGEST_READ = 1 << 20, LARGEST_GROWTH = 16 << 20, OWN_MARK_REACH = 1024 };
 
 // capsdump's JSON begins with its version, and its page with a policy of its own.
 static bool is_own_file(const char *bytes, size_t size)
@@ -26,7 +26,7 @@ static bool is_within_limit(Splitter *splitter, size_t size)
 static void make_room(Splitter *splitter, Arena *owner)
 {
     size_t held = splitter->end - splitter->start;
-    if (splitter->start)
+    if (splitter->bytes && splitter->start)
         memmove(splitter->bytes, splitter->bytes + splitter->start, held);
     splitter->start = 0;
     splitter->end = held;
@@ -34,9 +34,9 @@ static void make_room(Splitter *splitter, Arena *owner)
         return;
     // One byte more than is expected lets the read that finds the end go into the same room.
     uint64_t expected = splitter->stream->expected_size;
-    size_t capacity = held ? held + (held < 16 * LARGEST_READ ? held : 16 * LARGEST_READ)
-                      : expected && expected < 16 * LARGEST_READ ? (size_t)expected + 1
-                                                                 : FIRST_CAPACITY;
+    size_t capacity = held ? held + (held < LARGEST_GROWTH ? held : LARGEST_GROWTH)
+                      : expected && expected < LARGEST_GROWTH ? (size_t)expected + 1
+                                                              : FIRST_CAPACITY;
     if (capacity <= splitter->capacity)
         return;
     splitter->bytes = arena_grow(owner, splitter->bytes, splitter->capacity, capacity);

@@ -5,7 +5,7 @@
 
 enum {
     MAX_FILE_MIB = 128,
-    MAX_OWN_FILE_MIB = 512, // for what capsdump wrote, at over 2 MB for a large device
+    MAX_OWN_FILE_MIB = 512, // for what capsdump wrote, which may have 64 devices of some MB each
 };
 
 // Ready for use with `stream` and `arena` alone.

@@ -42,7 +42,8 @@ def seeds():
         b"\x28\xb5\x2f\xfd\x20" + bytes([len(REPORT)]) + (len(REPORT) << 3 | 1).to_bytes(3, "little") + REPORT
     )
     yield b'<script id="document" type="application/json">{"a":{"$integer":"5"},' + REPORT[1:] + b"</script>"
-    yield b'{"$schema":"devsim","VkPhysicalDeviceProperties":{"apiVersion":1},"ArrayOfVkFormatProperties":[{"formatID":1}]}'
+    formats = b'"ArrayOfVkFormatProperties":[{"formatID":1}]'
+    yield b'{"$schema":"devsim","VkPhysicalDeviceProperties":{"apiVersion":1},' + formats + b"}"
     for path in sorted(SHARED.glob("pasted/*.txt")):
         text = path.read_bytes()
         for start in (text.find(b"\n" + heading) for heading in HEADINGS):

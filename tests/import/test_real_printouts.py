@@ -1,4 +1,4 @@
-"""What real releases of vulkaninfo print, against captures of the same drivers. With -s, it gives the counts."""
+"""What real releases of vulkaninfo print, against captures of the same drivers. -s gives the counts."""
 
 import lzma
 import re
