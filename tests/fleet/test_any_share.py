@@ -42,9 +42,9 @@ def models(generator, real_reports):
 def plant(generator, models, folder, dice, size, fault, share):
     """Gives the files of the hosts that have the fault."""
     model, name_of = dice.choice(models), dice.choice(NAMES)
-    gpus = dice.choice(
-        [2] if size > 100 else [2, 4, 8] if fault == "odd_card" else [2, 4, 8, 1][: 3 + (fault != "lost_gpu")]
-    )
+    # An old report of a namesake with one other card is what the swap of that card looks like.
+    needs_several = fault in ("lost_gpu", "odd_card", "old_report")
+    gpus = 2 if size > 100 else dice.choice([2, 4, 8] if needs_several else [1, 2, 4, 8])
     plan = generator.Plan(gpus=(gpus,), rollout=1, seed=dice.getrandbits(20))
     frame = model.frame | {"host": model.frame["host"] | {"model": dice.choice([None, "A server"])}}
     model = model._replace(frame=frame)

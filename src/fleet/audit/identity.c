@@ -72,7 +72,8 @@ static void unite_by_cards(Arena *arena, MachineSets sets, HostSet reports)
         const Node *id = evidence->is_name_distinct ? NULL : evidence->id;
         FOR_EACH (serial, evidence->serials)
             unite(sets, *report, memo_put(holders, arena, KEY_OF(*serial, evidence->own_name, id), *report));
-        if (evidence->is_name_distinct) // a copy of the file
+        // An equal report is a copy of the file, unless it holds too little to differ from a namesake's.
+        if (evidence->is_name_distinct && (*report)->gpu_count)
             unite(sets, *report, memo_put(holders, arena, KEY_OF((*report)->report), *report));
     }
 }
