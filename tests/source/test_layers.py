@@ -24,7 +24,7 @@ MAY_INCLUDE = {
     ],
     "src/query/": [*FOUNDATION, "src/model/", "src/formats/"],
     "src/fleet/": [*FOUNDATION, "src/model/", "src/formats/", "src/query/"],
-    "output/": [*FOUNDATION, "src/model/"],
+    "output/": [*FOUNDATION, "src/model/", "src/query/", "src/fleet/"],
     "src/api/": [
         *FOUNDATION,
         "src/model/",

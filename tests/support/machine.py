@@ -81,6 +81,12 @@ class Machine:
             **SANITIZER_OPTIONS,
             **{name: value for name, value in os.environ.items() if name.startswith("QEMU_")},
         }
+        if EMULATOR:
+            # The kernel could not start the program as its own worker.
+            worker = folder / "worker"
+            worker.write_text(f'#!/bin/sh\nexec {shlex.join(self.command())} "$@"\n')
+            worker.chmod(0o755)
+            self.env["CAPSDUMP_WORKER"] = str(worker)
 
     def add_manifest(self, manifest):
         self.manifests.append(manifest)
