@@ -102,14 +102,14 @@ static const char *age_text(FleetListing *text, const char *date)
 {
     static const struct {
         const char *name;
-        int64_t seconds;
+        int seconds;
     } UNITS[] = {
         {"year", 365 * 86400}, {"month", 30 * 86400}, {"day", 86400}, {"hour", 3600}, {"minute", 60}};
     int64_t seconds = 0;
     parse_time(date, &seconds);
     seconds = time(NULL) > seconds ? time(NULL) - seconds : 0;
     size_t unit = 0;
-    while (unit + 1 < COUNT_OF(UNITS) && seconds < UNITS[unit].seconds * 2)
+    while (unit + 1 < COUNT_OF(UNITS) && seconds / 2 < UNITS[unit].seconds)
         unit++;
     return count_of(text, (size_t)(seconds / UNITS[unit].seconds), UNITS[unit].name);
 }

@@ -1,4 +1,4 @@
-"""Each kind of fault, in any share of a fleet with awkward names: every planted host is found, and no other."""
+"""Each kind of fault, in any share of a fleet with awkward names: just the planted hosts are found."""
 
 import random
 from datetime import timedelta

@@ -69,6 +69,19 @@ def test_a_requirement_of_real_reports_that_is_blamed_for_much_and_holds_back_li
     assert without["pass"] - both["pass"] <= blocker["alone"] + blocker["unknownHosts"]
 
 
+def test_what_a_cut_off_paste_lacks_is_unknown(capsdump, shared, tmp_path):
+    text = (shared / "pasted/h100-show-all-1.4.360.txt").read_text()
+    (tmp_path / "whole.txt").write_text(text)
+    (tmp_path / "cut.txt").write_text(
+        text[: text.index("VK_KHR_16bit_storage", text.index("Device Extensions"))]
+    )
+    paths = [tmp_path / "cut.txt", tmp_path / "whole.txt", shared / "pasted/h100-summary-1.4.360.txt"]
+    audit = capsdump("fleet", *paths, "--require", "VK_KHR_16bit_storage", "--json", status=1).json
+    assert verdicts(audit) == ["unknown", "unknown", "pass"]
+    assert [(each["host"], each["value"]) for each in audit["findings"]] == [("cut", "import-cut-off")]
+    assert not any(cohort["split"] for cohort in audit["cohorts"])
+
+
 def test_one_gpu_is_enough_unless_every_device_must_pass(fleet):
     fleet.add(1, gpus=2)
     fleet.device("n0", 1)["features"]["VkPhysicalDeviceFeatures"]["shaderFloat64"] = False

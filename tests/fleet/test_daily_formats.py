@@ -27,7 +27,7 @@ AWKWARD = [
 
 @pytest.fixture
 def sick(rack, tmp_path):
-    """Arguments for a fleet with a healthy host, a warning, an accepted error, a missing host, and dead ones."""
+    """Arguments for a healthy host, a warning, an accepted error, a missing host, and dead ones."""
     reports = rack.add(3 + len(AWKWARD))
     reports[1]["devices"][0]["summary"]["vramBytes"] //= 2
     reports[2]["devices"] = []

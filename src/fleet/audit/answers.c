@@ -108,9 +108,9 @@ static void answer_variant(Pool *pool, size_t index, void *context)
     Members members = {0};
     for (AnsweredSection section = 0; section < ANSWERED_SECTION_COUNT; section++) {
         const Node *values = NODE_AT(device, SECTION_NAMES[section]);
-        Hash128 key =
-            KEY_OF(values, &SECTION_NAMES[section], NODE_AT(device, "extensions"), NODE_AT(variant, "source"),
-                   NODE_AT(variant, "instance"), NODE_AT(device, "summary", "apiVersion"));
+        Hash128 key = KEY_OF(values, &SECTION_NAMES[section], NODE_AT(device, "extensions"),
+                             NODE_AT(variant, "source"), NODE_AT(variant, "instance"),
+                             NODE_AT(device, "index"), NODE_AT(device, "summary", "apiVersion"));
         const Node *answers = memo_get(job->sections, key);
         if (!answers) {
             view = view ? view : variant_view(pool->scratch, variant_cut_to(pool, variant, READS_FEATURES));

@@ -131,6 +131,8 @@ static Hosts choose_reports(Fleet *fleet, Arena *scratch, Hosts reports, Snapsho
     FOR_EACH (machine, machines) {
         Host *best =
             report_that_counts(*machine, newest, snapshot == &fleet->now ? fleet->request.now : INT64_MAX);
+        if (!best)
+            continue;
         FOR_EACH (report, *machine) {
             if ((*report)->has_wrong_clock && !best->misdated)
                 best->misdated = arena_copy(fleet->arena, *report, sizeof(Host));

@@ -5,11 +5,14 @@
 #include "fleet/audit/variant.h"
 #include "fleet/audit/vote.h"
 
-// Reports from different tools do not hold the same things.
+// Reports from different tools do not hold the same things, nor do those that lack some or all extensions.
 static Hash128 by_hardware_and_source(const HostDevice *device)
 {
-    const Node *source = NODE_AT(device->variant, "source");
-    const Node *kind[] = {NODE_AT(source, "format"), NODE_AT(source, "version")};
+    const Node *source = NODE_AT(device->variant, "source"),
+               *extensions = NODE_AT(device->node, "extensions");
+    const Node *kind[] = {NODE_AT(source, "format"), NODE_AT(source, "version"),
+                          NODE_AT(source, "loses", "partialExtensions"),
+                          node_key_count(extensions) ? NULL : extensions};
     return HASH_OF(by_hardware(device), kind);
 }
 
@@ -83,8 +86,8 @@ static void compare_suspect(Pool *pool, size_t index, void *suspects)
 {
     Suspect *suspect = (Suspect *)suspects + index;
     const Node *variant = suspect->devices.items[0]->variant;
-    const Node *expected =
-        node_with(pool, variant, "device", expectation(pool, suspect->usual, NODE_AT(variant, "device")));
+    const Node *expected = node_with(pool, variant, "device",
+                                     expected_by_vote(pool, suspect->usual, NODE_AT(variant, "device")));
     suspect->changes = expected == variant
                            ? NULL
                            : without_consequences(pool, variant_changes(pool, expected, variant, false));

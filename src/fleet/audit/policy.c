@@ -4,26 +4,8 @@
 #include "base/strings.h"
 #include "fleet/audit/hostlist.h"
 #include "fleet/audit/model.h"
-#include "formats/json_file.h"
+#include "formats/requirements/file.h"
 #include "query/expression.h"
-
-typedef struct {
-    Arena *arena;
-    FileBytes bytes;
-    Json *root;
-    Error *error;
-} PolicyFile;
-
-// `place` is a key or a string in the file, whose line the message gives.
-static bool PRINTF_LIKE(3, 4) refuse(const PolicyFile *file, const char *place, const char *format, ...)
-{
-    va_list values;
-    va_start(values, format);
-    const char *cause = arena_vprintf(file->arena, format, values);
-    va_end(values);
-    return fail(file->error, "%s:%zu: %s", file_label(file->bytes.path),
-                json_file_line(file->arena, file->bytes, file->root, place), cause);
-}
 
 static bool is_text(Json *value)
 {
@@ -110,7 +92,7 @@ static const char *first_key(Json *object)
 }
 
 // A misspelt or repeated key would drop a rule in silence.
-static bool check_keys(const PolicyFile *file, Json *object, const PolicyKey *keys)
+static bool check_keys(const RequirementFile *file, Json *object, const PolicyKey *keys)
 {
     Names names = {0};
     for (const PolicyKey *key = keys; key->name; key++)
@@ -120,18 +102,18 @@ static bool check_keys(const PolicyFile *file, Json *object, const PolicyKey *ke
         while (key->name && !equals(key->name, name))
             key++;
         if (!key->name)
-            return refuse(file, name, "`%s` is no key here; there are: %s", name,
-                          join(file->arena, names, ", "));
+            return fail_in_file(file, name, "`%s` is no key here; there are: %s", name,
+                                join(file->arena, names, ", "));
         if (JSON_AT(object, name) != value)
-            return refuse(file, name, "`%s` is given twice", name);
+            return fail_in_file(file, name, "`%s` is given twice", name);
         if (!key->suits(value))
-            return refuse(file, name, "`%s` takes %s, not %.60s", name, key->takes,
-                          json_compact(file->arena, value));
+            return fail_in_file(file, name, "`%s` takes %s, not %.60s", name, key->takes,
+                                json_compact(file->arena, value));
     }
     for (const PolicyKey *key = keys; key->name; key++)
         if (key->is_needed && !JSON_AT(object, key->name))
-            return refuse(file, first_key(object), "this rule needs `%s`, which takes %s", key->name,
-                          key->takes);
+            return fail_in_file(file, first_key(object), "this rule needs `%s`, which takes %s", key->name,
+                                key->takes);
     return true;
 }
 
@@ -145,7 +127,7 @@ static Names texts_of(Arena *arena, Json *value)
     return texts;
 }
 
-static bool read_hosts(const PolicyFile *file, Json *rule, HostPatterns *patterns)
+static bool read_hosts(const RequirementFile *file, Json *rule, HostPatterns *patterns)
 {
     static const char *const EVERY_HOST[] = {"*"};
     Names written =
@@ -154,8 +136,8 @@ static bool read_hosts(const PolicyFile *file, Json *rule, HostPatterns *pattern
     patterns->text = join(file->arena, written, ", ");
     FOR_EACH (item, written)
         if (!expand_host_ranges(file->arena, *item, &expanded))
-            return refuse(file, *item, "`%s` is no range such as node[01-12,15] of up to %d hosts", *item,
-                          MOST_HOSTS_IN_A_RANGE);
+            return fail_in_file(file, *item, "`%s` is no range such as node[01-12,15] of up to %d hosts",
+                                *item, MOST_HOSTS_IN_A_RANGE);
     FOR_EACH (pattern, expanded)
         if (strpbrk(*pattern, "*?["))
             PUSH(file->arena, patterns->globs, *pattern);
@@ -165,7 +147,7 @@ static bool read_hosts(const PolicyFile *file, Json *rule, HostPatterns *pattern
     return true;
 }
 
-static bool read_expectation(const PolicyFile *file, Json *rule, Expectation *expectation)
+static bool read_expectation(const RequirementFile *file, Json *rule, Expectation *expectation)
 {
     if (!check_keys(file, rule, EXPECT_KEYS) || !read_hosts(file, rule, &expectation->hosts))
         return false;
@@ -175,14 +157,14 @@ static bool read_expectation(const PolicyFile *file, Json *rule, Expectation *ex
     Error cause;
     FOR_EACH (expression, expressions)
         if (!parse_expression(file->arena, *expression, NULL, &cause))
-            return refuse(file, *expression, "%s", cause.message);
+            return fail_in_file(file, *expression, "%s", cause.message);
     return !expressions.count ||
            load_requirements(file->arena, (RequirementSources){.expressions = expressions},
                              &expectation->requirements, &cause) ||
-           refuse(file, expressions.items[0], "%s", cause.message);
+           fail_in_file(file, expressions.items[0], "%s", cause.message);
 }
 
-static bool check_kind(const PolicyFile *file, const char *pattern)
+static bool check_kind(const RequirementFile *file, const char *pattern)
 {
     Names names = {0};
     for (size_t kind = 0; kind < FINDING_KIND_COUNT; kind++) {
@@ -190,11 +172,11 @@ static bool check_kind(const PolicyFile *file, const char *pattern)
             return true;
         PUSH(file->arena, names, finding_kinds[kind].name);
     }
-    return refuse(file, pattern, "`%s` is no kind of finding; there are: %s", pattern,
-                  join(file->arena, names, ", "));
+    return fail_in_file(file, pattern, "`%s` is no kind of finding; there are: %s", pattern,
+                        join(file->arena, names, ", "));
 }
 
-static bool read_acceptance(const PolicyFile *file, Json *rule, int64_t now, Acceptance *acceptance)
+static bool read_acceptance(const RequirementFile *file, Json *rule, int64_t now, Acceptance *acceptance)
 {
     if (!check_keys(file, rule, ACCEPT_KEYS))
         return false;
@@ -216,12 +198,12 @@ static bool read_acceptance(const PolicyFile *file, Json *rule, int64_t now, Acc
 
 bool load_policy(Arena *arena, const char *path, int64_t now, Policy *policy, Error *error)
 {
-    PolicyFile file = {arena, .error = error};
+    RequirementFile file = {arena, .error = error};
     if (!json_file_read(arena, path, &file.bytes, error) ||
         !(file.root = json_file_parse(arena, file.bytes, error)))
         return false;
     if (!yyjson_is_obj(file.root))
-        return refuse(&file, NULL, "a policy is an object with `expect` and `accept`");
+        return fail_in_file(&file, NULL, "a policy is an object with `expect` and `accept`");
     if (!check_keys(&file, file.root, TOP_KEYS))
         return false;
     *policy = (Policy){path, .max_age_days = yyjson_get_num(JSON_AT(file.root, "maxAgeDays"))};

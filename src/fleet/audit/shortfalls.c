@@ -6,22 +6,22 @@
 
 typedef struct {
     FindingKind kind;
+    bool depends_on_machine;
     const char *section, *holder, *key; // device.section.holder.key, or else `key` of its link
     double lowest_share;                // of the best that a healthy card has
     // A fault divides it by this much. One host that leads all others by less is lucky, and by more, a freak.
     double least_fall, largest_fall;
-    bool depends_on_machine;
 } HardwareMeasure;
 
 enum { WIDEST_LINK = 16, LARGEST_FALL_BETWEEN_TWO = 16 };
 
 static const HardwareMeasure FIXED_MEASURES[] = {
-    {FINDING_LESS_MEMORY, "summary", NULL, "vramBytes", LOWEST_MEMORY_SHARE, 1.1, 2.1},
-    {FINDING_LESS_CAPABLE, "properties", "VkPhysicalDeviceShaderCoreProperties2AMD", "activeComputeUnitCount",
-     1, 1, 2.1},
-    {FINDING_LESS_CAPABLE, "properties", "VkPhysicalDeviceShaderSMBuiltinsPropertiesNV", "shaderSMCount", 1,
-     1, 2.1},
-    {FINDING_NARROW_LINK, NULL, NULL, "width", 1, 1, WIDEST_LINK, true},
+    {FINDING_LESS_MEMORY, false, "summary", NULL, "vramBytes", LOWEST_MEMORY_SHARE, 1.1, 2.1},
+    {FINDING_LESS_CAPABLE, false, "properties", "VkPhysicalDeviceShaderCoreProperties2AMD",
+     "activeComputeUnitCount", 1, 1, 2.1},
+    {FINDING_LESS_CAPABLE, false, "properties", "VkPhysicalDeviceShaderSMBuiltinsPropertiesNV",
+     "shaderSMCount", 1, 1, 2.1},
+    {FINDING_NARROW_LINK, true, NULL, NULL, "width", 1, 1, WIDEST_LINK},
 };
 
 // Ten runs on an H100 lay within 2.5% of each other. Speeds over the link also depend on the host's socket,
@@ -35,13 +35,13 @@ static HardwareMeasure speed_measure(SpeedKind kind)
     const ProbeSpeed *speed = &probe_speeds[kind];
     bool crosses_link = kind == SPEED_UPLOAD || kind == SPEED_DOWNLOAD;
     return (HardwareMeasure){speed->is_bytes ? FINDING_LOW_BANDWIDTH : FINDING_SLOW_ARITHMETIC,
+                             crosses_link,
                              "probes",
                              probe_name(speed->probe),
                              speed->key,
                              crosses_link ? LOWEST_LINK_SPEED_SHARE : LOWEST_CARD_SPEED_SHARE,
                              1.25,
-                             4.5,
-                             crosses_link};
+                             4.5};
 }
 
 bool is_measured_path(const char *path)

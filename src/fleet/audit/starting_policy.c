@@ -98,7 +98,7 @@ static void draft_rules(Fleet *fleet, Draft *policy, const ExpectedGroup *group)
     if (!group->uneven_hosts.count)
         return;
     Draft *acceptance = yyjson_mut_arr_add_obj(drafts, DRAFT_AT(policy, "accept"));
-    const char *until = time_text(arena, fleet->request.now + DAYS_TO_REVIEW * DAY_SECONDS);
+    const char *until = time_text(arena, fleet->request.now + (int64_t)DAYS_TO_REVIEW * DAY_SECONDS);
     draft_set(drafts, acceptance, "hosts", draft_hosts(fleet, group->uneven_hosts));
     yyjson_mut_obj_add_str(drafts, acceptance, "kind", finding_kinds[FINDING_UNEVEN_GPUS].name);
     yyjson_mut_obj_add_uint(drafts, acceptance, "value", group->gpu_count);

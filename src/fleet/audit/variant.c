@@ -88,7 +88,11 @@ const Node *variant_of(Pool *pool, Memo *parts, const Node *report, const Node *
     members_set(pool, &members, "source", only_keys(pool, NODE_AT(report, "source"), NAMES_OF(SOURCE_KEYS)));
     members_set(pool, &members, "instance",
                 only_keys(pool, NODE_AT(report, "instance"), NAMES_OF(INSTANCE_KEYS)));
-    members_set(pool, &members, "device", strip_device(pool, parts, device));
+    const Node *stripped = strip_device(pool, parts, device);
+    // That list names the devices that were cut off by their indexes.
+    if (NODE_AT(report, "source", "loses", "partialExtensions"))
+        stripped = node_with(pool, stripped, "index", NODE_AT(device, "index"));
+    members_set(pool, &members, "device", stripped);
     return node_object(pool, members);
 }
 

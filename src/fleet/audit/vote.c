@@ -19,7 +19,8 @@ static Draft *draft_choice(DraftStore *drafts, const Node *value)
                       : node_to_draft(drafts, value);
 }
 
-void note_split(DraftStore *drafts, Draft *split_on, const char *path, WeightedValues voters)
+// Adds {"path", "values": [{"value", "devices"}…]} for the first few values, unless the list is long.
+static void note_split(DraftStore *drafts, Draft *split_on, const char *path, WeightedValues voters)
 {
     if (yyjson_mut_arr_size(split_on) >= MOST_SPLIT_PATHS)
         return;
@@ -146,7 +147,7 @@ const Node *vote(Pool *pool, WeightedValues voters, DraftStore *drafts, Draft *s
     return elect(&(VoteCount){pool, drafts, split_on}, voters, "");
 }
 
-const Node *expectation(Pool *pool, const Node *outcome, const Node *own)
+const Node *expected_by_vote(Pool *pool, const Node *outcome, const Node *own)
 {
     if (outcome == own || yyjson_is_null(node_head(outcome)))
         return own;
@@ -156,7 +157,7 @@ const Node *expectation(Pool *pool, const Node *outcome, const Node *own)
     for (size_t i = 0; i < node_count(outcome); i++) {
         const Node *key = outcome->keys ? outcome->keys->items[i] : NULL;
         const Node *part = key ? node_member(own, key, i) : i < node_count(own) ? own->items[i] : NULL;
-        members_add(pool, &members, key, expectation(pool, outcome->items[i], part));
+        members_add(pool, &members, key, expected_by_vote(pool, outcome->items[i], part));
     }
     return outcome->keys ? node_object(pool, members) : node_array(pool, members.values);
 }

@@ -26,7 +26,5 @@ typedef VECTOR(WeightedValue) WeightedValues;
 // A value made of each path's majority. Where there is none it holds null, and the path is added to
 // `split_on`. A null, which stands for unknown, has no say.
 const Node *vote(Pool *pool, WeightedValues voters, DraftStore *drafts, Draft *split_on);
-// Adds {"path", "values": [{"value", "devices"}…]} for the first few values, unless the list is long.
-void note_split(DraftStore *drafts, Draft *split_on, const char *path, WeightedValues voters);
 // What a vote expects of one voter: its outcome, with the voter's own values where that is undecided.
-const Node *expectation(Pool *pool, const Node *outcome, const Node *own);
+const Node *expected_by_vote(Pool *pool, const Node *outcome, const Node *own);
