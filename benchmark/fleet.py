@@ -2,7 +2,7 @@
 """Times `capsdump survey` and `capsdump fleet` beside DuckDB and Python, on two cores.
 
 By default it reads the real reports of ../shared/population.tar.xz. With --made-up it reads fleets that are
-made from a few reports, in each format; those repeat themselves as real fleets do, and so are quicker to audit.
+made from a few reports, in each format; those repeat themselves, and so are quicker to audit.
 Run it after scripts/benchmark has built its tools.
 """
 
@@ -89,12 +89,16 @@ SURVEY_COLUMNS = {
     "properties": "STRUCT(deviceName TEXT, deviceType INT, limits STRUCT(maxImageDimension2D BIGINT))",
 }
 SURVEY_QUERY = """
-SELECT CASE WHEN system IN ('windows', 'android', 'ios') THEN system WHEN system IN ('osx', 'macos') THEN 'macos'
-            WHEN system IN ('freebsd', 'unknown') THEN NULL WHEN system < ' ' THEN 'windows' ELSE 'linux' END AS platform,
+SELECT CASE WHEN system IN ('windows', 'android', 'ios') THEN system
+            WHEN system IN ('osx', 'macos') THEN 'macos'
+            WHEN system IN ('freebsd', 'unknown') THEN NULL
+            WHEN system < ' ' THEN 'windows' ELSE 'linux' END AS platform,
        count(*) AS population, sum(features.shaderFloat64) AS supported,
        histogram(size) AS sizes, quantile_disc(size, [0.5, 0.1, 0.05, 0.01]) AS reach
-FROM (SELECT *, lower(environment.name) AS system, properties.limits.maxImageDimension2D AS size FROM {source})
-WHERE properties.deviceType != 4 AND NOT regexp_matches(properties.deviceName, 'llvmpipe|SwiftShader|Basic Render')
+FROM (SELECT *, lower(environment.name) AS system, properties.limits.maxImageDimension2D AS size
+      FROM {source})
+WHERE properties.deviceType != 4
+      AND NOT regexp_matches(properties.deviceName, 'llvmpipe|SwiftShader|Basic Render')
 GROUP BY platform
 """
 FOREIGN_REPORTS = {

@@ -27,7 +27,7 @@ function update(changes) {
   Object.assign(state, { rowCount: ROWS_AT_ONCE }, changes);
   const focused = document.activeElement.dataset.name;
   draw();
-  [...document.querySelectorAll("[data-name]")].find((node) => node.dataset.name === focused)?.focus();
+  document.querySelectorAll("[data-name]").forEach((node) => node.dataset.name === focused && node.focus());
 }
 
 function makeUpCard(by) {
@@ -56,8 +56,8 @@ function topicRows(topic, columns) {
     if (!opened.delete(topic)) opened.add(topic);
     update({ rowCount: state.rowCount });
   };
-  const holder = topic.kind !== "extension" && topic.path.match(/^\w+\.VkPhysicalDevice(\w+)/)?.[1]
-    .replace(/^(Features|Properties)$/, "Vulkan 1.0");
+  const [, struct = ""] = topic.path.match(/^(?:features|properties)\.VkPhysicalDevice(\w+)/) || [];
+  const holder = struct.replace(/^(Features|Properties)$/, "Vulkan 1.0");
   const name = element("button.name", { "data-name": `topic ${topic.index}`, "aria-expanded": String(isOpen) },
     element("code", breakable(topic.name)), holder && element("small.muted", breakable(holder)));
   return [
@@ -80,7 +80,7 @@ function drawList() {
   const columns = [state.segment, ...segmentsBy(state.by).filter((segment) => segment !== state.segment)];
   const isSearch = state.words.length > 0 && state.tab === null;
   const topics = survey.topics.filter((topic) => matches(topic) && (isSearch || TABS[state.tab](topic)));
-  const support = (topic) => topic.counts[(state.sortBy?.index ?? state.segment.index)][0];
+  const support = (topic) => topic.counts[(state.sortBy || state.segment).index][0];
   if (state.sortBy === "name") topics.sort((first, second) => first.name.localeCompare(second.name, "en", { numeric: true }));
   else if (state.sortBy || !["Highlights", "Limits"].includes(state.tab)) topics.sort((first, second) => support(second) - support(first));
   const head = element("tr", element("th", sortButton("Capability", "name")), columns.map((segment, place) =>
@@ -109,7 +109,7 @@ function draw() {
 
 function search(text) {
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
-  update({ words, tab: words.length ? (state.words.length ? state.tab : null) : state.tab ?? "Highlights" });
+  update({ words, tab: words.length ? (state.words.length ? state.tab : null) : state.tab || "Highlights" });
 }
 
 const columnChoice = element("select", { "aria-label": "Columns", onchange: (event) => update({ by: event.target.value, sortBy: null }) },

@@ -12,14 +12,15 @@ function panel(heading, contents, isWide) {
 
 // A bar for each platform, vendor or group, and for a limit what its devices reach.
 function breakdown(by, countsOf, topic) {
+  const hasReach = Boolean(topic && topic.reach);
   const headings = ["", `${unit}s`, topic ? "have it" : "pass", "unknown"];
-  if (topic?.reach) headings.push(...REACH_PERCENTS.map((percent) => `${percent}% reach`));
+  if (hasReach) headings.push(...REACH_PERCENTS.map((percent) => `${percent}% reach`));
   const rows = segmentsBy(by).map((segment) => [
     segmentName(segment), countText(segment.population), shareCell(countsOf(segment)),
     percentText(countsOf(segment)[2], segment.population),
-    ...(topic?.reach ? REACH_PERCENTS.map((_, place) => reachText(topic, segment, place)) : []),
+    ...(hasReach ? REACH_PERCENTS.map((_, place) => reachText(topic, segment, place)) : []),
   ]);
-  return panel(`By ${by}`, element("div.figures", table(headings, rows)), topic?.reach);
+  return panel(`By ${by}`, element("div.figures", table(headings, rows)), hasReach);
 }
 
 function plainName(name, prefix) {
@@ -57,7 +58,7 @@ function topicDetails(topic, segment) {
     topic.bins && (topic.kind === "format" ? panel(`Uses${among}`, formatFlags(topic, segment), true)
       : panel(`Values${among}`, histogram(topic, segment), true)),
     dimensions.map((by) => breakdown(by, (each) => topic.counts[each.index], topic)),
-    topic.since?.length > 0 && arrivals(topic));
+    topic.since && topic.since.length > 0 && arrivals(topic));
 }
 
 function requirementsSection(segment) {

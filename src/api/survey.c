@@ -64,12 +64,10 @@ static bool run_survey(Run *run)
         return false;
     add_input_files(run, options->against);
     add_input_files(run, result.files);
-    FOR_EACH (omission, result.omissions)
-        tell_user(run->arena, options, *omission);
-    if (result.proof)
-        tell_user(run->arena, options, result.proof);
+    FOR_EACH (remark, result.remarks)
+        tell_user(run->arena, options, *remark);
     run->document = result.document;
-    run->status = result.omissions.count ? CAPSDUMP_INCOMPLETE : CAPSDUMP_OK;
+    run->status = result.has_skipped ? CAPSDUMP_INCOMPLETE : CAPSDUMP_OK;
     return true;
 }
 

@@ -1,7 +1,7 @@
 // Lets whoever reads thousands of files spare the importers work on the sections that it has no use for.
 #pragma once
 
-#include "base/json.h"
+#include "base/hash.h"
 #include "registry.h"
 
 // What an importer is about to make.
@@ -17,4 +17,8 @@ typedef struct {
     void *context;
     const bool
         *kept_structs; // those, by their place in registry_structs; also nested ones, such as the limits
+    // Both may be NULL. They give a stand-in for a smaller piece, by the hash of what it is made from: the
+    // first only if the caller has it. Only the caller can read a report with stand-ins.
+    Draft *(*find_piece)(void *context, DraftStore *drafts, Hash128 origin);
+    Draft *(*keep_piece)(void *context, DraftStore *drafts, Hash128 origin, Draft *piece);
 } SectionFilter;

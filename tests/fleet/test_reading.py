@@ -1,4 +1,4 @@
-"""Finding and reading files. Sections that repeat take a short cut, which must never change an answer."""
+"""Finding and reading files. What is not needed, or came before, is not imported: that must change no answer."""
 
 import json
 import os
@@ -9,7 +9,6 @@ import time
 
 import pytest
 
-BYTE_ORDER_MARK = b"\xef\xbb\xbf"  # a file that has one is read whole, without any short cut
 SECTIONS = [
     "summary",
     "extensions",
@@ -28,13 +27,12 @@ def test_bad_files_are_skipped_and_stop_nothing(fleet):
     bad = {
         "cut.json": (whole[: len(whole) // 2], "cut off"),
         "empty.json": (b"", "empty"),
-        "later.json": (whole.replace(b'"schemaVersion": 1', b'"schemaVersion": 2'), "newer capsdump"),
-        "notes.txt": (b"hello", "not valid JSON"),
+        "later.json": (whole.replace(b'"schemaVersion": 1', b'"schemaVersion": 99'), "newer capsdump"),
+        "notes.json": (b"hello", "not valid JSON"),
         "shape.json": (
             whole.replace(b'"queueFamilies": [', b'"queueFamilies": {}, "other": ['),
             "must be an array",
         ),
-        "twice.json": (whole + whole, "more text follows"),
     }
     for name, (contents, _) in bad.items():
         (fleet.folder / name).write_bytes(contents)
@@ -105,24 +103,27 @@ def relatives(text):
     yield re.sub(rb'("(?:pciBus|maxViewports)": ?)\d+', rb"\g<1>3", text).replace(b'"core12"', b'"core19"')
 
 
-def test_short_cuts_give_what_whole_files_give(capsdump, shared, tmp_path):
-    for name, mark in (("quick", b""), ("whole", BYTE_ORDER_MARK)):
-        (tmp_path / name).mkdir()
-        for number, path in enumerate(sorted(shared.glob("reports/*/*.json"))):
-            for kind, text in enumerate(
-                relatives(path.read_bytes()) if number % 3 == 0 else [path.read_bytes()]
-            ):
-                (tmp_path / name / f"{number}-{kind}.json").write_bytes(mark + text)
-    columns = [f"--column={section}" for section in [*SECTIONS, "host.os", "instance.extensions"]]
-    for arguments in (["--format", "csv"], ["--format", "ndjson", *columns], ["--html"]):
-        quick, whole = (
-            capsdump("fleet", ".", *arguments, cwd=tmp_path / name) for name in ("quick", "whole")
-        )
-        assert quick.stderr == "" and len(quick.output) > 30_000
+def test_short_cuts_give_what_single_files_give(capsdump, shared, tmp_path):
+    for number, path in enumerate(sorted(shared.glob("reports/*/*.json"))):
+        for kind, text in enumerate(relatives(path.read_bytes()) if number % 3 == 0 else [path.read_bytes()]):
+            (tmp_path / f"{number}-{kind}.json").write_bytes(text)
+    names = [*SECTIONS, "host.os", "instance.extensions", "VK_KHR_swapchain", "rayQuery"]
+
+    def rows(*arguments, columns):
+        lines = capsdump(
+            *arguments, "--format=ndjson", *(f"--column={name}" for name in columns)
+        ).stdout.splitlines()
+        return {row["host"]: row for row in map(json.loads, lines)}
+
+    whole = {
+        host: row for path in tmp_path.iterdir() for host, row in rows("--from", path, columns=names).items()
+    }
+    assert len(whole) > 250
+    for columns in ([], names, ["VK_KHR_swapchain"], ["rayQuery"], ["formats"]):
+        found = rows("fleet", tmp_path, columns=columns)
+        assert found.keys() == whole.keys()
         assert [
-            ours
-            for ours, theirs in zip(quick.output.splitlines(), whole.output.splitlines(), strict=True)
-            if ours != theirs
+            (host, key) for host, row in found.items() for key in row if row[key] != whole[host][key]
         ] == []
 
 

@@ -182,3 +182,19 @@ def test_the_profile_is_passed_by_its_share_as_the_fleet_checks_it(capsdump, sam
     extension_count = lambda each: len(each["capabilities"]["device"].get("extensions", []))  # noqa: E731
     assert extension_count(document) > extension_count(everyone) + 10
     assert_valid_profiles(document)
+
+
+def test_a_name_alone_gets_the_answer_that_it_has_among_all(capsdump, sample):
+    """A question about a few names imports only their structs."""
+
+    def table(*arguments):
+        return capsdump("survey", *sample[::3], "--format=ndjson", *arguments, status=0).stdout
+
+    def answers(rows):
+        return [{**row, "name": None, "path": None} for row in rows]
+
+    everything = [json.loads(line) for line in table().splitlines()]
+    for start in range(0, 200, 20):
+        chosen = everything[start::200]
+        alone = table(*(f"--show={row['path']}" for row in chosen))
+        assert answers(map(json.loads, alone.splitlines())) == answers(chosen)

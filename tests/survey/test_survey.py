@@ -79,6 +79,14 @@ def test_unknown_is_never_a_no(devices):
     assert [(each["blocks"], each["alone"], each["unknown"]) for each in verdicts["blockers"]] == [(1, 1, 1)]
 
 
+def test_an_extension_that_the_registry_lacks_is_doubted_unless_a_device_has_it(devices):
+    devices.add(extensions=["VK_KHR_ray_queryx"])
+    assert devices.run("--show", "VK_KHR_ray_queryx").stderr == ""
+    assert "VK_KHR_ray_query" in devices.run("--show", "VK_KHR_ray_quer").stderr.removeprefix(
+        "capsdump: VK_KHR_ray_quer"
+    )
+
+
 def test_formats_and_conditions(devices):
     devices.add()
     found = [
@@ -201,9 +209,10 @@ def test_the_profile_gives_up_the_devices_that_hold_back_most(devices, capsdump,
 
 def test_tables(devices):
     devices.add(deviceName="=cmd,\x1b[2J", extensions=["VK_ACME_private"])
-    rows = lambda *arguments: list(
-        csv.DictReader(io.StringIO(devices.run("--format", "csv", *arguments).stdout))
-    )  # noqa: E731
+
+    def rows(*arguments):
+        return list(csv.DictReader(io.StringIO(devices.run("--format", "csv", *arguments).stdout)))
+
     everything = {row["name"]: row for row in rows()}
     assert everything["maxImageDimension2D"]["reach95"] == "16384"
     names = ("VK_ACME_private", "VK_KHR_swapchain", "wideLines", "VK_FORMAT_R8_UNORM", "rayQuery")

@@ -1,26 +1,63 @@
 #include "fleet/reading/node.h"
 
+#include <stdalign.h>
+
 #include "base/strings.h"
 
 // This file relies on the layout that yyjson documents for finished values: a container is followed by its
 // contents, keys and values in turn, and its `ofs` is the size of all that in bytes.
+
+const Node NULL_NODE = {{YYJSON_TYPE_NULL}}, FALSE_NODE = {{YYJSON_TYPE_BOOL}},
+           TRUE_NODE = {{YYJSON_TYPE_BOOL | YYJSON_SUBTYPE_TRUE}};
 
 static size_t flat_size(const Node *node)
 {
     return yyjson_is_ctn(node_head(node)) ? node->head.uni.ofs : sizeof(Json);
 }
 
+enum { RECENT_NODE_COUNT = 1 << 14 };
+
+struct RecentNode {
+    uint64_t hash;
+    const Node *node;
+};
+
+// The shared memo is too large for the processor's cache, and most look-ups are for a few common values.
+const Node *pool_find(Pool *pool, Hash128 hash)
+{
+    if (!pool->recent)
+        pool->recent = ARENA_ARRAY(pool->kept, struct RecentNode, RECENT_NODE_COUNT);
+    struct RecentNode *recent = &pool->recent[hash.low64 % RECENT_NODE_COUNT];
+    const Node *node =
+        recent->hash == hash.high64 && recent->node ? recent->node : memo_get(pool->nodes, hash);
+    if (node)
+        *recent = (struct RecentNode){hash.high64, node};
+    return node;
+}
+
+// A stand-in is a node's address, as a signed number that is not negative. yyjson parses no text into one,
+// and what importers make of that type is at most 32 bits.
+#define STAND_IN_MARK (UINT64_C(1) << 62)
+
+Draft *draft_stand_in(DraftStore *drafts, const Node *node)
+{
+    return yyjson_mut_sint(drafts, (int64_t)(STAND_IN_MARK | (uintptr_t)node / alignof(Node)));
+}
+
 static const Node *share_scalar(Pool *pool, Json head)
 {
+    if (yyjson_is_sint(&head) && head.uni.i64 >= (int64_t)STAND_IN_MARK)
+        return (const Node *)(uintptr_t)((head.uni.u64 - STAND_IN_MARK) *
+                                         alignof(Node)); // NOLINT(performance-no-int-to-ptr)
+    if (yyjson_is_bool(&head) || yyjson_is_null(&head))
+        return yyjson_is_null(&head) ? &NULL_NODE : yyjson_is_true(&head) ? &TRUE_NODE : &FALSE_NODE;
     bool is_text = yyjson_is_str(&head);
     size_t length = is_text ? yyjson_get_len(&head) : 0;
     if (is_text)
         yyjson_set_strn(&head, head.uni.str, length); // forgets how the file escaped it
-    else if (!yyjson_is_num(&head))
-        head.uni.u64 = 0;
     Hash128 type = {head.tag, head.tag};
     Hash128 hash = is_text ? hash128_bytes(type, head.uni.str, length) : HASH_OF(type, head.uni.u64);
-    const Node *known = memo_get(pool->nodes, hash);
+    const Node *known = pool_find(pool, hash);
     if (known)
         return known;
     Node *node = arena_zeroed(pool->kept, sizeof *node + (is_text ? length + 1 : 0));
@@ -35,7 +72,7 @@ static const Node *share_container(Pool *pool, const Node *keys, Nodes items)
 {
     size_t size = items.count * sizeof(const Node *);
     Hash128 hash = hash128_bytes((Hash128){(uintptr_t)keys, 0}, items.items, size);
-    const Node *known = memo_get(pool->nodes, hash);
+    const Node *known = pool_find(pool, hash);
     if (known)
         return known;
     Node *node = arena_zeroed(pool->kept, sizeof *node + size);
@@ -113,28 +150,46 @@ const Node *node_with(Pool *pool, const Node *object, const char *key, const Nod
     return node_object(pool, members);
 }
 
+// Objects that differ in a value still have the same keys, so these too are looked up all at once.
+static const Node *share_keys(Pool *pool, Json *object, const JsonAtom *atoms)
+{
+    size_t count = yyjson_obj_size(object);
+    JsonAtom *of_keys = arena_uninitialised(pool->scratch, count * sizeof *of_keys);
+    for (size_t i = 0, at = 1; i < count; i++, at += 1 + json_span(&object[at + 1]))
+        of_keys[i] = atoms[at];
+    Hash128 hash = hash128_bytes((Hash128){2, 2}, of_keys, count * sizeof *of_keys);
+    const Node *known = pool_find(pool, hash);
+    if (known)
+        return known;
+    Nodes keys = room_for(pool, count);
+    for (size_t at = 1; keys.count < count; at += 1 + json_span(&object[at + 1]))
+        keys.items[keys.count++] = share_scalar(pool, object[at]);
+    return memo_put(pool->nodes, pool->kept, hash, node_array(pool, keys));
+}
+
 // Most containers have come before, and one look-up of all their atoms spares one for each of their parts.
 static const Node *share(Pool *pool, Json *value, const JsonAtom *atoms)
 {
     if (!yyjson_is_ctn(value))
         return share_scalar(pool, *value);
     Hash128 hash = json_exact_hash((Hash128){1, 1}, value, atoms);
-    const Node *known = memo_get(pool->nodes, hash);
+    const Node *known = pool_find(pool, hash);
     if (known)
         return known;
-    Members members = {room_for(pool, yyjson_obj_size(value)), room_for(pool, yyjson_get_len(value))};
-    for (size_t at = 1; at < json_span(value); at += json_span(&value[at])) {
-        if (yyjson_is_obj(value))
-            members.keys.items[members.keys.count++] = share_scalar(pool, value[at++]);
-        members.values.items[members.values.count++] = share(pool, &value[at], &atoms[at]);
+    const Node *keys = yyjson_is_obj(value) ? share_keys(pool, value, atoms) : NULL;
+    Nodes items = room_for(pool, yyjson_get_len(value));
+    for (size_t at = 1; items.count < items.capacity; at += json_span(&value[at])) {
+        at += keys != NULL;
+        items.items[items.count++] = share(pool, &value[at], &atoms[at]);
     }
-    return memo_put(pool->nodes, pool->kept, hash,
-                    yyjson_is_obj(value) ? node_object(pool, members) : node_array(pool, members.values));
+    return memo_put(pool->nodes, pool->kept, hash, share_container(pool, keys, items));
 }
 
 const Node *node_from_json(Pool *pool, Json *value)
 {
-    return value ? share(pool, value, json_atoms(pool->scratch, value)) : NULL;
+    if (!yyjson_is_ctn(value))
+        return value ? share_scalar(pool, *value) : NULL;
+    return share(pool, value, json_atoms(pool->scratch, value));
 }
 
 const Node *node_from_draft(Pool *pool, Draft *draft)

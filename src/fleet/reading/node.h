@@ -15,15 +15,23 @@ typedef struct Node {
 
 typedef VECTOR(const Node *) Nodes;
 
+// The same in every pool.
+extern const Node NULL_NODE, FALSE_NODE, TRUE_NODE;
+
 // One thread's access to the nodes that all threads share.
 typedef struct {
     Memo *nodes;
-    Arena *kept;    // owns what this thread adds
-    Arena *scratch; // reset between two pieces of work
+    Arena *kept;               // owns what this thread adds
+    Arena *scratch;            // reset between two pieces of work
+    struct RecentNode *recent; // what this thread has found lately; made when it is first needed
 } Pool;
 
 const Node *node_from_json(Pool *pool, Json *value);
 const Node *node_from_draft(Pool *pool, Draft *draft);
+// A small value that those two turn back into the node, wherever in their input it stands.
+Draft *draft_stand_in(DraftStore *drafts, const Node *node);
+// As memo_get on the pool's `nodes`, and quicker. A caller may put a node there under any hash of its own.
+const Node *pool_find(Pool *pool, Hash128 hash);
 // A copy in `arena`, whose strings are still the pool's.
 Json *node_to_json(Arena *arena, const Node *node);
 Draft *node_to_draft(DraftStore *drafts, const Node *node);

@@ -9,7 +9,6 @@
 #include "formats/unpack.h"
 
 enum {
-    EXPECTED_SECTION_COUNT = 1 << 15,
     MOST_SHARED_ARCHIVES = 8, // each holds a file open; with more, there is one for each thread anyway
 };
 
@@ -25,7 +24,6 @@ typedef struct {
     ReportRequest request;
     ReportVisitor visit; // NULL to keep each report
     void *context;
-    Memo *imported_sections;
     const bool *kept_structs;
     FoundFiles files;
     atomic_bool *is_input; // for each file
@@ -66,7 +64,7 @@ static void read_one(ReportSearch *search, Pool *pool, const FoundFile *file, Un
         return;
     }
     uint64_t file_hash = search->visit ? hash_bytes(bytes.bytes, bytes.size) : 0; // reading may change them
-    SectionChoice choice = {pool, &search->request, search->kept_structs, search->imported_sections};
+    SectionChoice choice = {pool, &search->request, search->kept_structs, !search->visit};
     SectionFilter filter = section_filter(&choice);
     ReadFailure failure = {0};
     Json *report = report_read(pool->scratch, bytes, (ReadOptions){.filter = &filter}, &failure);
@@ -142,12 +140,7 @@ static void read_all(ReportSearch *search)
 bool visit_reports(Arena *arena, Threads threads, ReportRequest request, ReportVisitor visit, void *context,
                    FoundReports *others, Names *files, Error *error)
 {
-    ReportSearch search = {threads,
-                           request,
-                           visit,
-                           context,
-                           visit ? NULL : memo_new(arena, EXPECTED_SECTION_COUNT),
-                           structs_to_keep(arena, &request)};
+    ReportSearch search = {threads, request, visit, context, structs_to_keep(arena, &request)};
     if (!find_files(arena, request.paths, &search.files, error))
         return false;
     if (!search.files.count)

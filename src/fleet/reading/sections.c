@@ -39,10 +39,10 @@ static bool wants_section(void *context, SectionOffer offer)
     SectionChoice *choice = context;
     if (!is_read(choice, offer.key))
         return false;
-    if (!choice->imported || !offer.origin)
+    if (!choice->makes_nodes || !offer.origin)
         return true;
     Hash128 origin = hash_of_offer(choice->pool->scratch, offer);
-    const Node *earlier = memo_get(choice->imported, origin);
+    const Node *earlier = pool_find(choice->pool, origin);
     PUSH(choice->pool->scratch, choice->offered, {offer.key, origin, earlier});
     return !earlier;
 }
@@ -57,9 +57,26 @@ const bool *structs_to_keep(Arena *arena, const ReportRequest *request)
     return kept;
 }
 
+static Draft *find_piece(void *context, DraftStore *drafts, Hash128 origin)
+{
+    const Node *known = pool_find(((SectionChoice *)context)->pool, origin);
+    return known ? draft_stand_in(drafts, known) : NULL;
+}
+
+static Draft *keep_piece(void *context, DraftStore *drafts, Hash128 origin, Draft *piece)
+{
+    Pool *pool = ((SectionChoice *)context)->pool;
+    return draft_stand_in(drafts, memo_put(pool->nodes, pool->kept, origin, node_from_draft(pool, piece)));
+}
+
 SectionFilter section_filter(SectionChoice *choice)
 {
-    return (SectionFilter){wants_section, choice, choice->kept_structs};
+    SectionFilter filter = {wants_section, choice, choice->kept_structs};
+    if (choice->makes_nodes) {
+        filter.find_piece = find_piece;
+        filter.keep_piece = keep_piece;
+    }
+    return filter;
 }
 
 static const Node *share_section(SectionChoice *choice, const char *key, Json *section)
@@ -69,7 +86,7 @@ static const Node *share_section(SectionChoice *choice, const char *key, Json *s
         if (equals(offer->key, key))
             return offer->earlier
                        ? offer->earlier
-                       : memo_put(choice->imported, pool->kept, offer->origin, node_from_json(pool, section));
+                       : memo_put(pool->nodes, pool->kept, offer->origin, node_from_json(pool, section));
     return is_read(choice, key) ? node_from_json(pool, section) : NULL;
 }
 

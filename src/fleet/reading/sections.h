@@ -10,7 +10,7 @@ typedef struct {
     Pool *pool;
     const ReportRequest *request;
     const bool *kept_structs;
-    Memo *imported; // sections by the hash of what they were made from, for all threads; or NULL
+    bool makes_nodes; // with share_report; else nothing is taken from earlier files
     VECTOR(struct {
         const char *key;
         Hash128 origin;

@@ -42,13 +42,17 @@ static bool where_names(Arena *arena, Names where, Json *summary)
     return false;
 }
 
-static const Node *unregistered_extensions(Pool *pool, Json *extensions)
+static void list_unregistered(Pool *pool, const DeviceView *view, SurveyedDevice *device)
 {
+    Json *const lists[] = {JSON_AT(view->device, "extensions"),
+                           JSON_AT(view->report, "instance", "extensions")};
     Nodes names = {0};
-    JSON_EACH_KEY (name, revision, extensions)
-        if (!registry_source(name))
-            PUSH(pool->scratch, names, node_string(pool, name));
-    return yyjson_is_obj(extensions) ? node_array(pool, names) : node_string(pool, NULL);
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        JSON_EACH_KEY (name, revision, lists[i])
+            if (!registry_source(name))
+                PUSH(pool->scratch, names, node_string(pool, name));
+    device->unregistered = node_array(pool, names);
+    device->unlisted = view_extension(view, "").presence;
 }
 
 static const Node *whole_device(Pool *pool, const DeviceView *view)
@@ -97,7 +101,7 @@ static void question(const Polling *polling, Pool *pool, const DeviceView *view,
     if (polling->by.count)
         device->group = answer_topic(pool, polling->by.items, view);
     if (population->request->scope != SURVEY_AS_ASKED)
-        device->unregistered = unregistered_extensions(pool, JSON_AT(view->device, "extensions"));
+        list_unregistered(pool, view, device);
     if (population->request->profiles.count)
         device->outcome = check_requirements(pool, population->request->profiles, view);
     if (population->keeps_whole_devices)
@@ -189,7 +193,5 @@ const Node *device_answer(const Population *population, const SurveyedDevice *de
     NODE_EACH (name, device->unregistered)
         if (equals(node_text(*name), topic->name))
             return answer_of_presence(PRESENCE_PRESENT);
-    return answer_presence(device->unregistered) == PRESENCE_UNKNOWN
-               ? device->unregistered
-               : answer_of_presence(PRESENCE_UNSUPPORTED);
+    return answer_of_presence(device->unlisted);
 }

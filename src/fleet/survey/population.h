@@ -11,7 +11,8 @@ typedef struct {
     const Node *platform, *vendor, *model, *driver, *version;
     const Node *group;        // its value for --by
     const Node *answers;      // of answer_topics
-    const Node *unregistered; // the names of its extensions that the registry lacks; null without a list
+    const Node *unregistered; // the names of its extensions that the registry lacks
+    Presence unlisted;        // of any other such extension
     const Node *outcome;      // of check_requirements
     const Node *whole;        // enough of its report for a DeviceView, where a profile is to be made
     int64_t captured_at;

@@ -67,13 +67,14 @@ Json *shared_profile(const Population *population, double percent, const char **
     const char *label = arena_printf(arena, "Survey %g percent", percent);
     if (!count_passes(population, fleet_profile(arena, label, "", ground), &passed, error))
         return NULL;
+    size_t per_mille = passed * 1000 / count; // rounded down, since it is a promise
     *proof = arena_printf(arena,
                           "%zu of %zu %s%s%s pass this profile (%.1f%%), as checked one by one. It is all "
                           "that is common to the %zu that "
                           "remain after leaving out, a few at a time, those that held back the most.",
                           passed, count, request->counts_reports ? "devices" : "models",
                           request->where.count ? " with " : "", join(arena, request->where, " and with "),
-                          (double)(passed * 1000 / count) / 10, kept.count);
+                          (double)per_mille / 10, kept.count);
     if (passed >= needed)
         return fleet_profile(arena, label, *proof, ground);
     fail(error, "only %zu of %zu devices pass the best profile that was found, and %g%% would be %zu", passed,

@@ -54,10 +54,13 @@ static Population new_population(Arena *arena, const SurveyRequest *request)
 
 static SurveyResult result_of(const Population *population, Json *document)
 {
-    SurveyResult result = {document, population->files};
+    Arena *arena = population->arena;
+    SurveyResult result = {document, population->files, .has_skipped = population->skipped.count};
     FOR_EACH (file, population->skipped)
-        PUSH(population->arena, result.omissions,
-             arena_printf(population->arena, "skipped %s", file->refusal));
+        PUSH(arena, result.remarks, arena_printf(arena, "skipped %s", file->refusal));
+    FOR_EACH (topic, population->topics)
+        if (topic->doubt && !distribution_of(arena, population, topic, population->history).values.count)
+            PUSH(arena, result.remarks, arena_printf(arena, "%s: %s", topic->name, topic->doubt));
     return result;
 }
 
@@ -84,6 +87,6 @@ bool survey_profile(Arena *arena, const SurveyRequest *request, double percent, 
         return false;
     const char *proof = NULL;
     *result = result_of(&population, shared_profile(&population, percent, &proof, error));
-    result->proof = proof;
+    PUSH(arena, result->remarks, proof);
     return result->document;
 }

@@ -25,9 +25,9 @@ typedef struct {
 
 typedef struct {
     Json *document;
-    Names files;       // that were read
-    Names omissions;   // a sentence for each report that could not be
-    const char *proof; // for a profile: how it was chosen, and how many passed it
+    Names files;   // that were read
+    Names remarks; // sentences for the user, such as on a report that could not be read
+    bool has_skipped;
 } SurveyResult;
 
 bool asks_for_overview(const SurveyRequest *request);

@@ -25,6 +25,8 @@ static Topic lookup_topic(Arena *arena, const char *name, const Lookup *lookup)
 {
     if (lookup->kind == LOOKUP_MEMBER)
         return member_topic(name, lookup->members.items[0]);
+    if (lookup->kind == LOOKUP_EXTENSION)
+        return (Topic){name, lookup->path, TOPIC_EXTENSION, .key = lookup->extension, .doubt = lookup->doubt};
     Names keys = split(arena, lookup->path, ".");
     if (keys.count == 2 && equals(keys.items[0], "formats"))
         return (Topic){name, lookup->path, TOPIC_FORMAT, .key = keys.items[1]};
@@ -32,7 +34,7 @@ static Topic lookup_topic(Arena *arena, const char *name, const Lookup *lookup)
     bool more_is_better = type == TYPE_NUMBER || type == TYPE_VERSION;
     return (Topic){name,
                    lookup->path,
-                   lookup->kind == LOOKUP_EXTENSION ? TOPIC_EXTENSION : TOPIC_VALUE,
+                   TOPIC_VALUE,
                    {.limit = more_is_better ? LIMIT_MAX : LIMIT_NONE},
                    .lookup = lookup};
 }
@@ -195,9 +197,9 @@ static Reading read_topic(Arena *arena, const Topic *topic, const DeviceView *vi
 
 const Node *answer_of_presence(Presence presence)
 {
-    static const Node NO = {{YYJSON_TYPE_BOOL}}, UNKNOWN = {{YYJSON_TYPE_NULL}},
-                      YES = {{YYJSON_TYPE_BOOL | YYJSON_SUBTYPE_TRUE}};
-    return presence == PRESENCE_PRESENT ? &YES : presence == PRESENCE_UNKNOWN ? &UNKNOWN : &NO;
+    return presence == PRESENCE_PRESENT   ? &TRUE_NODE
+           : presence == PRESENCE_UNKNOWN ? &NULL_NODE
+                                          : &FALSE_NODE;
 }
 
 const Node *answer_topic(Pool *pool, const Topic *topic, const DeviceView *view)

@@ -27,6 +27,7 @@ typedef struct {
     const Lookup *lookup;
     MemberPath member;
     bool is_unregistered; // an extension that was found in the reports, and has no place among the answers
+    const char *doubt;    // for an extension that was asked for, and that the registry lacks
 } Topic;
 
 typedef VECTOR(Topic) Topics;

@@ -116,6 +116,7 @@ bool import_capsviewer(Import *import, Json *root, Error *error)
 {
     if (!yyjson_obj_size(JSON_AT(root, "properties")))
         return fail(error, "`properties` does not hold the device's properties");
+    import->reuses_pieces = true;
     import_host(import, root);
     import_instance(import, JSON_AT(root, "instance"));
     import_device_extensions(import, JSON_AT(root, "extensions"), JSON_AT(root, "properties", "apiVersion"));

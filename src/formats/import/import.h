@@ -16,6 +16,7 @@ typedef struct {
     Names unreadable;            // members whose values made no sense, and so are null
     Names unknown;               // names that the registry lacks, and so are left out
     const SectionFilter *filter; // NULL for the whole report; else the notes on those names are left out
+    bool reuses_pieces; // the importer never reads its structs back, so they may be stand-ins: see reuse.h
 } Import;
 
 // Each fills `import`, or fails with a cause that does not name the file.

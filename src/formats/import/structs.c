@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "formats/import/coerce.h"
+#include "formats/import/reuse.h"
 
 static Draft *draft_members(Import *import, GatheredStruct gathered);
 
@@ -60,8 +61,13 @@ Draft *import_struct(Import *import, const StructInfo *structure, Json *value)
 
 static Draft *read_element(Import *import, const MemberInfo *member, Json *value)
 {
-    return member->kind == MEMBER_STRUCT ? read_struct(import, member->structure, value)
-                                         : coerce_scalar(import, member, value);
+    if (member->kind != MEMBER_STRUCT)
+        return coerce_scalar(import, member, value);
+    if (!(member->limit & LIMIT_STRUCT)) // such as an extent, which is too small to be worth finding
+        return read_struct(import, member->structure, value);
+    ReusedPiece piece = find_reused_piece(import, member, &value, 1);
+    return OR_ELSE(piece.stand_in,
+                   keep_reused_piece(import, piece, read_struct(import, member->structure, value)));
 }
 
 static Draft *read_array(Import *import, const MemberInfo *member, Json *items, uint64_t count)
@@ -129,12 +135,19 @@ bool chain_wants(const Chain *chain, const StructInfo *structure)
     return !chain->kept_structs || chain->kept_structs[structure - registry_structs];
 }
 
+// They are kept in the order of the registry's table, which is that of their names.
 GatheredStruct chain_entry(Import *import, Chain *chain, const StructInfo *structure)
 {
-    for (size_t i = chain->structs.count; i--;)
-        if (chain->structs.items[i].structure == structure)
-            return chain->structs.items[i];
-    return *(GatheredStruct *)PUSH(import->arena, chain->structs, gather_nothing(import, structure));
+    size_t count = chain->structs.count, place = 0;
+    for (size_t left = count; left > 1; left -= left / 2)
+        place += chain->structs.items[place + left / 2].structure <= structure ? left / 2 : 0;
+    if (count && chain->structs.items[place].structure == structure)
+        return chain->structs.items[place];
+    place += count && chain->structs.items[place].structure < structure;
+    PUSH(import->arena, chain->structs, (GatheredStruct){0});
+    GatheredStruct *entry = &chain->structs.items[place];
+    memmove(entry + 1, entry, (count - place) * sizeof *entry);
+    return *entry = gather_nothing(import, structure);
 }
 
 void chain_add_struct(Import *import, Chain *chain, const StructInfo *structure, Json *members)
@@ -172,31 +185,33 @@ static bool is_blank(Draft *value)
            (!yyjson_mut_is_true(value) && !yyjson_mut_get_len(value) && yyjson_mut_get_num(value) == 0);
 }
 
-// The registry's table is in order of name.
-static int compare_structs(const void *left, const void *right)
+static Draft *draft_or_reuse(Import *import, GatheredStruct gathered)
 {
-    const StructInfo *first = ((const GatheredStruct *)left)->structure;
-    const StructInfo *second = ((const GatheredStruct *)right)->structure;
-    return (first > second) - (first < second);
+    const StructInfo *structure = gathered.structure;
+    if (!import->filter ||
+        import->filter->kept_structs[structure - registry_structs]) // the summary may read it
+        return draft_members(import, gathered);
+    ReusedPiece piece = find_reused_piece(import, structure, gathered.values, structure->member_count);
+    return OR_ELSE(piece.stand_in, keep_reused_piece(import, piece, draft_members(import, gathered)));
 }
 
 static Draft *draft_base(Import *import, const Chain *chain)
 {
     FOR_EACH (gathered, chain->structs)
         if (gathered->structure == chain->base)
-            return draft_members(import, *gathered);
+            return draft_or_reuse(import, *gathered);
     return NULL;
 }
 
 static Draft *add_extenders(Import *import, Chain *chain, Draft *object)
 {
-    SORT(chain->structs, compare_structs);
     FOR_EACH (gathered, chain->structs) {
         if (gathered->structure == chain->base)
             continue;
         // Tools print the zeroes of structs that the device does not have, and so never filled.
-        Draft *members = draft_members(import, *gathered);
-        if (is_provided(&import->sources, gathered->structure->providers) || !is_blank(members))
+        bool is_there = is_provided(&import->sources, gathered->structure->providers);
+        Draft *members = is_there ? draft_or_reuse(import, *gathered) : draft_members(import, *gathered);
+        if (is_there || !is_blank(members))
             yyjson_mut_obj_add_val(import->drafts, object, gathered->structure->name, members);
     }
     return yyjson_mut_obj_size(object) ? object : yyjson_mut_null(import->drafts);
