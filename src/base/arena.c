@@ -167,6 +167,12 @@ static void free_blocks(struct ArenaBlock *block)
     }
 }
 
+void arena_reserve(Arena *arena)
+{
+    if (!arena->newest || room_in(arena->newest) - arena->used < HUGE_PAGE / 2)
+        add_block(arena, HUGE_PAGE / 2);
+}
+
 void arena_on_release(Arena *arena, void (*clean_up)(void *context), void *context)
 {
     struct ArenaCleanup cleanup = {clean_up, context, arena->cleanups};

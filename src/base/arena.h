@@ -37,6 +37,9 @@ void arena_on_release(Arena *arena, void (*clean_up)(void *context), void *conte
 // An arena for another thread, or for scratch work. It is released with `parent`, if not before.
 Arena *arena_child(Arena *parent) NEVER_NULL;
 
+// Takes a large block now and has the system fill it in, for a caller that has time now and none later.
+void arena_reserve(Arena *arena);
+
 // Forgets every allocation, but keeps their room for the next ones.
 void arena_reset(Arena *arena);
 void arena_release(Arena *arena);

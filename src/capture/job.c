@@ -251,8 +251,18 @@ static void finish_jobs(Supervisor *supervisor, Jobs jobs)
     }
 }
 
+// A driver takes milliseconds to load, in which this process can prepare what its records will need.
+static void prepare_for_records(const Supervisor *supervisor, const Job *job)
+{
+    registry_source("VK_VERSION_1_0"); // the first look-up builds the registry's index
+    Arena *arenas[] = {supervisor->arena, supervisor->scratch, supervisor->result};
+    for (size_t i = 0; job->assignment.depth >= DEPTH_DEFAULT && i < COUNT_OF(arenas); i++)
+        arena_reserve(arenas[i]);
+}
+
 void finish_job(Supervisor *supervisor, Job *job)
 {
+    prepare_for_records(supervisor, job);
     finish_jobs(supervisor, (Jobs){&job, 1, 1});
 }
 

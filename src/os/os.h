@@ -206,6 +206,8 @@ typedef struct {
     void *shared;
 } OsParent;
 bool os_become_child(OsParent *parent, bool allows_core_file);
+// For a child whose work is done. It stays out of the parent's way for a moment, and then ends.
+_Noreturn void os_retire_child(void);
 // At once: no library gets to clean up.
 _Noreturn void os_end_child(int status);
 

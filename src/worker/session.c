@@ -18,20 +18,23 @@ void begin_step(Session *session, StepKind kind, const char *name, unsigned inpu
     session->current->steps_begun++;
 }
 
-static void send_text(const Session *session, const char *text)
+static bool write_records(void *file, const char *bytes, size_t size)
 {
-    if (!os_write(session->records, text, strlen(text)))
-        os_end_child(EXIT_FAILURE);
+    return os_write(*(OsFile *)file, bytes, size);
 }
 
+// A small record goes in one write, since each write wakes the main process.
 void send_record(Session *session, const char *key, const char *subkey, Draft *value)
 {
     Arena *arena = &session->outbox;
     arena_reset(arena);
-    send_text(session, arena_printf(arena, "[%d,\"%s\",%s]\t", session->device_index, key,
-                                    draft_compact(arena, yyjson_mut_str(session->drafts, subkey))));
-    send_text(session, draft_compact(arena, value));
-    send_text(session, "\n");
+    Sink *line = sink_new(arena, write_records, &session->records);
+    sink_printf(line, "[%d,\"%s\",%s]\t", session->device_index, key,
+                draft_compact(arena, yyjson_mut_str(session->drafts, subkey)));
+    sink_text(line, draft_compact(arena, value));
+    sink_char(line, '\n');
+    if (!sink_flush(line))
+        os_end_child(EXIT_FAILURE);
 }
 
 void complain_of(Session *session, ProblemKind kind, const char *where, const char *format, ...)

@@ -192,6 +192,8 @@ static void carry_out(const Assignment *assignment, OsParent parent)
     sources_add_core(&session->sources, API_VERSION(1, 0, 0));
     // This room stays unused, so that a write far past a struct reaches nothing else.
     arena_uninitialised(&session->lent, SPARE_LENT_BYTES);
+    if (assignment->depth >= DEPTH_DEFAULT)
+        arena_reserve(&session->outbox);
     prepare_environment(assignment);
     if (open_loader(session))
         ask_loader(&worker);
@@ -226,5 +228,5 @@ void run_worker(const char *argument)
         !read_assignment(&arena, &assignment))
         os_end_child(EXIT_FAILURE);
     carry_out(&assignment, parent);
-    os_end_child(EXIT_SUCCESS);
+    os_retire_child();
 }

@@ -1,5 +1,6 @@
 // A child process, from its own side.
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -95,6 +96,15 @@ bool os_become_child(OsParent *parent, bool allows_core_file)
     note_crashes();
     *parent = (OsParent){TO_PARENT_DESCRIPTOR, page->bytes};
     return true;
+}
+
+// The kernel tends to wake a pipe's reader on the writer's core, and a process that ends holds its core for
+// milliseconds. The parent needs about one to finish.
+void os_retire_child(void)
+{
+    enum { MILLISECONDS_FOR_PARENT = 4 };
+    poll(NULL, 0, MILLISECONDS_FOR_PARENT);
+    os_end_child(EXIT_SUCCESS);
 }
 
 void os_end_child(int status)

@@ -46,6 +46,11 @@ bool os_become_child(OsParent *parent, bool allows_core_file)
     return true;
 }
 
+void os_retire_child(void)
+{
+    os_end_child(EXIT_SUCCESS);
+}
+
 void os_end_child(int status)
 {
     for (;;)
