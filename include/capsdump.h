@@ -79,7 +79,8 @@ CAPSDUMP_API void capsdump_report_free(capsdump_report *report);
 
 /* One value of the report's `device`th device, by any name that `capsdump get` takes. CAPSDUMP_NO means that
  * the device lacks it, and CAPSDUMP_INCOMPLETE that the report does not say; the value is then false, 0 or
- * NULL. A name that is misspelt or ambiguous, or a value of another type, is an error. */
+ * NULL. A name that is misspelt or ambiguous, or a value of another type, is an error.
+ * The place for the value must not be NULL. */
 
 /* An extension is true. */
 CAPSDUMP_API capsdump_status capsdump_read_bool(const capsdump_report *report, size_t device,

@@ -7,7 +7,7 @@ import os
 import sys
 import weakref
 from collections.abc import Callable, Mapping, Sequence
-from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_void_p
+from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_void_p, py_object
 from enum import IntEnum
 from typing import Union
 
@@ -29,7 +29,9 @@ class Status(IntEnum):
 
 
 _FILE = {"win32": "capsdump.dll", "darwin": "libcapsdump.dylib"}.get(sys.platform, "libcapsdump.so")
-_Listener = ctypes.CFUNCTYPE(None, c_void_p, c_char_p)
+_Listener = ctypes.CFUNCTYPE(None, py_object, c_char_p)
+# It runs no Python code. An exception in a callback is lost, and that could be a KeyboardInterrupt.
+_KEEP_MESSAGE = _Listener(list.append)
 _OUT, _TEXTS = POINTER(c_void_p), POINTER(c_char_p)
 _SIGNATURES: dict[str, tuple[type | None, list[type]]] = {
     "version": (c_char_p, []),
@@ -38,7 +40,7 @@ _SIGNATURES: dict[str, tuple[type | None, list[type]]] = {
     "free": (None, [c_void_p]),
     "options_new": (c_void_p, []),
     "options_set": (c_int, [c_void_p, c_char_p, c_char_p]),
-    "options_on_message": (None, [c_void_p, _Listener, c_void_p]),
+    "options_on_message": (None, [c_void_p, _Listener, py_object]),
     "options_free": (None, [c_void_p]),
     "capture": (c_int, [c_void_p, _OUT]),
     "load": (c_int, [c_char_p, c_void_p, _OUT]),
@@ -102,10 +104,8 @@ class Options(Handle):
         super().__init__(c.capsdump_options_new(), c.capsdump_options_free)
         if not self._as_parameter_:
             raise MemoryError
-        messages: list[str] = []
-        self.messages = messages
-        self._listener = _Listener(lambda _, message: messages.append(message.decode(errors="replace")))
-        c.capsdump_options_on_message(self, self._listener, None)
+        self._messages: list[bytes] = []
+        c.capsdump_options_on_message(self, _KEEP_MESSAGE, self._messages)
         for keyword, value in values.items():
             name = encode(keyword.replace("_", "-"))
             if value is True:
@@ -113,6 +113,10 @@ class Options(Handle):
             elif value is not None and value is not False:
                 for item in as_list(str(value) if isinstance(value, (int, float)) else value):
                     checked(c.capsdump_options_set(self, name, encode(item)))
+
+    @property
+    def messages(self) -> list[str]:
+        return [message.decode(errors="replace") for message in self._messages]
 
 
 def make(

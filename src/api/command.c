@@ -3,6 +3,7 @@
 #include "api/call.h"
 #include "api/report.h"
 #include "api/result.h"
+#include "base/files.h"
 #include "base/strings.h"
 
 static bool check_options(const Command *command, const Run *run)
@@ -50,6 +51,8 @@ static capsdump_status fill_result(MAYBE_UNUSED Arena *scratch, void *context, E
     run->arena = &result->arena;
     result->options = hold_options(run->options);
     run->options = options_or_defaults(run->options);
+    if (run->arguments.count && !run->arguments.items)
+        return REFUSE(error, "the names or paths must not be NULL");
     run->arguments = copy_names(run->arena, run->arguments);
     run->error = error;
     if (!check_options(call->command, run) || !call->command->run(run))
@@ -65,8 +68,9 @@ static capsdump_status fill_result(MAYBE_UNUSED Arena *scratch, void *context, E
     const capsdump_report *given[] = {run->report, run->other_report};
     for (size_t i = 0; i < COUNT_OF(given); i++)
         if ((result->held[i] = hold_report(given[i])) && given[i]->path)
-            PUSH(run->arena, run->input_files, given[i]->path);
+            PUSH(run->arena, run->input_files, given[i]->full_path);
     result->input_files = run->input_files;
+    result->input_folder = run->input_files.count ? real_path(run->arena, ".") : NULL;
     return run->status;
 }
 

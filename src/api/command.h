@@ -37,7 +37,7 @@ capsdump_status run_command(const Command *command, Run *run, capsdump_result **
 
 static inline Names host_names(const char *const *names, size_t count)
 {
-    return (Names){(const char **)names, names ? count : 0, 0};
+    return (Names){(const char **)names, count, 0};
 }
 
 // The host's report, or the file of --from, or else this machine, after --device and --anonymous. A basic

@@ -2,6 +2,7 @@
 
 #include "api/call.h"
 #include "api/worker_program.h"
+#include "base/files.h"
 #include "base/strings.h"
 #include "capture/capture.h"
 #include "formats/load.h"
@@ -136,6 +137,7 @@ static Json *from_file(const ReportOrder *order, Error *error)
     }
     Arena *arena = &order->made->arena;
     order->made->path = arena_strdup(arena, order->file.path);
+    order->made->full_path = path_from(arena, real_path(arena, "."), order->made->path);
     return load_as_asked(arena, order->options, order->made->path, error);
 }
 

@@ -11,8 +11,9 @@
 struct capsdump_report {
     Arena arena;
     Json *json;
-    const char *path;     // NULL unless it came from a file
-    const char *selector; // the --device that it has been through, or NULL
+    const char *path;      // NULL unless it came from a file
+    const char *full_path; // the same, whatever folder the host moves to
+    const char *selector;  // the --device that it has been through, or NULL
     bool is_live, is_anonymous;
     atomic_size_t holders; // the host, and each result that points into it
 };

@@ -11,6 +11,7 @@ struct capsdump_result {
     bool colour;
     unsigned width;
     Names input_files;
+    const char *input_folder; // the one that was current, which the host may since have left
     // The document may point into these.
     capsdump_report *held[2];
     capsdump_options *options;

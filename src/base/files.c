@@ -22,6 +22,12 @@ const char *real_path(Arena *arena, const char *path)
     return os_real_path(path, &real) ? arena_strdup(arena, real.text) : NULL;
 }
 
+const char *path_from(Arena *arena, const char *folder, const char *path)
+{
+    return !folder || os_is_absolute(path) || equals(path, "-") ? path
+                                                                : arena_printf(arena, "%s/%s", folder, path);
+}
+
 typedef struct {
     Arena *arena;
     Names names;

@@ -9,6 +9,8 @@ const char *file_name(const char *path);
 const char *link_target(Arena *arena, const char *path);
 // The absolute path without links, or NULL.
 const char *real_path(Arena *arena, const char *path);
+// The path as seen from `folder`, if that is not NULL. "-", for standard input, stays.
+const char *path_from(Arena *arena, const char *folder, const char *path);
 // Sorted by strcmp.
 bool list_folder(Arena *arena, const char *path, Names *names);
 // The first `limit` bytes at most, with a NUL after them, or NULL.

@@ -225,8 +225,19 @@ static void attend_to(Supervisor *supervisor, Job *job, double elapsed)
         recover(supervisor, job, "stopped answering", true);
 }
 
+// For a capture that ran out of memory.
+static void end_abandoned_worker(void *context)
+{
+    const Job *job = context;
+    if (job->worker) {
+        os_child_stop(job->worker);
+        os_child_release(job->worker);
+    }
+}
+
 void start_job(Supervisor *supervisor, Job *job)
 {
+    arena_on_release(supervisor->arena, end_abandoned_worker, job);
     job->instance = yyjson_mut_obj(supervisor->drafts);
     start_worker(supervisor, job);
 }

@@ -150,3 +150,29 @@ def test_the_shared_library_has_a_soname_and_needs_only_libc(prefix):
     headers = output("objdump", "-p", prefix / "lib/libcapsdump.so")
     assert re.findall(r"SONAME\s+(\S+)", headers) == ["libcapsdump.so.0"]
     assert [name for name in re.findall(r"NEEDED\s+(\S+)", headers) if "ld-" not in name] == ["libc.so.6"]
+
+
+def test_the_worker_is_found_after_a_change_of_folder(machine, prefix, tmp_path):
+    add_gpus(machine, True)
+    source = tmp_path / "host.c"
+    source.write_text(
+        '#include <capsdump.h>\n#include <unistd.h>\nint main(void) { return chdir("/") || capsdump_capture(0, 0); }'
+    )
+    output("cc", source, "-o", tmp_path / "host", *pkg_config(prefix))
+    assert (
+        subprocess.run(
+            [tmp_path / "host"], cwd=prefix, env=machine.environment({"LD_LIBRARY_PATH": "lib"})
+        ).returncode
+        == 0
+    )
+
+
+def test_the_program_is_its_own_worker_when_the_dynamic_linker_runs_it(machine, prefix):
+    add_gpus(machine, True)
+    (linker,) = re.findall(
+        r"interpreter: (.*)\]", output("readelf", "--program-headers", prefix / "bin/capsdump")
+    )
+    assert (
+        output(linker, "./capsdump", "get", "name", cwd=prefix / "bin", env=machine.environment())
+        == "GPU 0\n"
+    )

@@ -5,13 +5,17 @@ import importlib
 import json
 import os
 import shutil
+import signal
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from support.driver import Device, Driver, Fault
 from support.paths import ROOT
+from support.processes import wait_until
 
 H200 = ROOT / "tests/fixtures/nvidia-h200.json"
 
@@ -153,3 +157,40 @@ def test_threads_share_a_report(package):
     with ThreadPoolExecutor(4) as threads:
         verdicts = threads.map(lambda size: report.check(f"vramBytes>={size}GiB").verdict, range(101, 181))
     assert list(verdicts) == ["pass"] * 40 + ["fail"] * 40
+
+
+def test_an_input_is_known_after_a_change_of_folder(package, tmp_path, monkeypatch):
+    (tmp_path / "sub").mkdir()
+    path = shutil.copy(H200, tmp_path / "sub/a.json")
+    monkeypatch.chdir(path.parent)
+    report, audit = package.load("a.json"), package.audit(".")
+    monkeypatch.chdir(tmp_path)
+    for made in (report, audit):
+        made.save("a.json")
+        with pytest.raises(package.Error, match="one of the inputs"):
+            made.save("sub/a.json")
+
+
+@pytest.mark.parametrize(
+    ("handler", "outcome"), [("signal.default_int_handler", "interrupted"), ("lambda *_: None", "OK")]
+)
+def test_ctrl_c_reaches_python_and_harms_no_driver(package, machine, handler, outcome):
+    driver = Driver(
+        machine, Device(), faults=[Fault("load", "print"), Fault("vkCreateInstance", "sleep", 700)]
+    )
+    script = (
+        f"import capsdump, signal; signal.signal(signal.SIGINT, {handler})\n"
+        "try: print(capsdump.capture().status.name)\n"
+        "except KeyboardInterrupt: print('interrupted')"
+    )
+    environment = machine.environment({"PYTHONPATH": Path(package.__file__).parents[1]})
+    with subprocess.Popen(
+        [sys.executable, "-c", script],
+        env=environment,
+        stdout=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+    ) as host:
+        wait_until(driver.struck)
+        os.killpg(host.pid, signal.SIGINT)
+        assert host.stdout.read() == f"{outcome}\n"

@@ -14,6 +14,11 @@
 #include "os/posix/child_setup.h"
 #include "os/posix/threads.h"
 
+// Without this, glibc before 2.24 copies the whole host to start a child.
+#ifndef POSIX_SPAWN_USEVFORK
+#define POSIX_SPAWN_USEVFORK 0
+#endif
+
 extern char **environ; // NOLINT(readability-redundant-declaration): macOS does not declare it
 
 enum {
@@ -44,12 +49,6 @@ static bool open_pipe(int ends[2], size_t size)
     return true;
 }
 
-static int open_nameless_file(void)
-{
-    enum { CLOSE_ON_EXEC = 1, ALLOW_SEALING = 2 }; // glibc has memfd_create only from 2.27 on
-    return (int)syscall(SYS_memfd_create, "capsdump", CLOSE_ON_EXEC | ALLOW_SEALING);
-}
-
 static void forbid_growth(int file)
 {
     enum { ADD_SEALS = 1033, SEAL_GROW = 4 };
@@ -62,19 +61,26 @@ static bool open_pipe(int ends[2], MAYBE_UNUSED size_t size)
            fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0;
 }
 
+static void forbid_growth(MAYBE_UNUSED int file)
+{
+}
+#endif
+
+// In memory where the kernel can, which old ones and some sandboxes cannot.
 static int open_nameless_file(void)
 {
+#ifdef SYS_memfd_create
+    enum { CLOSE_ON_EXEC = 1, ALLOW_SEALING = 2 }; // glibc names these, and the call, only from 2.27 on
+    int in_memory = (int)syscall(SYS_memfd_create, "capsdump", CLOSE_ON_EXEC | ALLOW_SEALING);
+    if (in_memory >= 0)
+        return in_memory;
+#endif
     FILE *stream = tmpfile();
     int file = stream ? fcntl(fileno(stream), F_DUPFD_CLOEXEC, 0) : -1;
     if (stream)
         fclose(stream);
     return file;
 }
-
-static void forbid_growth(MAYBE_UNUSED int file)
-{
-}
-#endif
 
 // Going past `ulimit -f` would send the host a signal.
 static bool set_size(int file, size_t size)
@@ -129,14 +135,20 @@ static int spawn(pid_t *id, const char *program, const char *argument,
 
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    sigset_t none, wanted_by_child;
-    sigemptyset(&none);
+    // The terminal sends these to the whole group. If the host lives on, so must its child, or that would
+    // look like a crash.
+    sigset_t for_host_alone, wanted_by_child;
+    sigemptyset(&for_host_alone);
+    sigaddset(&for_host_alone, SIGINT);
+    sigaddset(&for_host_alone, SIGQUIT);
+    sigaddset(&for_host_alone, SIGHUP);
     sigemptyset(&wanted_by_child);
     sigaddset(&wanted_by_child, SIGTERM);
     sigaddset(&wanted_by_child, SIGCHLD);
-    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setsigmask(&attributes, &for_host_alone);
     posix_spawnattr_setsigdefault(&attributes, &wanted_by_child);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_USEVFORK);
 
     int failure = posix_spawn(id, program, &actions, &attributes,
                               (char *[]){"capsdump", (char *)argument, NULL}, environ);

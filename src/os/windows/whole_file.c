@@ -58,7 +58,10 @@ bool os_write_whole_file(const char *path, bool (*fill)(void *context, OsFile fi
                                                REPLACEFILE_IGNORE_MERGE_ERRORS, NULL, NULL)))
         is_written =
             checked(MoveFileExW(WIDE_PATH(temporary.text), WIDE_PATH(path), MOVEFILE_REPLACE_EXISTING));
-    if (!is_written)
+    int cause = errno;
+    bool is_only_copy = exists && !os_can_access(path, OS_EXISTS);
+    if (!is_written && !is_only_copy)
         DeleteFileW(WIDE_PATH(temporary.text));
+    errno = cause;
     return is_written;
 }
