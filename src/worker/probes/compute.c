@@ -67,7 +67,7 @@ void probe_compute(Probe *probe)
     Draft *proven = probe_record(probe, "queueFamilies", yyjson_mut_arr(probe->drafts));
     FOR_EACH (family, probe->needs.families) {
         probe->phase = arena_printf(probe->arena, "queue family %u", *family);
-        if (family != probe->needs.families.items)
+        if (*family != probe->family)
             probe_use_family(probe, *family);
         run_shader(probe);
         yyjson_mut_arr_add_uint(probe->drafts, proven, *family);

@@ -5,7 +5,7 @@
 
 enum { MOST_ROUNDS = 6 };
 static const double MOST_SECONDS = 0.1; // after the first round
-static const double ROUNDS_AGREE_WITHIN = 0.03, LAPS_AGREE_WITHIN = 0.15;
+static const double LEAST_GAIN = 0.02, LAPS_AGREE_WITHIN = 0.15;
 // A barrier and a timestamp take some microseconds, which would show in a shorter lap.
 static const double SHORTEST_LAP = 80e-6;
 // Programs take turns of about a millisecond on a GPU.
@@ -69,25 +69,21 @@ void stopwatch_submit(Probe *probe, Stopwatch *watch)
     }
 }
 
-static int compare_seconds(const void *left, const void *right)
-{
-    double first = *(const double *)left, second = *(const double *)right;
-    return (first > second) - (first < second);
-}
-
 bool timing_add_round(Timing *timing, const double *laps, uint32_t count)
 {
-    double sorted[MAX_LAPS], total = 0, before = timing->seconds;
-    for (uint32_t i = 0; i < count; i++)
-        total += sorted[i] = laps[i];
-    qsort(sorted, count, sizeof *sorted, compare_seconds);
-    double median = timing->seconds = sorted[(count - 1) / 2];
-    double lost = total - count * sorted[0];
+    double quickest = laps[0], total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        total += laps[i];
+        quickest = laps[i] < quickest ? laps[i] : quickest;
+    }
+    double lost = total - count * quickest;
     timing->is_disturbed = lost > total * LAPS_AGREE_WITHIN && lost > SHORTEST_TURN;
+    bool has_gained = !timing->rounds || quickest < timing->seconds * (1 - LEAST_GAIN);
+    if (!timing->rounds || quickest < timing->seconds)
+        timing->seconds = quickest;
     if (!timing->rounds++)
         timing->start = os_seconds();
-    bool agrees = median < before * (1 + ROUNDS_AGREE_WITHIN) && before < median * (1 + ROUNDS_AGREE_WITHIN);
-    return median > 0 && (timing->is_disturbed || !agrees) && timing->rounds < MOST_ROUNDS &&
+    return quickest > 0 && (timing->is_disturbed || has_gained) && timing->rounds < MOST_ROUNDS &&
            os_seconds() - timing->start < MOST_SECONDS;
 }
 

@@ -19,10 +19,10 @@ void stopwatch_begin(Probe *probe, Stopwatch *watch);
 void stopwatch_lap(Probe *probe, Stopwatch *watch);
 void stopwatch_submit(Probe *probe, Stopwatch *watch);
 
-// Equal pieces of work are timed in rounds, until the clocks have risen and two rounds agree. Starts zeroed.
+// Equal pieces of work are timed in rounds, until the clocks have risen and a round brings no gain. Starts zeroed.
 typedef struct {
-    double seconds;    // the last round's median
-    bool is_disturbed; // its laps were uneven, as when the GPU takes turns with other work
+    double seconds;    // of the quickest lap: other work, on the card or the host, only ever slows one down
+    bool is_disturbed; // the last round was uneven, as when the GPU takes turns with other work
     unsigned rounds;
     double start;
 } Timing;
