@@ -23,11 +23,11 @@ static const char *const STATUSES[PROBE_STATUS_UNKNOWN] = {
 };
 
 const ProbeSpeed probe_speeds[SPEED_COUNT] = {
-    [SPEED_UPLOAD] = {PROBE_MEMORY, "uploadBytesPerSecond", "upload", true},
-    [SPEED_DOWNLOAD] = {PROBE_MEMORY, "downloadBytesPerSecond", "download", true},
-    [SPEED_DEVICE_COPY] = {PROBE_MEMORY, "deviceBytesPerSecond", "device", true},
-    [SPEED_FP32] = {PROBE_ARITHMETIC, "fp32OperationsPerSecond", "fp32", false},
-    [SPEED_FP16_MATRICES] = {PROBE_MATRICES, "fp16OperationsPerSecond", "fp16", false},
+    [SPEED_UPLOAD] = {"uploadBytesPerSecond", "upload", PROBE_MEMORY, true},
+    [SPEED_DOWNLOAD] = {"downloadBytesPerSecond", "download", PROBE_MEMORY, true},
+    [SPEED_DEVICE_COPY] = {"deviceBytesPerSecond", "device", PROBE_MEMORY, true},
+    [SPEED_FP32] = {"fp32OperationsPerSecond", "fp32", PROBE_ARITHMETIC, false},
+    [SPEED_FP16_MATRICES] = {"fp16OperationsPerSecond", "fp16", PROBE_MATRICES, false},
 };
 
 // The count of names if it is none of them.

@@ -54,10 +54,10 @@ typedef enum {
 } SpeedKind;
 
 typedef struct {
-    ProbeKind probe;
-    const char *key;   // in that probe's result; absent where it could not be measured well
+    const char *key;   // in the probe's result; absent where it could not be measured well
     const char *label; // one word, as in a metric's label
-    bool is_bytes;     // each second; else floating-point operations
+    ProbeKind probe;
+    bool is_bytes; // each second; else floating-point operations
 } ProbeSpeed;
 
 extern const ProbeSpeed probe_speeds[SPEED_COUNT];

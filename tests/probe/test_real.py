@@ -1,12 +1,17 @@
 """The probes on real drivers: lavapipe here, and an NVIDIA card through its saved report."""
 
+import copy
 import json
+import lzma
 import re
+
+import pytest
 
 from support.paths import ROOT
 from support.probes import PROBES, probe, statuses
 
-NVIDIA = ROOT / "tests/fixtures/nvidia-probes.json"
+NVIDIA = ROOT / "tests/fixtures/nvidia-probes.json"  # written by 0.1.0
+H100 = ROOT / "tests/fixtures/nvidia-h100-probes.json.xz"
 UNSUPPORTED = dict.fromkeys(PROBES, "unsupported")
 
 
@@ -21,8 +26,8 @@ def complaints(validation):
 
 
 def test_lavapipe_22(lavapipe, validation):
-    passed = dict.fromkeys(["compute", "arithmetic", "memory"], "passed")
-    assert statuses(probe(lavapipe)) == UNSUPPORTED | passed
+    passed = dict.fromkeys(["compute", "arithmetic", "memory", "vram"], "passed")
+    assert statuses(probe(lavapipe, arguments=["--probe=vram"])) == UNSUPPORTED | passed
     assert complaints(validation) == []
 
 
@@ -86,3 +91,38 @@ def test_the_nvidia_report_reads_back_with_its_probes(capsdump):
     saved = json.loads(NVIDIA.read_text())["devices"][0]["probes"]
     assert capsdump("--from", NVIDIA, "--json", status=0).json["devices"][0]["probes"] == saved
     assert "cu-launch passed" in capsdump("--from", NVIDIA, status=0).stdout
+
+
+def test_the_h100_tried_every_combination_of_types_that_it_lists():
+    [device] = json.loads(lzma.decompress(H100.read_bytes()))["devices"]
+    absent = dict.fromkeys(["cuda-module", "tosa"], "unsupported")
+    assert statuses(device["probes"]) == dict.fromkeys(PROBES, "passed") | absent
+
+    def types(rows):
+        return {(row["AType"], row["BType"], row["CType"], row["ResultType"]) for row in rows}
+
+    proven = [row for row in device["probes"]["matrices"]["combinations"] if row["status"] == "passed"]
+    assert types(proven) == types(device["queries"]["vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR"])
+
+
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [
+        ("memory", "uploadBytesPerSecond"),
+        ("memory", "deviceBytesPerSecond"),
+        ("arithmetic", "fp32OperationsPerSecond"),
+        ("matrices", "fp16OperationsPerSecond"),
+    ],
+)
+def test_a_fleet_of_h100s_finds_the_slow_one_and_not_the_busy_one(capsdump, tmp_path, name, key):
+    original = json.loads(lzma.decompress(H100.read_bytes()))
+    half = {key: original["devices"][0]["probes"][name][key] // 2}
+    changes = {"slow": half, "busy": half | {"busy": True}, "other-method": half | {"method": "another"}}
+    for host in [*changes, "a", "b", "c", "d"]:
+        report = copy.deepcopy(original)
+        report["host"]["name"] = host
+        report["devices"][0]["probes"][name] |= changes.get(host, {})
+        (tmp_path / f"{host}.json").write_text(json.dumps(report))
+    rows = capsdump("fleet", tmp_path, "--json").json["findings"]
+    found = [(row["host"], row["path"]) for row in rows if "probes" in (row["path"] or "")]
+    assert found == [("slow", f"probes.{name}.{key}")]

@@ -53,10 +53,12 @@ static void run_short_laps(Probe *probe, void *work, double share)
 // Only by doubling, so that equal cards nearly always do equal work. False if it is large enough.
 static bool enlarge(ChainRun *run)
 {
-    double seconds = run->watch.quickest;
     int doublings = 0;
-    for (; doublings < 4 && seconds < SHORTEST_LAP && run->rounds < MOST_ROUNDS; doublings++, seconds *= 2)
+    while (doublings < 4 && run->watch.quickest * (1 << doublings) < SHORTEST_LAP &&
+           run->rounds < MOST_ROUNDS) {
         *(run->groups < MOST_GROUPS ? &run->groups : &run->rounds) *= 2;
+        doublings++;
+    }
     return doublings > 0;
 }
 

@@ -21,23 +21,23 @@ enum {
 };
 
 #define CORE(feature, capability)                                                                            \
-    NULL, "VkPhysicalDeviceFeatures", {feature}, NULL,                                                       \
+    {capability}, .feature_struct = "VkPhysicalDeviceFeatures",                                              \
     {                                                                                                        \
-        capability                                                                                           \
+        feature                                                                                              \
     }
 #define NARROW(feature, capability)                                                                          \
-    NULL, "VkPhysicalDeviceShaderFloat16Int8Features", {feature}, NULL,                                      \
+    {capability}, .feature_struct = "VkPhysicalDeviceShaderFloat16Int8Features",                             \
     {                                                                                                        \
-        capability                                                                                           \
+        feature                                                                                              \
     }
 #define FLOAT8(encoding)                                                                                     \
-    "VK_EXT_shader_float8", "VkPhysicalDeviceShaderFloat8FeaturesEXT",                                       \
-        {"shaderFloat8", "shaderFloat8CooperativeMatrix"}, "SPV_EXT_float8",                                 \
-        {CAN_FLOAT8, CAN_FLOAT8_MATRIX}, encoding
+    {CAN_FLOAT8, CAN_FLOAT8_MATRIX}, encoding, "SPV_EXT_float8", "VK_EXT_shader_float8",                     \
+        "VkPhysicalDeviceShaderFloat8FeaturesEXT",                                                           \
+        .features = {"shaderFloat8", "shaderFloat8CooperativeMatrix"}
 #define BFLOAT16                                                                                             \
-    "VK_KHR_shader_bfloat16", "VkPhysicalDeviceShaderBfloat16FeaturesKHR",                                   \
-        {"shaderBFloat16Type", "shaderBFloat16CooperativeMatrix"}, "SPV_KHR_bfloat16",                       \
-        {CAN_BFLOAT16, CAN_BFLOAT16_MATRIX}, ENCODING_BFLOAT16
+    {CAN_BFLOAT16, CAN_BFLOAT16_MATRIX}, ENCODING_BFLOAT16, "SPV_KHR_bfloat16", "VK_KHR_shader_bfloat16",    \
+        "VkPhysicalDeviceShaderBfloat16FeaturesKHR",                                                         \
+        .features = {"shaderBFloat16Type", "shaderBFloat16CooperativeMatrix"}
 
 static const ElementType TYPES[] = {
     {"VK_COMPONENT_TYPE_FLOAT16_KHR", "fp16", ELEMENT_FLOAT, 16, 10, NARROW("shaderFloat16", CAN_FLOAT16)},

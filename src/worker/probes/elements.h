@@ -11,11 +11,11 @@ typedef struct {
     ElementKind kind;
     uint32_t bits, mantissa_bits;
 
+    uint32_t spirv_capabilities[2], spirv_encoding;
+    const char *spirv_extension; // which brings the encoding; or NULL
+
     const char *extension; // or NULL
     const char *feature_struct, *features[2];
-
-    const char *spirv_extension; // which brings the encoding; or NULL
-    uint32_t spirv_capabilities[2], spirv_encoding;
 } ElementType;
 
 // NULL for a type that the probes cannot use.

@@ -21,7 +21,7 @@ static const ProfileGraph GRAPHS[] = {
 };
 
 // Arm's layer runs both profiles, and lists them as one of this name:
-// https://github.com/arm/ai-ml-emulation-layer-for-vulkan, graph/graph_layer.cpp
+// https://github.com/arm/ai-ml-emulation-layer-for-vulkan
 static const char EMULATED_PROFILE[] = "Emulation Layer";
 
 // Why a graph cannot be sent to this operation, or NULL.
