@@ -105,7 +105,8 @@ static bool claim_device(Evidence *evidence, Draft *device, Manifest *manifest)
     return false;
 }
 
-// By driverID. A device that two manifests could own gets neither, and those stay untried.
+// Gives a manifest the devices that have its driverID, without loading it alone. A device that two manifests
+// could own goes to neither, and both stay untried.
 static void infer_devices(Evidence *evidence, Manifest *manifest, Manifests loadable)
 {
     bool is_only_driver = loadable.count == 1 && !evidence->together->unlisted_drivers.count;

@@ -82,3 +82,19 @@ bool is_same_device(Draft *first, Draft *second)
     }
     return true;
 }
+
+bool has_card_for(const Evidence *evidence, CardRole role)
+{
+    FOR_EACH (card, evidence->cards)
+        if (card->role == role)
+            return true;
+    return false;
+}
+
+const Manifest *first_invalid_manifest(const Evidence *evidence)
+{
+    FOR_EACH (manifest, evidence->manifests)
+        if ((*manifest)->status == DRIVER_INVALID_MANIFEST)
+            return *manifest;
+    return NULL;
+}

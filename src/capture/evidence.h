@@ -32,12 +32,15 @@ typedef struct {
 
     // Only if `together` did worse than the drivers alone:
     Jobs layer_trials;  // all drivers with one layer, for each of `layers`
-    const Job *control; // all drivers with no layer
+    const Job *control; // all drivers with no layer. Neither has the invalid manifests
 } Evidence;
 
 // Makes the jobs' devices and instance the report's, in place of any before.
 void adopt_jobs(Evidence *evidence, Jobs jobs);
 
+// NULL if there is none.
+const Manifest *first_invalid_manifest(const Evidence *evidence);
+bool has_card_for(const Evidence *evidence, CardRole role);
 DeviceIdentity identity_of_found(const FoundDevice *found);
 // Whether the device says that it is of this driver, which may be NULL.
 bool has_driver_id(const FoundDevice *found, const KnownDriver *driver);

@@ -2,12 +2,13 @@
 // Only if that goes wrong, or leaves a question open, are more workers started.
 #include "capture/gather.h"
 
+#include "base/strings.h"
 #include "capture/attribution.h"
 #include "capture/host/platform.h"
 #include "capture/job_kinds.h"
 #include "capture/matching.h"
 
-// Older loaders take no notice of the file's drivers and devices
+// Older loaders take no notice of the drivers and devices in vk_loader_settings.json
 // (https://github.com/KhronosGroup/Vulkan-Loader/pull/1695).
 static bool loader_obeys_settings(Evidence *evidence)
 {
@@ -99,16 +100,21 @@ static bool did_a_driver_alone_do_the_same(const Fault *fault, Jobs alone)
     return false;
 }
 
+// `layer` may be NULL for none.
+static Job *trial_of(Evidence *evidence, const ImplicitLayer *layer)
+{
+    return without_layers(evidence, without_invalid_manifests(evidence, job_for_all(evidence)), layer);
+}
+
 static void try_each_layer(Evidence *evidence)
 {
     Jobs jobs = {0};
     FOR_EACH (layer, evidence->layers)
-        PUSH(evidence->arena, jobs, without_layers(evidence, job_for_all(evidence), layer));
+        PUSH(evidence->arena, jobs, trial_of(evidence, layer));
     evidence->layer_trials = jobs;
     evidence->control = evidence->together;
-    if (jobs.count)
-        evidence->control =
-            *(Job **)PUSH(evidence->arena, jobs, without_layers(evidence, job_for_all(evidence), NULL));
+    if (jobs.count || first_invalid_manifest(evidence))
+        evidence->control = *(Job **)PUSH(evidence->arena, jobs, trial_of(evidence, NULL));
     run_jobs(&evidence->supervisor, jobs);
 }
 
@@ -130,6 +136,28 @@ static void gather_separately(Evidence *evidence)
         try_each_layer(evidence);
 }
 
+// A card in MIG mode that has no instance looks like one that NVIDIA's driver has lost.
+static bool may_be_in_mig_mode(const Evidence *evidence, const Card *card)
+{
+    if (!equals(card->kernel_driver, "nvidia") || card->node_error || card->is_asleep ||
+        !card_lacks_device(evidence, card))
+        return false;
+    FOR_EACH (manifest, evidence->manifests)
+        if (is_loadable(*manifest) && manifest_serves(*manifest, card))
+            return true;
+    return false;
+}
+
+static void look_for_mig_mode(Evidence *evidence)
+{
+    bool is_in_question = false, has_time = !evidence->supervisor.deadline;
+    FOR_EACH (card, evidence->cards)
+        is_in_question |= may_be_in_mig_mode(evidence, card);
+    if (is_in_question && has_time && host_platform.find_cards_in_mig_mode)
+        host_platform.find_cards_in_mig_mode(evidence->arena, &evidence->cards,
+                                             evidence->supervisor.request->timeout_seconds);
+}
+
 void gather_evidence(Evidence *evidence)
 {
     find_loader_files(evidence);
@@ -149,4 +177,5 @@ void gather_evidence(Evidence *evidence)
         gather_without_isolation(evidence);
     else if (!went_well(evidence->together) || !attribute_devices(evidence, true))
         gather_separately(evidence);
+    look_for_mig_mode(evidence);
 }

@@ -1,5 +1,7 @@
 #include "capture/job_kinds.h"
 
+#include "base/strings.h"
+
 Manifests loadable_drivers(const Evidence *evidence)
 {
     Manifests loadable = {0};
@@ -26,7 +28,7 @@ Job *job_for_all(Evidence *evidence)
     Job *job = new_job(evidence, evidence->supervisor.request->depth);
     job->manifests = loadable_drivers(evidence);
     job->stops_at_fault = true;
-    // Which device such a layer leaves to programs depends on the display.
+    // A layer that hides devices chooses among them by the display.
     FOR_EACH (layer, evidence->layers)
         job->assignment.keeps_display |= layer->hiding_variable != NULL;
     return job;
@@ -36,7 +38,21 @@ Job *without_layers(Evidence *evidence, Job *job, const ImplicitLayer *except)
 {
     FOR_EACH (layer, evidence->layers)
         if (layer != except)
-            set_for(evidence, job, layer->off_switch, "1");
+            set_for(evidence, job, OR_ELSE(layer->forced_by, layer->off_switch),
+                    layer->forced_by ? NULL : "1");
+    return job;
+}
+
+Job *without_invalid_manifests(Evidence *evidence, Job *job)
+{
+    if (!first_invalid_manifest(evidence))
+        return job;
+    Names paths = {0};
+    FOR_EACH (manifest, job->manifests)
+        PUSH(evidence->arena, paths, (*manifest)->path);
+    const char *list = join(evidence->arena, paths, os_list_separator);
+    set_for(evidence, job, "VK_DRIVER_FILES", list);
+    set_for(evidence, job, "VK_ICD_FILENAMES", list);
     return job;
 }
 
@@ -47,7 +63,8 @@ static Job *without_layers_or_settings(Evidence *evidence, Job *job)
                                         "XDG_DATA_DIRS"};
     for (size_t i = 0; evidence->settings.path && i < COUNT_OF(ROOTS); i++)
         set_for(evidence, job, ROOTS[i], "/dev/null");
-    if (evidence->settings.picks_devices) { // under which these have no say
+    if (evidence->settings
+            .picks_devices) { // then the loader ignores these filters, and without the file it would not
         set_for(evidence, job, "VK_LOADER_DRIVERS_SELECT", NULL);
         set_for(evidence, job, "VK_LOADER_DRIVERS_DISABLE", NULL);
     }
@@ -77,8 +94,7 @@ Job *scanning_job(Evidence *evidence)
     return job;
 }
 
-// The loader's log has them one on a line, each after "DRIVER:" and spaces. It lists them before it opens
-// any.
+// The loader logs the manifests that it found before it opens any: one on a line, after "DRIVER:" and spaces.
 Names scanned_manifests(Arena *arena, const Job *job)
 {
     static const char TAG[] = "DRIVER:";

@@ -9,6 +9,8 @@ Manifests loadable_drivers(const Evidence *evidence);
 Job *job_for_all(Evidence *evidence);
 // Turns off every implicit layer but `except`, which may be NULL. Returns `job`.
 Job *without_layers(Evidence *evidence, Job *job, const ImplicitLayer *except);
+// Names the loadable drivers outright if some manifest is invalid. Returns `job`.
+Job *without_invalid_manifests(Evidence *evidence, Job *job);
 // One driver, with no layer and none of the loader's settings.
 Job *job_for_one(Evidence *evidence, Manifest *manifest, Depth depth);
 

@@ -90,6 +90,9 @@ bool is_card_withheld(const Evidence *evidence, const Card *card)
     // A control group's device filter gives EPERM, where a file's own mode gives EACCES.
     if (card->node_error == EPERM)
         return true;
+    // The kernel makes every node but NVIDIA's itself, so a /dev without one is not the host's.
+    if (card->node_error == ENOENT && !equals(card->kernel_driver, "nvidia"))
+        return true;
     bool is_confined = evidence->system.surroundings & (RUNS_IN_CONTAINER | RUNS_IN_FLATPAK | RUNS_IN_SNAP);
     return is_confined && (card->node_error == ENOENT || card->is_withheld ||
                            (card->is_node_shared && has_working_driver(evidence, card)));
@@ -99,8 +102,8 @@ bool card_lacks_device(const Evidence *evidence, const Card *card)
 {
     bool is_wsl_gpu = card->role == ROLE_VIRTUAL && equals(card->kernel_driver, "dxgkrnl");
     bool is_due = is_wsl_gpu ? !has_working_driver(evidence, card) : card->role == ROLE_GPU;
-    return is_due && !card->devices.count && usual_driver(card->vendor_id, card->kernel_driver) &&
-           !is_card_withheld(evidence, card);
+    return is_due && !card->devices.count && !predates_vulkan(card) &&
+           usual_driver(card->vendor_id, card->kernel_driver) && !is_card_withheld(evidence, card);
 }
 
 bool driver_misses_a_card(const Evidence *evidence, const Manifest *manifest)

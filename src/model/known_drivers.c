@@ -12,8 +12,8 @@ static const KnownDriver DRIVERS[] = {
     {"amdvlk", ID(AMD_PROPRIETARY), VENDOR_AMD, NULL, "amd", .platform = OS_WINDOWS},
     {"igvk", ID(INTEL_PROPRIETARY_WINDOWS), VENDOR_INTEL, NULL, "intel", .platform = OS_WINDOWS},
     // It needs libEGL even with no display: https://github.com/NVIDIA/nvidia-container-toolkit/issues/1952
-    {"libGLX_nvidia.so", ID(NVIDIA_PROPRIETARY), VENDOR_NVIDIA, " nvidia ", "nvidia", "libEGL.so.1"},
-    {"libEGL_nvidia.so", ID(NVIDIA_PROPRIETARY), VENDOR_NVIDIA, " nvidia ", "nvidia"},
+    {"libGLX_nvidia.so", ID(NVIDIA_PROPRIETARY), VENDOR_NVIDIA, " nvidia nvgpu ", "nvidia", "libEGL.so.1"},
+    {"libEGL_nvidia.so", ID(NVIDIA_PROPRIETARY), VENDOR_NVIDIA, " nvidia nvgpu ", "nvidia"},
     {"libvulkan_nouveau.so", ID(MESA_NVK), VENDOR_NVIDIA, " nouveau ", "nouveau"},
     {"libvulkan_radeon.so", ID(MESA_RADV), VENDOR_AMD, " amdgpu ", "radeon"},
     {"amdvlk", ID(AMD_OPEN_SOURCE), VENDOR_AMD, " amdgpu ", "amdvlk"},

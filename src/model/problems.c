@@ -33,6 +33,8 @@ static const struct {
                                     "Install the package that holds the missing library."},
     [PROBLEM_MANIFEST_INVALID] = {"warning", "manifest-invalid",
                                   "Reinstall the driver, or correct the file or the variable that names it."},
+    [PROBLEM_MANIFEST_STOPS_LOADER] = {"error", "manifest-stops-loader",
+                                       "Correct or remove the manifest. This report was made without it."},
     [PROBLEM_UNLISTED_DRIVER] = {"warning", "unlisted-driver",
                                  "In an elevated process only a loader from 1.3.238 on can be kept to one "
                                  "driver. Update it, or run capsdump as an ordinary user."},

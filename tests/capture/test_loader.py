@@ -222,3 +222,43 @@ def test_a_gate_is_about_what_mesas_layer_leaves_to_programs(device_select):
     assert (names(report, force), codes(report)) == ([f"H100 {SECOND}"], ["layer-hides-device"])
     assert force in device_select.run("check", "--require", "type=discrete", status=1).stdout
     assert device_select.run("pick", "--require", "type=discrete", status=1).stdout == ""
+
+
+@pytest.mark.parametrize("variable", ["VK_INSTANCE_LAYERS", "VK_LOADER_LAYERS_ENABLE"])
+@pytest.mark.parametrize("action", ["segv", "error"])
+def test_a_layer_that_a_variable_forces_on_is_not_taken_for_the_drivers(each_loader, variable, action):
+    Driver(each_loader, Device("healthy"))
+    name = add_layer(each_loader, "vkCreateInstance", action)
+    folder = each_loader.data / "vulkan"
+    (folder / "implicit_layer.d").rename(folder / "explicit_layer.d")
+    report = each_loader.report(status=3, env={variable: name})
+    assert (len(report["devices"]), codes(report)) == (1, ["layer-failed"])
+    assert f"{variable}={name}" in report["problems"][0]["message"]
+
+
+def add_cut_off_manifest(machine):
+    path = machine.folder / "invalid.json"
+    path.write_text("{")
+    machine.add_manifest(path)
+    Driver(machine, Device("healthy"))
+    return str(path)
+
+
+def test_a_crashing_layer_is_named_beside_an_invalid_manifest(each_loader):
+    add_cut_off_manifest(each_loader)
+    add_layer(each_loader, "vkCreateInstance", "segv")
+    assert {"layer-failed", "manifest-invalid"} <= set(codes(each_loader.report(status=3)))
+
+
+def test_an_invalid_manifest_that_stops_the_loader_for_every_program(machine):
+    """Under Debian 12's loader, vulkaninfo too fails there."""
+    path = add_cut_off_manifest(machine)
+    report = machine.report(status=3)
+    assert (names(report, path), codes(report)) == (
+        ["healthy"],
+        ["manifest-stops-loader", "manifest-invalid"],
+    )
+    machine.run("check", "--require", "apiVersion>=1.0", status=1)
+    use_new_loader(machine)
+    assert codes(machine.report()) == ["manifest-invalid"]
+    machine.run("check", "--require", "apiVersion>=1.0", status=0)

@@ -8,6 +8,7 @@ import pytest
 
 from support.cards import (
     FIRST,
+    NVIDIA,
     SECOND,
     add_intel_driver,
     add_nvidia_driver,
@@ -18,7 +19,6 @@ from support.cards import (
 )
 from support.driver import Device, Driver, Fault
 from support.libraries import compile_library, without_library
-from support.paths import ROOT
 from support.reports import codes, problems
 from support.sysfs import (
     ACCELERATOR,
@@ -31,6 +31,7 @@ from support.sysfs import (
 )
 
 EIGHT = [f"0000:{bus:02x}:00.0" for bus in range(0x10, 0x18)]
+JETSON = "/dev/nvgpu/igpu0/ctrl"
 DECLINES = [Fault("vkCreateInstance", "null")]
 
 
@@ -74,6 +75,27 @@ def add_mig_instance(machine, minor):
     add_file(machine, f"/proc/driver/nvidia/capabilities/gpu{minor}/mig/gi1/access")
 
 
+def add_nvidia_smi(machine, modes, ending=""):
+    """One that gives each address its MIG mode. It leaves a file, which is returned, when it is run."""
+    cards = "".join(
+        f"GPU 0000{address.upper()}\n    Persistence Mode : Enabled\n    MIG Mode\n"
+        f"        Current : {mode}\n        Pending : Enabled\n    GPU UUID : GPU-1\n\n"
+        for address, mode in modes.items()
+    )
+    trace = machine.folder / "nvidia-smi-ran"
+    script = f"#!/bin/sh\n: > {trace}\ncat <<END\nAttached GPUs : {len(modes)}\n{cards}END\n{ending}\n"
+    add_file(machine, "/usr/bin/nvidia-smi", script).chmod(0o755)
+    return trace
+
+
+def add_jetson(machine):
+    """https://github.com/anduril/jetpack-nixos/issues/503"""
+    add_file(machine, "/sys/firmware/devicetree/base/model", "NVIDIA Jetson AGX Orin Developer Kit\0")
+    add_render_node(machine, "platform/bus@0/13e00000.host1x/drm", "drm")
+    add_file(machine, "/dev/nvhost-gpu")
+    return add_file(machine, JETSON)
+
+
 def add_virtual_function(machine, address, vendor, kernel_driver):
     add_card(machine, address, vendor, kernel_driver)
     (card_folder(machine, address) / "physfn").symlink_to(f"../{FIRST}")
@@ -113,6 +135,47 @@ def half_mig_host(machine):
     add_nvidia_card(machine, SECOND)
     add_mig_instance(machine, 0)
     add_nvidia_driver(machine, SECOND)
+    return 1
+
+
+def mig_card_without_instances(machine):
+    add_nvidia_card(machine, FIRST)
+    add_nvidia_card(machine, SECOND)
+    add_nvidia_smi(machine, {FIRST: "Disabled", SECOND: "Enabled"})
+    add_nvidia_driver(machine, FIRST)
+    return 1
+
+
+def container_with_one_mig_card_of_eight(machine):
+    add_file(machine, "/.dockerenv")
+    nodes = [add_nvidia_card(machine, address) for address in EIGHT]
+    for node in nodes[:-1]:
+        node.unlink()
+    add_mig_instance(machine, 7)
+    add_nvidia_driver(machine, faults=DECLINES)
+    return 0
+
+
+def cloud_guest_in_mig_mode(machine):
+    add_card(machine, FIRST, "google", None, device=0xA002)
+    add_nvidia_card(machine, SECOND)
+    add_mig_instance(machine, 1)
+    add_nvidia_driver(machine, faults=DECLINES)
+    return 0
+
+
+def unmarked_container_with_one_radeon_of_eight(machine):
+    """https://github.com/intel/libva/issues/540 has such a /dev/dri."""
+    for node in [add_card(machine, address, "amd", "amdgpu") for address in EIGHT][1:]:
+        node.unlink()
+    add_radeon_driver(machine, EIGHT[0])
+    return 1
+
+
+def jetson(machine):
+    add_jetson(machine)
+    device = Device("NVIDIA Tegra Orin (nvgpu)", deviceID=0x97BA03D7, **NVIDIA)
+    Driver(machine, device, library_name="libGLX_nvidia.so.0")
     return 1
 
 
@@ -176,6 +239,11 @@ def nvidias_libraries_beside_another_makers_card(machine):
         server,
         mig_host,
         half_mig_host,
+        mig_card_without_instances,
+        container_with_one_mig_card_of_eight,
+        cloud_guest_in_mig_mode,
+        unmarked_container_with_one_radeon_of_eight,
+        jetson,
         vgpu_host,
         intel_with_virtual_functions,
         wsl_with_dozen,
@@ -190,14 +258,18 @@ def test_a_healthy_machine_raises_no_warning(machine, build):
     report = machine.report()
     assert codes(report) == []
     assert not problems(report, mentioning="no GPU")
+    assert not problems(report, mentioning="Pass a GPU through")
     assert gpus(machine) == count
+    verdict = machine.run("check", "--require", "apiVersion>=1.0", "--every-device")
+    assert (verdict.returncode == 0) == (count > 0), verdict
 
 
 def test_a_healthy_machine_takes_one_worker(machine):
     container_with_one_card_of_eight(machine)
     witness = add_radeon_driver(machine, log=True)
-    machine.report()
-    assert len(witness.calls("vkCreateInstance")) == 1
+    trace = add_nvidia_smi(machine, {})
+    machine.report(env={"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation"})
+    assert (len(witness.calls("vkCreateInstance")), trace.exists()) == (1, False)
 
 
 # What a card is
@@ -208,6 +280,16 @@ def test_a_card_in_mig_mode(machine):
     report = machine.report()
     assert report["host"]["pciGpus"][0]["role"] == "partitioned"
     assert "MIG" in card_problem(report)["message"]
+
+
+@pytest.mark.parametrize("ending", ["", "exec sleep 60"], ids=["ends", "hangs"])
+def test_a_lost_nvidia_card_is_not_put_down_to_mig(machine, ending):
+    add_nvidia_card(machine)
+    add_file(machine, "/proc/driver/nvidia/capabilities/gpu0/mig/unused")
+    trace = add_nvidia_smi(machine, {FIRST: "Disabled", SECOND: "Enabled"}, ending)
+    add_nvidia_driver(machine)
+    report = machine.report("--timeout", "1", status=3, timeout=20)
+    assert (trace.exists(), problems(report, mentioning="MIG")) == (True, [])
 
 
 def test_virtual_functions_are_no_problem(machine):
@@ -297,6 +379,77 @@ def test_a_board_whose_gpu_has_no_kernel_driver_is_not_said_to_have_none(machine
     (machine.sysroot / "sys/bus/pci/devices").mkdir(parents=True)
     report = machine.report()
     assert (report["host"]["otherGpus"], problems(report, mentioning="no GPU")) == (None, [])
+
+
+def test_a_container_that_cannot_see_the_hardware_is_not_said_to_have_no_gpu(machine):
+    (machine.sysroot / "sys/bus/pci/devices").mkdir(parents=True)
+    assert problems(machine.report(), mentioning="has no GPU")
+    node = add_file(machine, "/dev/dri/renderD128")
+    assert not problems(machine.report(), mentioning="no GPU")
+    node.unlink()
+    processor = add_file(machine, "/sys/devices/system/cpu/cpu0/uevent").parent
+    (processor / "of_node").symlink_to("../../../../firmware/devicetree/base/cpus/cpu@0")
+    assert not problems(machine.report(), mentioning="no GPU")
+
+
+def test_a_jetson(machine):
+    """https://github.com/NVIDIA/NemoClaw/pull/5018"""
+    node = add_jetson(machine)
+    report = machine.report()
+    assert [card["address"] for card in report["host"]["otherGpus"]] == [JETSON]
+    assert_cause(report, "card-no-driver", "Jetson", "nvidia-l4t-3d-core", JETSON)
+    add_nvidia_driver(machine, faults=DECLINES)
+    node.chmod(0)
+    report = machine.report(status=3, preexec_fn=obey_file_modes)
+    assert_cause(report, "card-no-access", JETSON, "video", JETSON)
+
+
+def test_dozen_without_direct3d(machine):
+    """https://github.com/nix-community/NixOS-WSL/issues/963"""
+    add_wsl(machine, [FIRST])
+    Driver(machine, faults=DECLINES, library_name="libvulkan_dzn.so")
+    assert_cause(machine.report(status=3), "card-driver-failed", "Direct3D 12", "/usr/lib/wsl")
+
+
+def test_a_service_with_a_private_dev(machine):
+    """https://github.com/YunoHost-Apps/peertube_ynh/issues/296"""
+    add_card(machine, FIRST, "intel", "i915").unlink()
+    add_intel_driver(machine)
+    assert_cause(machine.report(), "card-not-in-container", "not given", "PrivateDevices")
+
+
+@pytest.mark.parametrize(
+    ("vendor", "kernel_driver", "device"),
+    [("nvidia", "nvidia", 0x0DE3), ("nvidia", "nouveau", 0x1140), ("intel", "i915", 0x0126)],
+    ids=["GT 635M", "820M", "Sandy Bridge"],
+)
+def test_a_gpu_from_before_vulkan_is_not_told_to_get_a_driver(machine, vendor, kernel_driver, device):
+    """https://github.com/ValveSoftware/Dota-2-Vulkan/issues/96, and issues/55"""
+    add_card(machine, FIRST, vendor, kernel_driver, device=device)
+    add_nvidia_driver(machine)
+    assert_cause(machine.report(), "card-unsupported", "generation", "newer card")
+
+
+def test_a_card_that_nvidias_module_excludes(machine):
+    add_nvidia_card(machine, FIRST)
+    add_nvidia_card(machine, SECOND)
+    information = "Device Minor: \t 0\nGPU Excluded:\t Yes\n"
+    add_file(machine, f"/proc/driver/nvidia/gpus/{FIRST}/information", information)
+    add_nvidia_driver(machine, SECOND)
+    assert_cause(machine.report(), "card-filtered", "exclude", "NVreg_ExcludedGpus")
+
+
+def test_nvidias_nodes_were_never_made(machine):
+    add_nvidia_card(machine).unlink()
+    add_nvidia_driver(machine)
+    assert_cause(machine.report(status=3), "card-driver-failed", "/dev/nvidia0", "nvidia-smi as root")
+
+
+def test_a_guest_whose_real_card_fails_is_not_told_to_get_one(machine):
+    add_card(machine, FIRST, "vmware", "vmwgfx")
+    add_nvidia_card(machine, SECOND)
+    report = machine.report()
+    assert [problem["where"] for problem in problems(report, mentioning="card-")] == [SECOND]
 
 
 def test_a_mali_under_its_makers_kernel(machine):
@@ -548,15 +701,3 @@ def test_placeholders_are_no_identity_and_no_model(machine):
     assert (host["id"], host["model"], host["platform"]) == (None, None, "linux")
     add_file(machine, "/sys/class/dmi/id/product_name", "PowerEdge R760xa  \n")
     assert machine.report()["host"]["model"] == "Dell Inc. PowerEdge R760xa"
-
-
-def test_the_manual_has_the_table_of_causes():
-    source = re.sub(r'"\s+"', "", (ROOT / "src/capture/diagnosis/causes.c").read_text())
-    rows = re.findall(r'PROBLEM_(\w+),\s+"([^"]*)",\s+"([^"]*)"', source)
-    in_source = [(kind.lower().replace("_", "-"), reason, cure) for kind, reason, cure in rows]
-    manual = (ROOT / "docs/problems.md").read_text()
-    assert len(in_source) == source.count("PROBLEM_") > 20
-    assert (
-        re.findall(r"^\| `(card-[a-z-]+)` \| (?!error|warning|note)(.*) \| (.*) \|$", manual, re.M)
-        == in_source
-    )

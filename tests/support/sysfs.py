@@ -1,7 +1,7 @@
 """Puts PCI cards into a Machine's made-up /sys and /dev."""
 
 VENDORS = {"amd": 0x1002, "intel": 0x8086, "nvidia": 0x10DE, "aspeed": 0x1A03, "matrox": 0x102B}
-VENDORS |= {"microsoft": 0x1414, "virtio": 0x1AF4, "vmware": 0x15AD}
+VENDORS |= {"microsoft": 0x1414, "virtio": 0x1AF4, "vmware": 0x15AD, "google": 0x1AE0}
 VGA, THREE_D, NETWORK, ACCELERATOR = 0x030000, 0x030200, 0x020000, 0x120000
 
 

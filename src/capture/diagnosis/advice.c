@@ -19,7 +19,7 @@ static const DistributionPackage PACKAGES[] = {
      NAMED("libvulkan1", "libvulkan1", "vulkan-loader", "vulkan-icd-loader", "libvulkan1")},
     {"nvidia", "the graphics libraries of NVIDIA's driver",
      NAMED("nvidia-vulkan-icd", "the libnvidia-gl package of the driver's version",
-           "xorg-x11-drv-nvidia-libs", "nvidia-utils", NULL)},
+           "xorg-x11-drv-nvidia-libs", "nvidia-utils", "the nvidia-gl package of the driver's series")},
     {"radeon", "Mesa's RADV driver", NAMED(MESA, MESA, MESA, "vulkan-radeon", "libvulkan_radeon")},
     {"intel", "Mesa's Intel driver", NAMED(MESA, MESA, MESA, "vulkan-intel", "libvulkan_intel")},
     {"nouveau", "Mesa's NVK driver, of Mesa 24.1 or later", NAMED(NULL, NULL, MESA, "vulkan-nouveau", NULL)},
@@ -30,8 +30,10 @@ static const DistributionPackage PACKAGES[] = {
      NAMED(NULL, NULL, NULL, "vulkan-panfrost", NULL)},
     {"virtio", "a build of Mesa that has the Venus driver", NAMED(NULL, NULL, NULL, "vulkan-virtio", NULL)},
     {"dzn", "a build of Mesa that has the Dozen driver (dzn)", NAMED(NULL, NULL, NULL, "vulkan-dzn", NULL)},
-    {"asahi", "a build of Mesa that has the Honeykrisp driver"},
-    {"powervr", "a build of Mesa that has the PowerVR driver"},
+    {"asahi", "a build of Mesa that has the Honeykrisp driver",
+     NAMED(NULL, NULL, NULL, "vulkan-asahi", NULL)},
+    {"powervr", "a build of Mesa that has the PowerVR driver",
+     NAMED(NULL, NULL, NULL, "vulkan-powervr", NULL)},
     {"mali",
      "a libmali with Vulkan from the board's maker, or a kernel with panfrost or panthor and Mesa's PanVK"},
     {"libEGL.so.1", "GLVND's libEGL.so.1",
@@ -67,8 +69,7 @@ static const PlaceAdvice INSTALLING[] = {
     // https://github.com/flatpak/flatpak/issues/4810
     {RUNS_IN_FLATPAK, .part = "nvidia",
      "Run `flatpak update` on the host, to get the org.freedesktop.Platform.GL.nvidia runtime of its "
-     "driver's "
-     "version."},
+     "driver's version."},
     {RUNS_IN_FLATPAK,
      .text =
          "Run `flatpak update` on the host: a Flatpak's drivers come from the org.freedesktop.Platform.GL "
@@ -82,8 +83,7 @@ static const PlaceAdvice INSTALLING[] = {
     // https://github.com/NVIDIA/nvidia-container-toolkit/issues/191
     {RUNS_IN_CONTAINER, .part = "nvidia",
      "NVIDIA's container runtime mounts the driver and its nvidia_icd.json from the host. Start the "
-     "container "
-     "with that runtime, and check that the host has the driver's graphics libraries."},
+     "container with that runtime, and check that the host has the driver's graphics libraries."},
     {.family = FAMILY_NIXOS, .part = "loader", "Add vulkan-loader to this program's libraries."},
     {.family = FAMILY_NIXOS,
      .part = "nvidia",
@@ -118,8 +118,7 @@ const char *advice_on_loading(Arena *arena, const HostSystem *system, const Mani
     // (https://github.com/NixOS/nixpkgs/issues/292711).
     if (manifest->status == DRIVER_REFUSED && strstr(manifest->detail, "' not found (required by "))
         return "The library named first is older than the driver needs. Take its folder out of "
-               "LD_LIBRARY_PATH, "
-               "or update whatever brings it.";
+               "LD_LIBRARY_PATH, or update whatever brings it.";
     return NULL;
 }
 
@@ -142,7 +141,8 @@ const char *advice_on_passing_in(const HostSystem *system)
         {RUNS_IN_SNAP, .text = "Connect the snap's opengl interface with `snap connect`."},
         {RUNS_IN_KUBERNETES, .text = "If it should be here, request a GPU in the pod's resource limits."},
         {RUNS_IN_CONTAINER, .text = "If it should be here, pass it in with --gpus or --device."},
-        {.text = "A device filter denies it. In a batch job, ask the scheduler for the GPU."},
+        {.text = "In a batch job, ask the scheduler for the GPU. In a service, look at PrivateDevices and "
+                 "DeviceAllow."},
     };
     return first_for(ROWS, COUNT_OF(ROWS), system, NULL);
 }

@@ -13,7 +13,7 @@ static bool is_usable_for(const Manifest *manifest, const Card *card)
            manifest_serves(manifest, card);
 }
 
-// One that has devices speaks for them all, since a stale manifest beside it explains nothing.
+// The installed driver that best explains the card: one that has other devices, else one that failed.
 static Manifest *driver_of(const Evidence *evidence, const Card *card)
 {
     Manifest *chosen = NULL;
@@ -72,11 +72,13 @@ static CardFacts facts_about(const Evidence *evidence, const Card *card)
                        what_excludes(evidence, card, driver),
                        search_override(&evidence->settings),
                        is_card_withheld(evidence, card)};
+    facts.host_has_real_gpu = has_card_for(evidence, ROLE_GPU) || has_card_for(evidence, ROLE_COMPUTE) ||
+                              has_card_for(evidence, ROLE_PARTITIONED);
     FOR_EACH (other, evidence->cards)
         facts.has_working_equal |= card->is_on_pci && other->devices.count &&
                                    other->vendor_id == card->vendor_id && other->device_id == card->device_id;
     FOR_EACH (found, evidence->devices)
-        facts.host_has_gpu_device |= !is_software_type(DRAFT_STRING(found->device, "summary", "type"));
+        facts.host_has_real_gpu |= !is_software_type(DRAFT_STRING(found->device, "summary", "type"));
     return facts;
 }
 

@@ -14,7 +14,7 @@ static bool is_not_for_this_host(const CardFacts *facts)
 {
     CardRole role = facts->card->role;
     return role == ROLE_DISPLAY || role == ROLE_ACCELERATOR || role == ROLE_VIRTUAL_FUNCTION ||
-           role == ROLE_PASSTHROUGH || (role == ROLE_VIRTUAL && facts->host_has_gpu_device);
+           role == ROLE_PASSTHROUGH || (role == ROLE_VIRTUAL && facts->host_has_real_gpu);
 }
 
 static bool is_compute_card(const CardFacts *facts)
@@ -56,6 +56,11 @@ static bool is_virtio_without_venus(const CardFacts *facts)
 static bool is_of_unknown_make(const CardFacts *facts)
 {
     return !facts->usual_driver && !usual_driver(facts->card->vendor_id, NULL);
+}
+
+static bool is_too_old(const CardFacts *facts)
+{
+    return predates_vulkan(facts->card);
 }
 
 static bool is_turned_off_in_windows(const CardFacts *facts)
@@ -123,6 +128,16 @@ static bool is_excluded(const CardFacts *facts)
     return facts->excluded_by && !facts->failure;
 }
 
+static bool is_excluded_by_module(const CardFacts *facts)
+{
+    return facts->card->is_excluded_by_module;
+}
+
+static bool is_jetson_without_driver(const CardFacts *facts)
+{
+    return is_bound_to(facts, "nvgpu") && !facts->driver;
+}
+
 static bool is_wsl_without_dozen(const CardFacts *facts)
 {
     return is_bound_to(facts, "dxgkrnl") && !facts->driver;
@@ -144,11 +159,27 @@ static bool has_two_versions(const CardFacts *facts)
            !equals(facts->card->module_version, facts->library_version);
 }
 
-// A sandbox's libEGL searches folders of its own.
+// Not judged in a Flatpak or a snap, whose libEGL searches other folders than capsdump does.
 static bool refuses_without_egl_vendor_file(const CardFacts *facts)
 {
     return facts->card->lacks_egl_vendor_file && facts->driver->status == DRIVER_REFUSED &&
            facts->driver->loaded_file && !(facts->system->surroundings & (RUNS_IN_FLATPAK | RUNS_IN_SNAP));
+}
+
+// The driver's library is in order, so what it lacks lies elsewhere.
+static bool driver_loads(const CardFacts *facts)
+{
+    return !facts->failure || (facts->driver->status == DRIVER_REFUSED && facts->driver->loaded_file);
+}
+
+static bool has_no_node(const CardFacts *facts)
+{
+    return facts->card->node_error == ENOENT && driver_loads(facts);
+}
+
+static bool is_wsl_without_direct3d(const CardFacts *facts)
+{
+    return is_bound_to(facts, "dxgkrnl") && driver_loads(facts);
 }
 
 static bool has_failed_driver(const CardFacts *facts)
@@ -156,20 +187,10 @@ static bool has_failed_driver(const CardFacts *facts)
     return facts->failure;
 }
 
-static bool has_no_node(const CardFacts *facts)
-{
-    return facts->card->node_error == ENOENT;
-}
-
-static bool may_be_in_mig_mode(const CardFacts *facts)
-{
-    return facts->card->can_be_partitioned;
-}
-
-// NVIDIA's kernel module binds only to cards that its own Vulkan driver supports.
+// From Kepler on, NVIDIA's kernel modules bind only to GPUs that its own Vulkan driver supports.
 static bool is_surely_supported(const CardFacts *facts)
 {
-    return facts->has_working_equal || is_bound_to(facts, "nvidia");
+    return facts->has_working_equal || is_bound_to(facts, "nvidia") || is_bound_to(facts, "nvgpu");
 }
 
 static bool is_anything_else(MAYBE_UNUSED const CardFacts *facts)
@@ -186,7 +207,7 @@ static const CardCause CAUSES[] = {
      "Run capsdump in a guest.", true},
     {is_withheld, PROBLEM_CARD_NOT_IN_CONTAINER, "this container, sandbox or job was not given it",
      "{pass in}"},
-    {is_partitioned, PROBLEM_CARD_IN_MIG_MODE, "it is in MIG mode, and its instances offer no Vulkan",
+    {is_partitioned, PROBLEM_CARD_IN_MIG_MODE, "it is in MIG mode, which is for compute",
      "To use Vulkan, turn MIG off with `nvidia-smi -i {address} -mig 0`.", true},
     // https://github.com/godotengine/godot/issues/78961
     {is_virtual_screen, PROBLEM_CARD_NO_VULKAN, "it is a virtual display adapter, which has no Vulkan",
@@ -198,6 +219,8 @@ static const CardCause CAUSES[] = {
      "Have the host offer Venus: in QEMU, with the device's venus, blob and hostmem options.", true},
     {is_of_unknown_make, PROBLEM_CARD_NO_VULKAN, "capsdump knows of no Vulkan driver for it",
      "Ask its maker whether there is one."},
+    {is_too_old, PROBLEM_CARD_UNSUPPORTED, "it is of a generation that no Vulkan driver supports",
+     "Use a newer card, or a software renderer."},
     {is_turned_off_in_windows, PROBLEM_CARD_NO_KERNEL_DRIVER, "it is disabled or has no driver (code {code})",
      "{kernel driver}", true},
     {has_failed_in_windows, PROBLEM_CARD_DRIVER_FAILED, "Windows has stopped it (code {code})",
@@ -219,6 +242,8 @@ static const CardCause CAUSES[] = {
     {has_module_before_vulkan, PROBLEM_CARD_UNSUPPORTED,
      "NVIDIA's driver {module version} is older than Vulkan",
      "Install a newer series of the driver, if one supports this card.", true},
+    {is_excluded_by_module, PROBLEM_CARD_FILTERED, "NVIDIA's kernel module was told to exclude it",
+     "Take it out of the module's NVreg_ExcludedGpus parameter to use it.", true},
     {lacks_graphics_capability, PROBLEM_CARD_NO_GRAPHICS_CAPABILITY,
      "this container lacks NVIDIA's graphics capability",
      "Start the container with NVIDIA_DRIVER_CAPABILITIES=graphics,compute,utility.", true},
@@ -229,6 +254,9 @@ static const CardCause CAUSES[] = {
     {is_wsl_without_dozen, PROBLEM_CARD_NO_DRIVER,
      "WSL offers it through Direct3D 12, so Vulkan needs Mesa's Dozen driver",
      "{install} The GPU maker's driver for Linux does not work in WSL."},
+    {is_jetson_without_driver, PROBLEM_CARD_NO_DRIVER,
+     "it is a Jetson's, and its Vulkan driver is not installed",
+     "Install nvidia-l4t-3d-core on the host. A container gets it through --runtime nvidia."},
     {has_no_chosen_driver, PROBLEM_CARD_NO_DRIVER,
      "no Vulkan driver for it is installed, or named by {override}", "{install} Then check {override}."},
     {has_no_driver, PROBLEM_CARD_NO_DRIVER, "no Vulkan driver for it is installed", "{install}"},
@@ -240,12 +268,15 @@ static const CardCause CAUSES[] = {
      "Put the driver's 10_nvidia.json in /usr/share/glvnd/egl_vendor.d, or name it in "
      "__EGL_VENDOR_LIBRARY_FILENAMES.",
      true},
-    {has_failed_driver, PROBLEM_CARD_DRIVER_FAILED, "its driver {failure}", "{repair}", true},
     {has_no_node, PROBLEM_CARD_DRIVER_FAILED, "{node} does not exist",
-     "Look in the kernel log for why its kernel driver made no node."},
-    {may_be_in_mig_mode, PROBLEM_CARD_DRIVER_FAILED, "its driver starts, but does not list it",
-     "See with nvidia-smi whether it is in MIG mode with no instance; if not, look for Xid errors in the "
-     "kernel log."},
+     "Run nvidia-smi as root, which makes NVIDIA's nodes. In a service or a sandbox, pass them in.", true},
+    // https://github.com/nix-community/NixOS-WSL/issues/454
+    {is_wsl_without_direct3d, PROBLEM_CARD_DRIVER_FAILED,
+     "Dozen is installed, but finds no Direct3D 12 adapter",
+     "Check that /usr/lib/wsl is mounted, that its lib folder is on the library path, and that Windows has "
+     "the GPU maker's driver.",
+     true},
+    {has_failed_driver, PROBLEM_CARD_DRIVER_FAILED, "its driver {failure}", "{repair}", true},
     {is_surely_supported, PROBLEM_CARD_DRIVER_FAILED,
      "its driver supports it and starts, but does not list it",
      "Look for this card's errors in the system's log. It may need a reset, or have fallen off the bus."},

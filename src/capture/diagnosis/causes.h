@@ -16,7 +16,7 @@ typedef struct {
     const char *search_override; // the variable that takes the place of the loader's search
     bool is_withheld;
     bool has_working_equal;
-    bool host_has_gpu_device;
+    bool host_has_real_gpu; // a device that is no software renderer, or a card that is not virtual
 } CardFacts;
 
 typedef struct {

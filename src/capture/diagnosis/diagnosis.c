@@ -18,6 +18,8 @@ void diagnose(Evidence *evidence)
     diagnose_layers_and_settings(evidence);
     CardVerdicts cards = evidence->has_loader ? diagnose_cards(evidence) : (CardVerdicts){0};
     diagnose_drivers(evidence, cards.blamed);
-    diagnose_devices(evidence, &cards);
+    diagnose_duplicates(evidence);
+    if (evidence->has_loader)
+        diagnose_lack_of_gpus(evidence, &cards);
     put_worst_first(evidence->arena, DRAFT_AT(evidence->report, "problems"));
 }

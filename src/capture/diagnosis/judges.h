@@ -13,4 +13,5 @@ void diagnose_workers(Evidence *evidence);
 void diagnose_layers_and_settings(Evidence *evidence);
 CardVerdicts diagnose_cards(Evidence *evidence);
 void diagnose_drivers(Evidence *evidence, Manifests blamed);
-void diagnose_devices(Evidence *evidence, const CardVerdicts *cards);
+void diagnose_duplicates(Evidence *evidence);
+void diagnose_lack_of_gpus(Evidence *evidence, const CardVerdicts *cards);

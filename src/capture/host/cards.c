@@ -26,36 +26,52 @@ static const ModelRange MODELS[] = {
     {0x1414, 0, ANY, ROLE_VIRTUAL},               // Hyper-V and WSL
     {0x15ad, 0, ANY, ROLE_VIRTUAL},               // VMware
     {0x1ab8, 0, ANY, ROLE_VIRTUAL},               // Parallels
+    {0x1ae0, 0xa002, 0xa002, ROLE_VIRTUAL},       // Google Compute Engine
     {0x1af4, 0, ANY, ROLE_VIRTUAL},               // virtio
     {0x1b36, 0, ANY, ROLE_VIRTUAL},               // QXL
     {0x1d0f, 0x1111, 0x1111, ROLE_VIRTUAL},       // Amazon EC2
     {0x80ee, 0, ANY, ROLE_VIRTUAL},               // VirtualBox
 };
 
+static const ModelRange *range_holding(const Card *card, const ModelRange *ranges, size_t count)
+{
+    for (const ModelRange *range = ranges; range < ranges + count; range++)
+        if (range->vendor == card->vendor_id && range->first <= card->device_id &&
+            card->device_id <= range->last)
+            return range;
+    return NULL;
+}
+
 CardRole role_by_model(const Card *card)
 {
     if (card->class_code >> 16 == ACCELERATOR_CLASS)
         return card->vendor_id == VENDOR_AMD ? ROLE_COMPUTE : ROLE_ACCELERATOR;
-    for (const ModelRange *range = MODELS; range < MODELS + COUNT_OF(MODELS); range++)
-        if (range->vendor == card->vendor_id && range->first <= card->device_id &&
-            card->device_id <= range->last)
-            return range->role;
-    return ROLE_GPU;
+    const ModelRange *range = range_holding(card, MODELS, COUNT_OF(MODELS));
+    return range ? range->role : ROLE_GPU;
+}
+
+bool predates_vulkan(const Card *card)
+{
+    static const ModelRange RANGES[] = {
+        // Up to Fermi, whose IDs lie among Kepler's: https://github.com/ValveSoftware/Dota-2-Vulkan/issues/96
+        {VENDOR_NVIDIA, 0x0001, 0x0f06}, {VENDOR_NVIDIA, 0x1040, 0x1140},
+        {VENDOR_NVIDIA, 0x1200, 0x1251}, {VENDOR_INTEL, 0x0042, 0x0126}, // Ironlake, Sandy Bridge
+        {VENDOR_INTEL, 0x2562, 0x2e93}, // the chipsets from 845G to the 4 Series
+        {VENDOR_INTEL, 0xa001, 0xa012}, // Pineview
+    };
+    return range_holding(card, RANGES, COUNT_OF(RANGES)) != NULL;
 }
 
 bool is_early_gcn(const Card *card)
 {
-    static const uint16_t RANGES[][2] = {
-        {0x1304, 0x131d}, // Kaveri
-        {0x6600, 0x666f}, // Oland, Bonaire, Hainan
-        {0x6780, 0x67bf}, // Tahiti, Hawaii
-        {0x6800, 0x683f}, // Pitcairn, Cape Verde
-        {0x9830, 0x985f}, // Kabini, Mullins
+    static const ModelRange RANGES[] = {
+        {VENDOR_AMD, 0x1304, 0x131d}, // Kaveri
+        {VENDOR_AMD, 0x6600, 0x666f}, // Oland, Bonaire, Hainan
+        {VENDOR_AMD, 0x6780, 0x67bf}, // Tahiti, Hawaii
+        {VENDOR_AMD, 0x6800, 0x683f}, // Pitcairn, Cape Verde
+        {VENDOR_AMD, 0x9830, 0x985f}, // Kabini, Mullins
     };
-    for (size_t i = 0; card->vendor_id == VENDOR_AMD && i < COUNT_OF(RANGES); i++)
-        if (RANGES[i][0] <= card->device_id && card->device_id <= RANGES[i][1])
-            return true;
-    return false;
+    return range_holding(card, RANGES, COUNT_OF(RANGES)) != NULL;
 }
 
 enum { VENDOR_AMD_PROCESSORS = 0x1022, ANY_PORT = 0 };
@@ -69,7 +85,8 @@ static const struct {
     {VENDOR_AMD, VENDOR_AMD_PROCESSORS, 0x1470}, // Vega 10
     {VENDOR_AMD, VENDOR_AMD_PROCESSORS, 0x1500}, // Instinct MI300
     {VENDOR_INTEL, VENDOR_INTEL, 0x4fa0},        // Arc A
-    {VENDOR_INTEL, VENDOR_INTEL, 0x4fa1},        {VENDOR_INTEL, VENDOR_INTEL, 0xe2ff}, // Arc B
+    {VENDOR_INTEL, VENDOR_INTEL, 0x4fa1},        // Arc A, the smaller chip
+    {VENDOR_INTEL, VENDOR_INTEL, 0xe2ff},        // Arc B
 };
 
 bool is_built_in_switch(uint32_t card_vendor, uint32_t port_vendor, uint32_t port_device)

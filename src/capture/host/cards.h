@@ -40,8 +40,8 @@ typedef struct {
     int node_error;             // the errno of asking for access to that
     bool is_node_shared;        // its own is not known, so `node` is one for all of that driver's cards
     bool is_withheld;           // its kernel driver shows this process other cards, and not this one
-    bool can_be_partitioned;    // it supports MIG
-    bool lacks_egl_vendor_file; // through which libEGL finds NVIDIA's driver
+    bool is_excluded_by_module; // a parameter of its kernel driver keeps it out of use
+    bool lacks_egl_vendor_file; // libEGL has no file that leads it to NVIDIA's driver
     const char *module_version; // of its kernel driver, where the libraries must have the same
     const char *system_path;    // for the platform's own use
 
@@ -57,6 +57,8 @@ typedef struct {
 
 // What its IDs and class say that a PCI card is for.
 CardRole role_by_model(const Card *card);
+// An NVIDIA GPU from before Kepler, or an Intel one from before Ivy Bridge.
+bool predates_vulkan(const Card *card);
 // A Radeon of GCN 1 or 2, which both of Linux's kernel drivers can drive.
 bool is_early_gcn(const Card *card);
 // Whether the bridge two levels above a card is part of it, so that the slot's link ends there.

@@ -53,7 +53,7 @@ static const char *first_existing(Names paths)
     return NULL;
 }
 
-// Those with "app_keys" are for the programs that they name.
+// Settings with "app_keys" apply only to the programs named there.
 static Json *settings_for_every_program(Json *file)
 {
     JSON_EACH (settings, JSON_AT(file, "settings_array"))
@@ -158,8 +158,9 @@ Manifests find_installed_drivers(Arena *arena)
 
 #define MESA_DEVICE_SELECT "VK_LAYER_MESA_device_select"
 
-// Without these values, these layers only reorder devices. With "list", Mesa's prints them and ends the
-// program (https://github.com/pythonlover02/volt-gui/issues/49).
+// The variable that makes a device-selecting layer hide devices, and not only reorder them; or NULL. With
+// "list", Mesa's prints the devices and ends the program
+// (https://github.com/pythonlover02/volt-gui/issues/49).
 static const char *hiding_variable(const char *layer_name)
 {
     static const struct {
@@ -181,7 +182,7 @@ static const char *hiding_variable(const char *layer_name)
 
 bool layer_may_hide_devices(const ImplicitLayer *layer)
 {
-    return layer->hiding_variable || !equals(layer->name, MESA_DEVICE_SELECT);
+    return layer->hiding_variable || (!layer->forced_by && !equals(layer->name, MESA_DEVICE_SELECT));
 }
 
 static void add_if_active(Arena *arena, ImplicitLayers *layers, const char *path, Json *entry)
@@ -202,7 +203,11 @@ static void add_if_active(Arena *arena, ImplicitLayers *layers, const char *path
 
 ImplicitLayers find_implicit_layers(Arena *arena)
 {
+    static const char *const FORCING[] = {"VK_INSTANCE_LAYERS", "VK_LOADER_LAYERS_ENABLE"};
     ImplicitLayers layers = {0};
+    for (size_t i = 0; i < COUNT_OF(FORCING); i++)
+        if (os_variable(FORCING[i]) && *os_variable(FORCING[i]))
+            PUSH(arena, layers, {os_variable(FORCING[i]), FORCING[i], .forced_by = FORCING[i]});
     Names paths =
         find_manifests(arena, LOADER_IMPLICIT_LAYERS, "VK_IMPLICIT_LAYER_PATH", "VK_ADD_IMPLICIT_LAYER_PATH");
     FOR_EACH (path, paths) {

@@ -32,9 +32,12 @@ typedef struct {
 
 typedef VECTOR(Manifest *) Manifests;
 
+// A layer that every program gets without asking. Those that one variable forces on count as one: the
+// variable's value is their name, and the variable stands for their manifest.
 typedef struct {
     const char *name, *manifest;
-    const char *off_switch;      // the variable that disables it
+    const char *off_switch;      // the variable that disables it when set; NULL if `forced_by` one
+    const char *forced_by;       // the variable that turns it on, or NULL
     const char *hiding_variable; // one that is set and tells it to hide devices, or NULL
 } ImplicitLayer;
 
@@ -63,7 +66,7 @@ Manifests find_installed_drivers(Arena *arena);
 bool add_driver(Arena *arena, Manifests *manifests, const char *path, const LoaderSettings *settings);
 // Only those that are active in this environment.
 ImplicitLayers find_implicit_layers(Arena *arena);
-// False for a layer that is known only to reorder devices.
+// False for a layer that is known only to reorder devices, and for those that the user forces on.
 bool layer_may_hide_devices(const ImplicitLayer *layer);
 
 static inline bool is_loadable(const Manifest *manifest)

@@ -22,6 +22,9 @@ typedef struct {
     // Adds what is known best once the drivers have run, such as the link. May be NULL. After a hang
     // `may_ask_driver` is false, since a question to the kernel's driver could hang too.
     void (*inspect_card)(Arena *arena, Card *card, bool may_ask_driver);
+    // Marks as partitioned the cards that nvidia-smi says are in MIG mode, which nothing else shows while
+    // they have no instance. It takes up to `seconds`. May be NULL.
+    void (*find_cards_in_mig_mode)(Arena *arena, CardList *cards, double seconds);
 } HostPlatform;
 
 extern const HostPlatform host_platform;

@@ -8,7 +8,7 @@
 #include "base/strings.h"
 #include "os/os.h"
 
-// Those that change what Vulkan sees.
+// The variables that a report records, since they change what Vulkan sees.
 static const char *const VARIABLES[] = {
     "AMD_VULKAN_ICD",
     "DISABLE_LAYER_AMD_SWITCHABLE_GRAPHICS_1",

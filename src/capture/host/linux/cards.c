@@ -6,6 +6,7 @@
 #include "capture/host/linux/linux.h"
 #include "capture/host/linux/sysfs.h"
 #include "model/known_drivers.h"
+#include "model/summary.h"
 #include "os/os.h"
 
 enum { DISPLAY_CLASS = 0x03, ACCELERATOR_CLASS = 0x12, OTHER_DISPLAY_SUBCLASS = 0x0380 };
@@ -18,7 +19,7 @@ static const char *bound_driver(Arena *arena, const char *folder)
     return target ? file_name(target) : NULL;
 }
 
-static void set_node(Arena *arena, Card *card, const char *node)
+void set_card_node(Arena *arena, Card *card, const char *node)
 {
     card->node = node;
     card->node_error = os_can_access(in_sysroot(arena, node), OS_READABLE | OS_WRITABLE) ? 0 : errno;
@@ -54,7 +55,7 @@ static CardRole role_of_pci_card(Arena *arena, const Card *card)
     return role_by_model(card);
 }
 
-// These files are the kernel's own copies, so reading them wakes nothing.
+// Reads only attributes that the kernel keeps a copy of, so that a sleeping card stays asleep.
 static Card read_pci_card(Arena *arena, const char *folder, uint32_t class_code)
 {
     double numa_node = attribute_number(arena, folder, "numa_node");
@@ -70,9 +71,9 @@ static Card read_pci_card(Arena *arena, const char *folder, uint32_t class_code)
     card.role = role_of_pci_card(arena, &card);
     Names nodes = entries_starting(arena, path_in(arena, folder, "drm"), "renderD");
     if (equals(card.kernel_driver, "dxgkrnl"))
-        set_node(arena, &card, WSL_NODE);
+        set_card_node(arena, &card, WSL_NODE);
     else if (nodes.count && !equals(card.kernel_driver, "nvidia"))
-        set_node(arena, &card, path_in(arena, "/dev/dri", file_name(nodes.items[0])));
+        set_card_node(arena, &card, path_in(arena, "/dev/dri", file_name(nodes.items[0])));
     return card;
 }
 
@@ -96,8 +97,7 @@ static Card *pci_card_holding(CardList *cards, const char *folder)
     return NULL;
 }
 
-// Display controllers and NPUs have render nodes too, so only these and those with a known Vulkan driver
-// count.
+// A render node alone proves no GPU: display controllers and NPUs have one too.
 static bool drives_a_gpu(const char *driver)
 {
     static const char *const WITHOUT_VULKAN[] = {"etnaviv", "lima", "vc4-drm"};
@@ -115,9 +115,9 @@ static void add_render_node(Arena *arena, CardList *cards, const char *entry)
     bool is_virtio = equals(driver, "virtio_gpu");
     if (card && is_virtio) { // it lies below the PCI device, which is bound to the transport
         card->kernel_driver = driver;
-        set_node(arena, card, node);
+        set_card_node(arena, card, node);
     } else if (!card && drives_a_gpu(driver)) {
-        set_node(
+        set_card_node(
             arena,
             PUSH(arena, *cards,
                  {file_name(folder), .kernel_driver = driver, .role = is_virtio ? ROLE_VIRTUAL : ROLE_GPU}),
@@ -133,72 +133,45 @@ static void add_lone_nodes(Arena *arena, CardList *cards)
         {WSL_NODE, .kernel_driver = "dxgkrnl", .role = ROLE_VIRTUAL},
         {"/dev/mali0", .kernel_driver = "mali"},
         {"/dev/kgsl-3d0", .kernel_driver = "kgsl"},
+        // A Jetson. Older releases of its driver have only the second node.
+        {"/dev/nvgpu/igpu0/ctrl", .vendor_id = VENDOR_NVIDIA, .kernel_driver = "nvgpu"},
+        {"/dev/nvhost-gpu", .vendor_id = VENDOR_NVIDIA, .kernel_driver = "nvgpu"},
     };
     for (const Card *lone = LONE_NODES; lone < LONE_NODES + COUNT_OF(LONE_NODES); lone++) {
         bool is_new = sysroot_has(arena, lone->address);
         FOR_EACH (card, *cards)
-            is_new &= !equals(card->node, lone->address);
+            is_new &= !equals(card->kernel_driver, lone->kernel_driver);
         if (is_new)
-            set_node(arena, PUSH(arena, *cards, *lone), lone->address);
+            set_card_node(arena, PUSH(arena, *cards, *lone), lone->address);
     }
+}
+
+// A GPU in a system on a chip shows only once it has a driver. Docker covers /sys/firmware, but leaves the
+// processors' links into it.
+static bool is_system_on_chip(Arena *arena)
+{
+    return sysroot_has(arena, "/sys/firmware/devicetree") ||
+           link_target(arena, in_sysroot(arena, "/sys/devices/system/cpu/cpu0/of_node"));
+}
+
+// A sandbox may pass these in, and show an empty PCI bus.
+static bool has_gpu_nodes(Arena *arena)
+{
+    return sysroot_has(arena, "/dev/nvidiactl") ||
+           entries_starting(arena, in_sysroot(arena, "/dev/dri"), "renderD").count;
 }
 
 CardList find_linux_cards(Arena *arena)
 {
     CardList cards = {0};
     find_pci_cards(arena, &cards);
-    // A GPU in a system on a chip shows only once it has a driver, and a sandbox may show a node without its
-    // bus.
-    cards.is_exhaustive = cards.knows_pci_bus && !sysroot_has(arena, "/sys/firmware/devicetree") &&
-                          (cards.count || !sysroot_has(arena, "/dev/nvidiactl"));
+    cards.is_exhaustive =
+        cards.knows_pci_bus && !is_system_on_chip(arena) && (cards.count || !has_gpu_nodes(arena));
     Names entries = entries_starting(arena, in_sysroot(arena, "/sys/class/drm"), "renderD");
     FOR_EACH (entry, entries)
         add_render_node(arena, &cards, *entry);
     add_lone_nodes(arena, &cards);
     return cards;
-}
-
-// Without it, driver 580 loads and then refuses to make an instance.
-static bool has_nvidia_egl_vendor_file(Arena *arena)
-{
-    const char *files = os_variable("__EGL_VENDOR_LIBRARY_FILENAMES");
-    if (files)
-        return strstr(files, "nvidia");
-    const char *chosen = os_variable("__EGL_VENDOR_LIBRARY_DIRS");
-    Names folders = split(arena,
-                          OR_ELSE(chosen, "/etc/glvnd/egl_vendor.d:/usr/share/glvnd/egl_vendor.d:"
-                                          "/run/opengl-driver/share/glvnd/egl_vendor.d"),
-                          ":");
-    FOR_EACH (folder, folders) {
-        Names names;
-        list_folder(arena, chosen ? *folder : in_sysroot(arena, *folder), &names);
-        FOR_EACH (name, names)
-            if (strstr(*name, "nvidia"))
-                return true;
-    }
-    return false;
-}
-
-// MIG's instances are listed under the card's minor number.
-// https://docs.nvidia.com/datacenter/tesla/mig-user-guide/mig-device-names.html
-static void inspect_nvidia_card(Arena *arena, Card *card, bool may_ask_driver)
-{
-    const char *gpus = in_sysroot(arena, "/proc/driver/nvidia/gpus");
-    const char *information = arena_printf(arena, "%s/%s/information", gpus, card->address);
-    const char *minor = may_ask_driver ? line_after(arena, information, "Device Minor:") : NULL;
-    unsigned long number = minor ? strtoul(minor, NULL, 10) : 0;
-    set_node(arena, card, minor ? arena_printf(arena, "/dev/nvidia%lu", number) : "/dev/nvidiactl");
-    card->is_node_shared = !minor;
-    card->is_withheld = !os_can_access(information, OS_EXISTS) && entries_starting(arena, gpus, "").count;
-    card->lacks_egl_vendor_file = !has_nvidia_egl_vendor_file(arena);
-    card->module_version = attribute_text(arena, in_sysroot(arena, "/sys/module/nvidia"), "version");
-    if (!minor || card->role != ROLE_GPU)
-        return;
-    const char *mig =
-        in_sysroot(arena, arena_printf(arena, "/proc/driver/nvidia/capabilities/gpu%lu/mig", number));
-    card->can_be_partitioned = os_can_access(mig, OS_EXISTS);
-    if (entries_starting(arena, mig, "gi").count)
-        card->role = ROLE_PARTITIONED;
 }
 
 void inspect_linux_card(Arena *arena, Card *card, bool may_ask_driver)

@@ -130,7 +130,8 @@ static const char *network_address(Arena *arena)
     return lowest;
 }
 
-// Such an address can part two clones, but is no identity alone: some hypervisors give every guest the same.
+// A MAC address that software made up can tell two clones apart, but is no identity alone: some hypervisors
+// give every guest the same one.
 static bool is_locally_assigned(const char *address)
 {
     enum { LOCAL_BIT = 2 };
@@ -149,9 +150,9 @@ static bool is_real_id(const char *id)
 static Names find_identifiers(Arena *arena, const HostSystem *system)
 {
     Names identifiers = {0};
-    bool is_an_images = (system->surroundings & RUNS_IN_CONTAINER) && !os_variable("CAPSDUMP_SYSROOT");
+    bool is_from_image = (system->surroundings & RUNS_IN_CONTAINER) && !os_variable("CAPSDUMP_SYSROOT");
     const char *machine_id =
-        is_an_images ? NULL : attribute_text(arena, in_sysroot(arena, "/etc"), "machine-id");
+        is_from_image ? NULL : attribute_text(arena, in_sysroot(arena, "/etc"), "machine-id");
     if (is_real_id(machine_id))
         PUSH(arena, identifiers, machine_id);
     // WSL makes up a new address at each start.
