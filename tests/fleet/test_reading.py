@@ -91,6 +91,27 @@ def test_files_as_people_save_them(fleet, capsdump):
     assert capsdump("fleet", fleet.folder, "--json", status=0).json == clean
 
 
+def test_own_reports_are_the_same_with_their_repeated_sections_cut_out(fleet, capsdump):
+    reports = fleet.add(6, gpus=2) + fleet.add(2, "H200")
+    reports[1]["devices"][1]["formats"].popitem()
+    reports[2]["devices"][0]["formats"] = None
+    reports[3]["devices"][1]["queries"] = {"formats": {"nested": {}}}
+    reports[4]["host"]["environment"] = {"formats": {"early": {}}}
+    folder = fleet.write()
+    other = json.dumps(reports[6]["devices"][0]["formats"])
+    (folder / "n5.json").write_text(
+        json.dumps(reports[5]).replace('"devices":', f'/* "formats": {other} */ "devices":')
+    )
+    rows = capsdump(
+        "fleet", folder, "--format=ndjson", "--column=formats", "--column=queries", status=0
+    ).stdout
+    assert [(row["formats"], row["queries"]) for row in map(json.loads, rows.splitlines())] == [
+        (device["formats"], device["queries"]) for report in reports for device in report["devices"]
+    ]
+    reports[0]["devices"][0]["formats"]["VK_FORMAT_R8_UNORM"] = 7
+    assert "must be an object" in fleet.run("--format=csv", status=3).stderr
+
+
 def relatives(text):
     """A real file, and others that share most of its sections but differ in what those depend on."""
     yield text

@@ -80,11 +80,9 @@ def test_unknown_is_never_a_no(devices):
 
 
 def test_an_extension_that_the_registry_lacks_is_doubted_unless_a_device_has_it(devices):
-    devices.add(extensions=["VK_KHR_ray_queryx"])
-    assert devices.run("--show", "VK_KHR_ray_queryx").stderr == ""
-    assert "VK_KHR_ray_query" in devices.run("--show", "VK_KHR_ray_quer").stderr.removeprefix(
-        "capsdump: VK_KHR_ray_quer"
-    )
+    devices.add(extensions=["VK_KHR_ray_query_by_acme"])
+    assert devices.run("--show", "VK_KHR_ray_query_by_acme").stderr == ""
+    assert "did you mean VK_EXT_mesh_shader" in devices.run("--show", "VK_KHR_mesh_shader").stderr
 
 
 def test_formats_and_conditions(devices):

@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 #include "fleet/reading/files.h"
+#include "fleet/reading/repeats.h"
 #include "fleet/reading/sections.h"
 #include "formats/load.h"
 #include "formats/unpack.h"
@@ -25,6 +26,7 @@ typedef struct {
     ReportVisitor visit; // NULL to keep each report
     void *context;
     const bool *kept_structs;
+    KnownTexts *known_texts;
     FoundFiles files;
     atomic_bool *is_input; // for each file
     struct {
@@ -56,6 +58,19 @@ static void keep(ReportSearch *search, Pool *pool, const FoundFile *file, FoundR
     PUSH(pool->kept, search->per_thread[thread_number(search->threads, pool)].found, found);
 }
 
+static Json *read_sparingly(KnownTexts *known, SectionChoice *choice, FileBytes file, ReadFailure *failure)
+{
+    Arena *arena = choice->pool->scratch;
+    SectionFilter filter = section_filter(choice);
+    ShortenedFile shortened = cut_repeats(known, choice->pool, file);
+    Json *report = report_read(arena, shortened.file, (ReadOptions){.filter = &filter}, failure);
+    if (shortened.cut.count &&
+        !markers_are_in_place(report, shortened)) // the whole file also gives an error's true line
+        return report_read(arena, file, (ReadOptions){.filter = &filter}, failure);
+    choice->cut = shortened.cut;
+    return report;
+}
+
 static void read_one(ReportSearch *search, Pool *pool, const FoundFile *file, UnpackedFile unpacked)
 {
     FileBytes bytes = unpacked.file;
@@ -63,11 +78,10 @@ static void read_one(ReportSearch *search, Pool *pool, const FoundFile *file, Un
         keep(search, pool, file, (FoundReport){bytes.path, .refusal = unpacked.refusal});
         return;
     }
-    uint64_t file_hash = search->visit ? hash_bytes(bytes.bytes, bytes.size) : 0; // reading may change them
+    uint64_t file_hash = search->visit ? hash_bytes(bytes.bytes, bytes.size) : 0;
     SectionChoice choice = {pool, &search->request, search->kept_structs, !search->visit};
-    SectionFilter filter = section_filter(&choice);
     ReadFailure failure = {0};
-    Json *report = report_read(pool->scratch, bytes, (ReadOptions){.filter = &filter}, &failure);
+    Json *report = read_sparingly(search->known_texts, &choice, bytes, &failure);
     if (!report) {
         keep(search, pool, file,
              (FoundReport){bytes.path, .refusal = failure.error.message, .is_stray = failure.is_no_report});
@@ -140,7 +154,12 @@ static void read_all(ReportSearch *search)
 bool visit_reports(Arena *arena, Threads threads, ReportRequest request, ReportVisitor visit, void *context,
                    FoundReports *others, Names *files, Error *error)
 {
-    ReportSearch search = {threads, request, visit, context, structs_to_keep(arena, &request)};
+    ReportSearch search = {threads,
+                           request,
+                           visit,
+                           context,
+                           structs_to_keep(arena, &request),
+                           known_texts_new(arena, request.reads, !visit)};
     if (!find_files(arena, request.paths, &search.files, error))
         return false;
     if (!search.files.count)

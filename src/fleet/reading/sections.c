@@ -1,6 +1,7 @@
 #include "fleet/reading/sections.h"
 
 #include "base/strings.h"
+#include "fleet/reading/repeats.h"
 #include "model/summary.h"
 #include "query/footprint.h"
 
@@ -87,7 +88,8 @@ static const Node *share_section(SectionChoice *choice, const char *key, Json *s
             return offer->earlier
                        ? offer->earlier
                        : memo_put(pool->nodes, pool->kept, offer->origin, node_from_json(pool, section));
-    return is_read(choice, key) ? node_from_json(pool, section) : NULL;
+    return is_read(choice, key) ? OR_ELSE(cut_section(choice->cut, section), node_from_json(pool, section))
+                                : NULL;
 }
 
 static const Node *share_devices(SectionChoice *choice, Json *devices)

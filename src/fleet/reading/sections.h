@@ -17,6 +17,7 @@ typedef struct {
         const Node *earlier; // NULL if the importer was left to make it
     })
     offered;
+    Nodes cut; // by cut_repeats
 } SectionChoice;
 
 // For `kept_structs`: the request's, and those that a summary is made from.
