@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import pytest
 
+from support.paths import ROOT
 from support.profile_schema import assert_valid_profiles
 
 PLATFORMS = {"windows": "windows", "android": "android", "osx": "macos", "macos": "macos", "ios": "ios"}
@@ -184,16 +185,23 @@ def test_the_profile_is_passed_by_its_share_as_the_fleet_checks_it(capsdump, sam
     assert_valid_profiles(document)
 
 
-def test_a_name_alone_gets_the_answer_that_it_has_among_all(capsdump, sample):
-    """A question about a few names imports only their structs."""
+def test_a_name_alone_gets_the_answer_that_it_has_among_all(capsdump, sample, shared):
+    """A question about a few names imports only their structs, in whatever format."""
+    paths = [
+        *sample[::6],
+        shared / "reports/profiles",
+        *shared.glob("pasted/*.txt"),
+        *ROOT.glob("tests/fixtures/*.json"),
+    ]
 
     def table(*arguments):
-        return capsdump("survey", *sample[::3], "--format=ndjson", *arguments, status=0).stdout
+        return capsdump("survey", *paths, "--count=reports", "--format=ndjson", *arguments).stdout
 
     def answers(rows):
         return [{**row, "name": None, "path": None} for row in rows]
 
     everything = [json.loads(line) for line in table().splitlines()]
+    assert len(everything) > 1800
     for start in range(0, 200, 20):
         chosen = everything[start::200]
         alone = table(*(f"--show={row['path']}" for row in chosen))

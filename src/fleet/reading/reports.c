@@ -26,6 +26,7 @@ typedef struct {
     ReportVisitor visit; // NULL to keep each report
     void *context;
     const bool *kept_structs;
+    unsigned touched;
     KnownTexts *known_texts;
     FoundFiles files;
     atomic_bool *is_input; // for each file
@@ -79,7 +80,7 @@ static void read_one(ReportSearch *search, Pool *pool, const FoundFile *file, Un
         return;
     }
     uint64_t file_hash = search->visit ? hash_bytes(bytes.bytes, bytes.size) : 0;
-    SectionChoice choice = {pool, &search->request, search->kept_structs, !search->visit};
+    SectionChoice choice = {pool, &search->request, search->kept_structs, search->touched, !search->visit};
     ReadFailure failure = {0};
     Json *report = read_sparingly(search->known_texts, &choice, bytes, &failure);
     if (!report) {
@@ -159,7 +160,8 @@ bool visit_reports(Arena *arena, Threads threads, ReportRequest request, ReportV
                            visit,
                            context,
                            structs_to_keep(arena, &request),
-                           known_texts_new(arena, request.reads, !visit)};
+                           sections_touched(&request),
+                           known_texts_new(arena, sections_touched(&request), !visit)};
     if (!find_files(arena, request.paths, &search.files, error))
         return false;
     if (!search.files.count)

@@ -3,9 +3,18 @@
 #include "base/strings.h"
 #include "fleet/reading/repeats.h"
 #include "model/summary.h"
+#include "model/view.h"
 #include "query/footprint.h"
 
-static bool is_read(const SectionChoice *choice, const char *key)
+unsigned sections_touched(const ReportRequest *request)
+{
+    unsigned reads = request->reads;
+    FOR_EACH (structure, request->structs)
+        reads |= equals(section_of(*structure), "features") ? READS_FEATURES : READS_PROPERTIES;
+    return reads;
+}
+
+static bool is_among(const SectionChoice *choice, const char *key, unsigned reads)
 {
     static const struct {
         const char *key;
@@ -24,7 +33,12 @@ static bool is_read(const SectionChoice *choice, const char *key)
         return false;
     const TYPE_OF(*SECTIONS) *found =
         bsearch(&key, SECTIONS, COUNT_OF(SECTIONS), sizeof *SECTIONS, compare_names);
-    return !found || found->readers & choice->request->reads;
+    return !found || found->readers & reads;
+}
+
+static bool is_read(const SectionChoice *choice, const char *key)
+{
+    return is_among(choice, key, choice->request->reads);
 }
 
 static Hash128 hash_of_offer(Arena *arena, SectionOffer offer)
@@ -38,7 +52,7 @@ static Hash128 hash_of_offer(Arena *arena, SectionOffer offer)
 static bool wants_section(void *context, SectionOffer offer)
 {
     SectionChoice *choice = context;
-    if (!is_read(choice, offer.key))
+    if (!is_among(choice, offer.key, offer.is_divisible ? choice->request->reads : choice->touched))
         return false;
     if (!choice->makes_nodes || !offer.origin)
         return true;

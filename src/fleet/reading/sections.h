@@ -10,6 +10,7 @@ typedef struct {
     Pool *pool;
     const ReportRequest *request;
     const bool *kept_structs;
+    unsigned touched;
     bool makes_nodes; // with share_report; else nothing is taken from earlier files
     VECTOR(struct {
         const char *key;
@@ -22,6 +23,8 @@ typedef struct {
 
 // For `kept_structs`: the request's, and those that a summary is made from.
 const bool *structs_to_keep(Arena *arena, const ReportRequest *request);
+// For `touched`: the READS bits of all sections of which the request needs anything.
+unsigned sections_touched(const ReportRequest *request);
 SectionFilter section_filter(SectionChoice *choice);
 // The report that was read with that filter, less what is not read, and with what earlier files had.
 const Node *share_report(SectionChoice *choice, Json *report);

@@ -126,7 +126,8 @@ Chain chain_begin(const StructInfo *head)
 Chain chain_begin_section(const Import *import, const char *key, const char *head)
 {
     Chain chain = chain_begin(registry_struct(head));
-    chain.kept_structs = import_wants(import, (SectionOffer){key}) ? NULL : import->filter->kept_structs;
+    chain.kept_structs =
+        import_wants(import, (SectionOffer){key, .is_divisible = true}) ? NULL : import->filter->kept_structs;
     return chain;
 }
 
