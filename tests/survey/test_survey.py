@@ -80,8 +80,8 @@ def test_unknown_is_never_a_no(devices):
 
 
 def test_an_extension_that_the_registry_lacks_is_doubted_unless_a_device_has_it(devices):
-    devices.add(extensions=["VK_KHR_ray_query_by_acme"])
-    assert devices.run("--show", "VK_KHR_ray_query_by_acme").stderr == ""
+    devices.add(extensions=["VK_KHX_multiview"])
+    assert devices.run("--show", "VK_KHX_multiview").stderr == ""
     assert "did you mean VK_EXT_mesh_shader" in devices.run("--show", "VK_KHR_mesh_shader").stderr
 
 
@@ -261,6 +261,7 @@ def test_the_output_never_replaces_a_report(devices):
     ("arguments", "message"),
     [
         (["--show", "rayQeury"], "rayQuery"),
+        (["--show", "VK_KHX_multiview"], "did you mean VK_KHR_multiview"),
         (["--by", "platfrom"], "--by"),
         (["--where", "type=discreet"], "--where"),
         (["--count", "hosts"], "models or reports"),

@@ -18,7 +18,7 @@ static bool choose_topics(Population *population, Error *error)
     Arena *arena = population->arena;
     const SurveyRequest *request = population->request;
     FOR_EACH (name, request->shown)
-        if (!add_named_topic(arena, &population->topics, *name, error))
+        if (!add_shown_topic(arena, &population->topics, *name, error))
             return fail(error, "--show: %s", error->message);
     if (asks_for_overview(request) || request->scope != SURVEY_AS_ASKED) {
         for (size_t i = 0; i < COUNT_OF(OVERVIEW); i++)
@@ -58,10 +58,21 @@ static SurveyResult result_of(const Population *population, Json *document)
     SurveyResult result = {document, population->files, .has_skipped = population->skipped.count};
     FOR_EACH (file, population->skipped)
         PUSH(arena, result.remarks, arena_printf(arena, "skipped %s", file->refusal));
-    FOR_EACH (topic, population->topics)
-        if (topic->doubt && !distribution_of(arena, population, topic, population->history).values.count)
-            PUSH(arena, result.remarks, arena_printf(arena, "%s: %s", topic->name, topic->doubt));
     return result;
+}
+
+// Of the extensions that the registry lacks, and that no device has either.
+static bool voice_doubts(const Population *population, Names *remarks, Error *error)
+{
+    Arena *arena = population->arena;
+    FOR_EACH (topic, population->topics) {
+        if (!topic->doubt || distribution_of(arena, population, topic, population->history).values.count)
+            continue;
+        if (topic->is_likely_mistyped)
+            return fail(error, "--show: %s", topic->doubt);
+        PUSH(arena, *remarks, arena_printf(arena, "%s: %s", topic->name, topic->doubt));
+    }
+    return true;
 }
 
 bool survey_devices(Arena *arena, const SurveyRequest *request, SurveyResult *result, Error *error)
@@ -73,7 +84,7 @@ bool survey_devices(Arena *arena, const SurveyRequest *request, SurveyResult *re
         add_unregistered_topics(&population);
     *result = result_of(
         &population, (request->scope == SURVEY_PAGE ? survey_page_document : survey_document)(&population));
-    return true;
+    return voice_doubts(&population, &result->remarks, error);
 }
 
 bool survey_profile(Arena *arena, const SurveyRequest *request, double percent, SurveyResult *result,

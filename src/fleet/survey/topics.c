@@ -51,6 +51,19 @@ bool add_named_topic(Arena *arena, Topics *topics, const char *name, Error *erro
     return expression || lookup;
 }
 
+bool add_shown_topic(Arena *arena, Topics *topics, const char *name, Error *error)
+{
+    if (add_named_topic(arena, topics, name, error))
+        return true;
+    const char *key = name + (starts_with(name, "extensions.") ? strlen("extensions.") : 0);
+    if (!matches_glob(key, "VK_[A-Z]*_[a-z]*") || matches_glob(key, "*[!0-9A-Za-z_]*"))
+        return false;
+    PUSH(arena, *topics,
+         (Topic){name, extension_topic(arena, key).path, TOPIC_EXTENSION, .key = key,
+                 .doubt = arena_strdup(arena, error->message), .is_likely_mistyped = true});
+    return true;
+}
+
 void add_version_topics(Arena *arena, Topics *topics)
 {
     for (const Source *core = registry_sources + 1; core->kind == SOURCE_CORE; core++)

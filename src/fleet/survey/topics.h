@@ -26,14 +26,18 @@ typedef struct {
     const Expression *expression;
     const Lookup *lookup;
     MemberPath member;
-    bool is_unregistered; // an extension that was found in the reports, and has no place among the answers
-    const char *doubt;    // for an extension that was asked for, and that the registry lacks
+    bool is_unregistered;    // an extension that was found in the reports, and has no place among the answers
+    const char *doubt;       // for an extension that was asked for, and that the registry lacks
+    bool is_likely_mistyped; // then the doubt is an error, unless some device has it
 } Topic;
 
 typedef VECTOR(Topic) Topics;
 
 // For a name as `get` takes it, or else an expression.
 bool add_named_topic(Arena *arena, Topics *topics, const char *name, Error *error);
+// The same, but a name such as VK_KHX_multiview, which is near a known one, is left for the reports to
+// settle.
+bool add_shown_topic(Arena *arena, Topics *topics, const char *name, Error *error);
 // apiVersion>=1.1 and so on.
 void add_version_topics(Arena *arena, Topics *topics);
 void add_headline_topics(Arena *arena, Topics *topics);
