@@ -9,13 +9,14 @@
 #include "capture/matching.h"
 
 // Older loaders take no notice of the drivers and devices in vk_loader_settings.json
-// (https://github.com/KhronosGroup/Vulkan-Loader/pull/1695).
+// (https://github.com/KhronosGroup/Vulkan-Loader/pull/1695). That was still a branch at 1.4.316, and is in
+// 1.4.321.
 static bool loader_obeys_settings(Evidence *evidence)
 {
     Job *scan = scanning_job(evidence);
     run_job(&evidence->supervisor, scan);
     const char *version = DRAFT_STRING(scan->instance, "apiVersion");
-    return version && compare_naturally(version, "1.4.316") >= 0;
+    return version && compare_naturally(version, "1.4.316") > 0;
 }
 
 static void find_loader_files(Evidence *evidence)

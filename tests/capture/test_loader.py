@@ -253,7 +253,9 @@ def test_a_crashing_layer_is_named_beside_an_invalid_manifest(each_loader):
 def test_an_invalid_manifest_that_stops_the_loader_for_every_program(machine):
     """Under Debian 12's loader, vulkaninfo too fails there."""
     path = add_cut_off_manifest(machine)
-    report = machine.report(status=3)
+    report = machine.report(status=None)
+    if report["instance"]["apiVersion"] != "1.3.239":
+        pytest.skip("the system's loader is not Debian 12's")
     assert (names(report, path), codes(report)) == (
         ["healthy"],
         ["manifest-stops-loader", "manifest-invalid"],

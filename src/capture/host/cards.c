@@ -15,6 +15,7 @@ static const ModelRange MODELS[] = {
     {VENDOR_AMD, 0x515e, 0x515e, ROLE_DISPLAY},   // ES1000
     {VENDOR_AMD, 0x7388, 0x738e, ROLE_COMPUTE},   // Instinct MI100
     {VENDOR_AMD, 0x7408, 0x7410, ROLE_COMPUTE},   // Instinct MI200
+    {VENDOR_AMD, 0x75a0, 0x75a0, ROLE_COMPUTE},   // Instinct MI350
     {VENDOR_INTEL, 0x0bd0, 0x0bdb, ROLE_COMPUTE}, // Data Center GPU Max
     {0x102b, 0, ANY, ROLE_DISPLAY},               // Matrox
     {0x126f, 0, ANY, ROLE_DISPLAY},               // Silicon Motion
