@@ -1,4 +1,4 @@
-// Vulkan's registry as tables: what the generator emits, and how to look things up in it.
+// registry/ is Vulkan's registry as tables: what the generator emits, and how to look things up in it.
 // Only what a query can take or return is described. Names are canonical unless called aliases.
 #pragma once
 

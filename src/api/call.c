@@ -11,7 +11,7 @@ typedef struct {
     void *context;
     Arena scratch;
     capsdump_status status;
-} Call;
+} GuardedWork;
 
 const char *printable(Arena *arena, const char *text)
 {
@@ -25,7 +25,7 @@ const char *printable(Arena *arena, const char *text)
 
 static void do_work(void *argument)
 {
-    Call *call = argument;
+    GuardedWork *call = argument;
     Error error = {""};
     capsdump_status status = call->work(&call->scratch, call->context, &error);
     if (status == CAPSDUMP_ERROR)
@@ -41,7 +41,7 @@ static void do_guarded_work(void *call)
 
 capsdump_status call_guarded(ApiWork work, void *context)
 {
-    Call call = {work, context, .status = CAPSDUMP_ERROR};
+    GuardedWork call = {work, context, .status = CAPSDUMP_ERROR};
     os_in_plain_locale(do_guarded_work, &call);
     arena_release(&call.scratch);
     return call.status;

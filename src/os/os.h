@@ -1,4 +1,4 @@
-// Every call to the operating system, with one implementation in posix/ and one in windows/.
+// src/os/ holds every call to the operating system, with one implementation in posix/ and one in windows/.
 // All text is UTF-8. A function that returns false, NULL or -1 has set errno.
 #pragma once
 
