@@ -2,27 +2,29 @@
 // one: https://github.com/KhronosGroup/Vulkan-Profiles/blob/main/scripts/source/generate_api_library.py
 #include "formats/profile_block.h"
 
-#include <ctype.h>
-
 #include "base/strings.h"
 #include "model/limit.h"
 #include "model/traits.h"
 
 typedef struct {
     DraftStore *drafts;
-    unsigned shares;
+    BlockValues wanted;
+    const SourceSet *sources; // the profile's Vulkan version and extensions; NULL to keep structs' usual names
 } Speller;
+
+static Speller of_all_values(Speller speller)
+{
+    speller.wanted = VALUES_ALL;
+    return speller;
+}
 
 static Draft *spell(Speller speller, Rule rule, Json *value);
 
 static Draft *byte_list(DraftStore *drafts, const char *hex)
 {
     Draft *bytes = yyjson_mut_arr(drafts);
-    for (; hex && *hex; hex++)
-        if (isxdigit((unsigned char)hex[0]) && isxdigit((unsigned char)hex[1])) {
-            yyjson_mut_arr_add_uint(drafts, bytes, strtoul((char[]){hex[0], hex[1], 0}, NULL, 16));
-            hex++;
-        }
+    for (uint8_t byte; hex && take_hex_byte(&hex, &byte);)
+        yyjson_mut_arr_add_uint(drafts, bytes, byte);
     return bytes;
 }
 
@@ -36,19 +38,35 @@ static bool is_blank(Json *value)
            (yyjson_is_num(value) && yyjson_get_num(value) == 0);
 }
 
-static BlockShare share_of(Rule holder, Rule rule, Json *value)
+static bool is_corrected(Rule rule)
+{
+    return rule.member && rule.member->limit && (rule.member->limit & ~(unsigned)LIMIT_STRUCT) != rule.limit;
+}
+
+static BlockValues kind_of_value(Rule holder, Rule rule, Json *value)
 {
     const MemberInfo *member = rule.member;
     bool is_minor_version = rule.limit & LIMIT_MINOR;
     // These say which video format the rest of the entry is about.
     if (equals(holder.structure->name, "VkVideoFormatPropertiesKHR") && member->kind == MEMBER_ENUM)
-        return SHARE_PORTABLE;
+        return VALUES_PORTABLE;
     if (!rule_has_direction(rule) || member->counted_by || !key_is_capability(member->name) ||
         (is_blank(value) && !is_minor_version) || (yyjson_is_true(value) && rule.limit & LIMIT_MIN))
-        return SHARE_FACT;
-    if (!member->limit || member->limit == rule.limit)
-        return SHARE_PORTABLE;
-    return member->limit == LIMIT_MIN && starts_with(member->name, "max") ? SHARE_CAPACITY : SHARE_CORRECTED;
+        return VALUES_ALL;
+    return is_corrected(rule) ? VALUES_CORRECTED : VALUES_PORTABLE;
+}
+
+// The generator wants a struct under the name that the profile's own version or extensions give it: with
+// only VK_EXT_robustness2, that is …Robustness2FeaturesEXT and not …KHR. NULL if they give it none.
+static const char *name_in_profile(Speller speller, Rule rule, const char *key)
+{
+    if (!speller.sources || rule.member || !rule.structure || !rule.structure->providers)
+        return key;
+    const char *name = NULL;
+    for (const Provider *provider = rule.structure->providers; provider->name; provider++)
+        if (speller.sources->has[provider->sources[0]] && (!name || equals(provider->name, key)))
+            name = provider->name;
+    return name || speller.wanted != VALUES_ALL ? name : key;
 }
 
 // The generator stops at an array that a struct only points to, and the schema lacks some of their structs.
@@ -56,9 +74,11 @@ static Draft *spell_member(Speller speller, Rule holder, Rule rule, Json *value)
 {
     if (rule.member && rule.member->is_pointer)
         return NULL;
-    bool is_wanted = speller.shares == SHARE_ALL || yyjson_is_obj(value) ||
-                     (rule.member && share_of(holder, rule, value) & speller.shares);
-    return is_wanted ? spell(speller, rule, value) : NULL;
+    // A struct is sorted member by member, unless it is one corrected limit, such as a width and a height.
+    if (speller.wanted == VALUES_ALL || (yyjson_is_obj(value) && !is_corrected(rule)))
+        return spell(speller, rule, value);
+    bool is_wanted = rule.member && kind_of_value(holder, rule, value) == speller.wanted;
+    return is_wanted ? spell(of_all_values(speller), rule, value) : NULL;
 }
 
 static Draft *spell_members(Speller speller, Rule rule, Json *members)
@@ -71,7 +91,7 @@ static Draft *spell_members(Speller speller, Rule rule, Json *members)
         if (spelled && inner.member && inner.member->counted_by)
             draft_set(drafts, object, rule.structure->members[inner.member->counted_by - 1].name,
                       yyjson_mut_uint(drafts, yyjson_mut_arr_size(spelled)));
-        yyjson_mut_obj_add_val(drafts, object, key, spelled);
+        yyjson_mut_obj_add_val(drafts, object, name_in_profile(speller, inner, key), spelled);
     }
     return yyjson_mut_obj_size(object) ? object : NULL;
 }
@@ -115,7 +135,7 @@ static Draft *spell_entries(Speller speller, Json *entries, Draft *(*spell_entry
 {
     Draft *list = yyjson_mut_arr(speller.drafts);
     JSON_EACH (entry, entries)
-        if (speller.shares == SHARE_ALL)
+        if (speller.wanted == VALUES_ALL)
             draft_append(list, spell_entry(speller, entry));
         else
             draft_append_once(list, spell_entry(speller, entry));
@@ -131,23 +151,35 @@ static Draft *spell_video_profile(Speller speller, Json *entry)
 {
     DraftStore *drafts = speller.drafts;
     Draft *spelled = yyjson_mut_obj(drafts);
-    Draft *profile = spell_structs((Speller){drafts, SHARE_ALL}, JSON_AT(entry, "profile"));
+    Draft *profile = spell_structs(of_all_values(speller), JSON_AT(entry, "profile"));
     yyjson_mut_obj_add_val(drafts, spelled, "profile", profile);
     yyjson_mut_obj_add_val(drafts, spelled, "capabilities",
                            spell_structs(speller, JSON_AT(entry, "capabilities")));
     yyjson_mut_obj_add_val(drafts, spelled, "formats",
                            spell_entries(speller, JSON_AT(entry, "formats"), spell_structs));
-    return profile && (yyjson_mut_obj_size(spelled) > 1 || speller.shares & SHARE_PORTABLE) ? spelled : NULL;
+    return profile && (yyjson_mut_obj_size(spelled) > 1 || speller.wanted != VALUES_CORRECTED) ? spelled : NULL;
 }
 
-Draft *profile_section(DraftStore *drafts, const char *name, Json *section, unsigned shares)
+static Draft *spell_section(Speller speller, const char *name, Json *section)
 {
-    Speller speller = {drafts, shares};
     if (yyjson_is_arr(section))
         return spell_entries(speller, section,
                              equals(name, "videoProfiles") ? spell_video_profile : spell_structs);
     // Both are portable throughout. A format's empty flags ask nothing, and tell that it has none.
     if (equals(name, "extensions") || equals(name, "formats"))
-        return shares & SHARE_PORTABLE ? spell_structs((Speller){drafts, SHARE_ALL}, section) : NULL;
+        return speller.wanted == VALUES_CORRECTED ? NULL : spell_structs(of_all_values(speller), section);
     return spell_structs(speller, section);
+}
+
+Draft *profile_block(DraftStore *drafts, Capabilities capabilities, BlockValues wanted)
+{
+    SourceSet sources = {0};
+    sources_add_core(&sources, OR_ELSE(capabilities.api_version, API_VERSION(1, 0, 0)));
+    JSON_EACH_KEY (name, revision, JSON_AT(capabilities.block, "extensions"))
+        sources_add_extension(&sources, name);
+    Speller speller = {drafts, wanted, wanted == VALUES_PORTABLE ? &sources : NULL};
+    Draft *block = yyjson_mut_obj(drafts);
+    JSON_EACH_KEY (name, section, capabilities.block)
+        yyjson_mut_obj_add_val(drafts, block, name, spell_section(speller, name, section));
+    return block;
 }

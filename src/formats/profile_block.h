@@ -2,15 +2,13 @@
 // them.
 #pragma once
 
-#include "base/json.h"
+#include "model/capabilities.h"
 
 typedef enum {
-    SHARE_PORTABLE = 1 << 0,  // Khronos's library and capsdump agree on which way is better
-    SHARE_CAPACITY = 1 << 1,  // a max… limit that vk.xml has backwards
-    SHARE_CORRECTED = 1 << 2, // any other limit whose direction capsdump corrects
-    SHARE_FACT = 1 << 3,      // it asks nothing, or a better device may differ in it
-    SHARE_ALL = (1 << 4) - 1,
-} BlockShare;
+    VALUES_PORTABLE,  // Khronos's library and capsdump agree on which way is better
+    VALUES_CORRECTED, // limits whose direction capsdump corrects
+    VALUES_ALL,       // also those that ask nothing, or in which a better device may differ
+} BlockValues;
 
-// One section of a block, with the values of the given BlockShare bits. NULL if there are none.
-Draft *profile_section(DraftStore *drafts, const char *name, Json *section, unsigned shares);
+// The sections that have any such values.
+Draft *profile_block(DraftStore *drafts, Capabilities capabilities, BlockValues wanted);

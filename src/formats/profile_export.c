@@ -28,24 +28,15 @@ static Draft *empty_document(DraftStore *drafts)
     return document;
 }
 
-static Draft *block_of(DraftStore *drafts, Json *block, unsigned shares)
-{
-    Draft *spelled = yyjson_mut_obj(drafts);
-    JSON_EACH_KEY (name, section, block)
-        yyjson_mut_obj_add_val(drafts, spelled, name, profile_section(drafts, name, section, shares));
-    return spelled;
-}
-
-// `shares` are the values of the profile's own block.
 static Draft *one_profile(DraftStore *drafts, const char *prefix, const char *label, const char *description,
-                          Capabilities capabilities, unsigned shares)
+                          Capabilities capabilities)
 {
     Arena *arena = drafts->alc.ctx;
     Draft *document = empty_document(drafts);
     draft_set(drafts, DRAFT_AT(document, "capabilities"), "device",
-              block_of(drafts, capabilities.block, shares));
+              profile_block(drafts, capabilities, VALUES_PORTABLE));
     draft_set(drafts, yyjson_mut_obj_add_obj(drafts, document, "capsdump"), "requires",
-              block_of(drafts, capabilities.block, (SHARE_CAPACITY | SHARE_CORRECTED) & ~shares));
+              profile_block(drafts, capabilities, VALUES_CORRECTED));
     Draft *profile =
         yyjson_mut_obj_add_obj(drafts, DRAFT_AT(document, "profiles"), profile_name(arena, prefix, label));
     yyjson_mut_obj_add_uint(drafts, profile, "version", 1);
@@ -58,11 +49,10 @@ static Draft *one_profile(DraftStore *drafts, const char *prefix, const char *la
 }
 
 // Only a single device's profile is VP_CAPSDUMP_…, which --from takes for a report.
-// People read a fleet's for how much they may use, so its block has the capacities too.
 Json *fleet_profile(Arena *arena, const char *label, const char *description, Capabilities capabilities)
 {
     return json_from_draft(arena, one_profile(draft_store_new(arena), "VP_FLEET_", label, description,
-                                              capabilities, SHARE_PORTABLE | SHARE_CAPACITY));
+                                              capabilities));
 }
 
 const DeviceView *first_gpu(Arena *arena, Json *report)
@@ -75,12 +65,11 @@ const DeviceView *first_gpu(Arena *arena, Json *report)
 
 // The profile's own block has all that there is to say of formats. The schema merges the answers about a
 // video profile's uses, so those go as the report has them.
-static void describe_device(DraftStore *drafts, Draft *own, const DeviceView *view, Json *block)
+static void describe_device(DraftStore *drafts, Draft *own, const DeviceView *view, Capabilities capabilities)
 {
-    Draft *sections = yyjson_mut_obj_add_obj(drafts, own, "describes");
-    JSON_EACH_KEY (name, section, block)
-        if (!equals(name, "formats") && !equals(name, "videoProfiles"))
-            yyjson_mut_obj_add_val(drafts, sections, name, profile_section(drafts, name, section, SHARE_ALL));
+    Draft *sections = draft_set(drafts, own, "describes", profile_block(drafts, capabilities, VALUES_ALL));
+    yyjson_mut_obj_remove_key(sections, "formats");
+    yyjson_mut_obj_remove_key(sections, "videoProfiles");
     draft_set(drafts, sections, "extensions", draft_copy(drafts, JSON_AT(view->device, "extensions")));
     Draft *queries = yyjson_mut_obj_add_obj(drafts, own, "queries");
     JSON_EACH_KEY (name, rows, JSON_AT(view->device, "queries"))
@@ -106,8 +95,8 @@ Json *device_profile(Arena *arena, const DeviceView *view)
     DraftStore *drafts = draft_store_new(arena);
     Capabilities capabilities = capabilities_of(arena, view);
     Draft *document =
-        one_profile(drafts, "VP_CAPSDUMP_", label, "Exported by capsdump", capabilities, SHARE_PORTABLE);
-    describe_device(drafts, DRAFT_AT(document, "capsdump"), view, capabilities.block);
+        one_profile(drafts, "VP_CAPSDUMP_", label, "Exported by capsdump", capabilities);
+    describe_device(drafts, DRAFT_AT(document, "capsdump"), view, capabilities);
     return json_from_draft(arena, document);
 }
 

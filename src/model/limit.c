@@ -1,6 +1,5 @@
 #include "model/limit.h"
 
-#include <ctype.h>
 #include <math.h>
 
 #include "base/strings.h"
@@ -145,13 +144,10 @@ static Verdict flags_meet(Rule rule, Precision precision, Json *actual, Json *re
 // Profiles spell a UUID as a list of bytes, and reports in hex.
 static bool bytes_match(const char *hex, Json *bytes)
 {
-    JSON_EACH (byte, bytes) {
-        hex += *hex == '-';
-        if (!isxdigit((unsigned char)hex[0]) || !hex[1] ||
-            strtoul((char[]){hex[0], hex[1], 0}, NULL, 16) != yyjson_get_uint(byte))
+    uint8_t own;
+    JSON_EACH (byte, bytes)
+        if (!take_hex_byte(&hex, &own) || own != yyjson_get_uint(byte))
             return false;
-        hex += 2;
-    }
     return !*hex;
 }
 

@@ -1,5 +1,6 @@
 #include "model/values.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 Draft *draft_enum(DraftStore *drafts, const EnumInfo *enumeration, int64_t value)
@@ -36,6 +37,16 @@ Draft *draft_bytes(DraftStore *drafts, const uint8_t *bytes, size_t count)
         end += snprintf(end, sizeof "-00", starts_group ? "-%02x" : "%02x", bytes[i]);
     }
     return yyjson_mut_str(drafts, text);
+}
+
+bool take_hex_byte(const char **hex, uint8_t *byte)
+{
+    const char *digits = *hex + (**hex == '-');
+    if (!isxdigit((unsigned char)digits[0]) || !isxdigit((unsigned char)digits[1]))
+        return false;
+    *byte = (uint8_t)strtoul((char[]){digits[0], digits[1], 0}, NULL, 16);
+    *hex = digits + 2;
+    return true;
 }
 
 static uint64_t bits_of_scalar(const char *name, uint64_t number)

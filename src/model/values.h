@@ -11,6 +11,8 @@ Draft *draft_flags(DraftStore *drafts, const EnumInfo *enumeration, uint64_t bit
 // Lower-case hex; 16 bytes are grouped as a UUID.
 Draft *draft_bytes(DraftStore *drafts, const uint8_t *bytes, size_t count);
 
-// The way back: the bits of a list of flags, or of one name, number or boolean.
+// The way back. Reads the next byte of what draft_bytes wrote, and moves `hex` past it. False at the end.
+bool take_hex_byte(const char **hex, uint8_t *byte);
+// The bits of a list of flags, or of one name, number or boolean.
 uint64_t bits_of(Json *value);
 uint64_t draft_bits(Draft *value);

@@ -64,6 +64,15 @@ def test_the_generator_takes_every_struct_of_the_registry(machine):
     assert machine.run("diff", "all.json", "own.json", "--json").json["changes"] == []
 
 
+def test_a_struct_has_the_name_that_the_profiles_own_extensions_give_it(machine):
+    for command in (["--from"], ["fleet"], ["survey"]):
+        exported = machine.run(*command, H200, "--format=profile").json
+        features = required_block(exported)["features"]
+        assert features["VkPhysicalDeviceRobustness2FeaturesEXT"]["nullDescriptor"]
+        assert features["VkPhysicalDeviceHostImageCopyFeatures"]["hostImageCopy"]
+        check(machine, exported, json.loads(H200.read_text()), status=0)
+
+
 def test_the_limits_of_a_missing_feature_ask_nothing(machine):
     without = device(wideLines=False, lineWidthGranularity=0.0)
     exported = export(machine, save(machine, "own.json", report(without)))

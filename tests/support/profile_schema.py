@@ -53,7 +53,7 @@ def assert_member(member, value):
 def assert_chain(base, structs):
     allowed = {base, *registry().extenders[base], *registry().extenders[f"{base}2"]}
     for name, members in structs.items():
-        assert name in allowed, name
+        assert registry().canonical(name) in allowed, name
         assert_value(name, members)
 
 

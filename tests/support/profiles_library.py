@@ -6,6 +6,7 @@ forerunner, gen_profiles_solution.py.
 """
 
 import xml.etree.ElementTree as ET
+from collections import defaultdict
 from functools import cache
 
 from support.paths import SHARED
@@ -15,13 +16,40 @@ UNKNOWN_TO_THE_GENERATOR = {"VkDrmFormatModifierPropertiesListEXT", "VkDrmFormat
 
 
 @cache
-def members_by_struct():
+def registry():
     pinned = SHARED / "registry/vk.xml"
-    types = ET.parse(pinned if pinned.exists() else KHRONOS_XML).find("types")
+    return ET.parse(pinned if pinned.exists() else KHRONOS_XML).getroot()
+
+
+@cache
+def canonical_names():
+    return {each.get("name"): each.get("alias") or each.get("name") for each in registry().find("types")}
+
+
+@cache
+def members_by_struct():
     return {
         each.get("name"): {member.findtext("name"): member for member in each.iter("member")}
-        for each in types
+        for each in registry().find("types")
     }
+
+
+@cache
+def types_by_source():
+    """Of each Vulkan version, such as "1.3", and each extension."""
+    found = defaultdict(set)
+    for source in (*registry().iter("extension"), *registry().findall("feature")):
+        if source.tag == "extension" or "vulkan" in source.get("api").split(","):
+            name = source.get("name" if source.tag == "extension" else "number")
+            found[name] |= {each.get("name") for each in source.findall("require/type")}
+    return found
+
+
+def defined_types(document):
+    """The generator calls any other struct unexpected, even an alias of one of these."""
+    [block], [profile] = document["capabilities"].values(), document["profiles"].values()
+    versions = [f"1.{minor}" for minor in range(int(profile["api-version"].split(".")[1]) + 1)]
+    return set().union(*(types_by_source()[name] for name in (*versions, *block.get("extensions", {}))))
 
 
 def comparisons(struct, values, path=(), inherited=None):
@@ -44,7 +72,8 @@ def comparisons(struct, values, path=(), inherited=None):
 
 
 def chain_comparisons(structs):
-    return [each for struct, values in structs.items() for each in comparisons(struct, values, (struct,))]
+    named = {canonical_names()[struct]: values for struct, values in structs.items()}
+    return [each for struct, values in named.items() for each in comparisons(struct, values, (struct,))]
 
 
 def holds(limit, actual, wanted):
@@ -68,10 +97,11 @@ def unmet_in(structs, wanted):
 def required_block(document):
     """The one block of a file that capsdump exported, which the generator must take."""
     [block] = document["capabilities"].values()
-    chains = [block.get("features", {}), block.get("properties", {}), *block.get("formats", {}).values()]
-    chains += block.get("queueFamiliesProperties", [])
+    chains = [block.get("features", {}), block.get("properties", {}), *block.get("queueFamiliesProperties", [])]
     for entry in block.get("videoProfiles", []):
         chains += [entry["profile"], entry.get("capabilities", {}), *entry.get("formats", [])]
+    assert set().union(*chains) - defined_types(document) == set()
+    chains += block.get("formats", {}).values()
     assert sum(len(chain_comparisons(chain)) for chain in chains)
     return block
 
@@ -80,5 +110,5 @@ def unmet_by_khronos(document, device):
     """The features and properties that a device of a report lacks."""
     block = required_block(document)
     return [
-        path for section in ("features", "properties") for path in unmet_in(device[section], block[section])
+        path for section in ("features", "properties") for path in unmet_in(device[section], block.get(section, {}))
     ]
