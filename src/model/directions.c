@@ -57,6 +57,7 @@ static const struct {
     {MAX, MIN, "minSamplerHeapReservedRangeWithEmbedded"},
     {MAX, MIN, "minResourceHeapReservedRange"},
     {MAX, MIN, "cooperativeMatrixWorkgroupScopeReservedSharedMemory"},
+    {MAX, MIN, "splitBarrierReservedSharedMemory"},
 
     // Alignments and granularities that a program must keep to. The table gives the coarsest allowed.
     {MAX, MIN | POT, "samplerHeapAlignment"},
@@ -70,10 +71,12 @@ static const struct {
     {NOAUTO, MIN, "meshOutputPerVertexGranularity"},
     {NOAUTO, MIN, "meshOutputPerPrimitiveGranularity"},
 
+    // A promise that tiles are multiples of it. The table gives the least that a driver may promise.
+    {EXACT, MAX | POT, "tileGranularity"},
+
     // The table gives no bound for these, but they are costs and alignments like those above.
     {MAX, MIN, "maxCombinedImageSamplerDescriptorCount"},
     {MAX, MIN, "tensorDescriptorSize"},
-    {MAX, MIN, "splitBarrierReservedSharedMemory"},
     {NOAUTO, MIN, "tensorCaptureReplayDescriptorDataSize"},
     {NOAUTO, MIN, "tensorViewCaptureReplayDescriptorDataSize"},
     {NOAUTO, MIN, "tensorCaptureReplayOpaqueDataSize"},
@@ -110,9 +113,10 @@ static const struct {
     {MAX | POT, MAX, "maxWorkGroupCount"},
     {MAX | POT, MAX, "maxWorkGroupSize"},
 
-    // What runs fastest on this device. The table calls them recommendations, or implementation-dependent.
+    // Advice on what runs fastest on this device, and ways of working that a program gains nothing by.
     {MIN | POT, MIN | POT | LIMIT_PREFERENCE, "optimalBufferCopyOffsetAlignment"},
     {MIN | POT, MIN | POT | LIMIT_PREFERENCE, "optimalBufferCopyRowPitchAlignment"},
+    {MIN | LIMIT_MUL, MIN | LIMIT_MUL | LIMIT_PREFERENCE, "optimalImageTransferGranularity"},
     {MAX, MAX | LIMIT_PREFERENCE, "maxPreferredTaskWorkGroupInvocations"},
     {MAX, MAX | LIMIT_PREFERENCE, "maxPreferredMeshWorkGroupInvocations"},
     {MAX, MAX | LIMIT_PREFERENCE, "prefersLocalInvocationVertexOutput"},
@@ -120,14 +124,15 @@ static const struct {
     {MAX, MAX | LIMIT_PREFERENCE, "prefersCompactVertexOutput"},
     {MAX, MAX | LIMIT_PREFERENCE, "prefersCompactPrimitiveOutput"},
     {MAX, MAX | LIMIT_PREFERENCE, "pipelineBinaryPrefersInternalCache"},
+    {MAX, MAX | LIMIT_PREFERENCE, "pipelineBinaryCompressedData"},
     {MAX, MAX | LIMIT_PREFERENCE, "preferNonCoherent"},
+    {MAX, MAX | LIMIT_PREFERENCE, "fragmentDensityInvocations"},
 };
 
 unsigned corrected_limit(const StructInfo *structure, const MemberInfo *member)
 {
     // Every comparison comes here, so the cheap tests go first.
-    for (const TYPE_OF(*CORRECTIONS) *row = CORRECTIONS;
-         member->limit && row < CORRECTIONS + COUNT_OF(CORRECTIONS); row++)
+    for (const TYPE_OF(*CORRECTIONS) *row = CORRECTIONS; row < CORRECTIONS + COUNT_OF(CORRECTIONS); row++)
         if (row->was == member->limit && row->member[0] == member->name[0] &&
             equals(row->member, member->name) &&
             (!row->structure || (structure && equals(row->structure, structure->name))))

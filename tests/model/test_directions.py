@@ -7,6 +7,7 @@ import pytest
 
 from support.audit import check, device, diff, report, requirements, save
 from support.paths import ROOT
+from support.profiles_library import unmet_by_khronos
 
 HEAP, CUDA = "DescriptorHeapPropertiesEXT", "CudaKernelLaunchPropertiesNV"
 EXTENSIONS = {
@@ -18,6 +19,9 @@ EXTENSIONS = {
     "CooperativeMatrix2PropertiesNV": "VK_NV_cooperative_matrix2",
     "OpticalFlowPropertiesNV": "VK_NV_optical_flow",
     "MeshShaderPropertiesEXT": "VK_EXT_mesh_shader",
+    "TileShadingPropertiesQCOM": "VK_QCOM_tile_shading",
+    "PipelineBinaryPropertiesKHR": "VK_KHR_pipeline_binary",
+    "FragmentDensityMapPropertiesEXT": "VK_EXT_fragment_density_map",
 }
 
 
@@ -73,6 +77,7 @@ def promised(document, struct):
         ("CooperativeMatrix2PropertiesNV", "cooperativeMatrixWorkgroupScopeReservedSharedMemory", 8192, 512),
         ("OpticalFlowPropertiesNV", "maxWidth", 4096, 8192),
         (CUDA, "computeCapabilityMajor", 7, 12),
+        ("TileShadingPropertiesQCOM", "tileGranularity", {"width": 16, "height": 16}, {"width": 32, "height": 16}),
     ],
 )
 def test_check_diff_fleet_and_profiles_agree(machine, struct, member, worse, better):
@@ -80,7 +85,9 @@ def test_check_diff_fleet_and_profiles_agree(machine, struct, member, worse, bet
     check(machine, asking(struct, {member: worse}), high, status=0)
     check(machine, asking(struct, {member: better}), low, status=1)
     assert effects(machine, high, low) == ["loss"]
-    assert promised(fleet_profile(machine, high, low), struct).get(member, False) == worse
+    common = fleet_profile(machine, high, low)
+    assert promised(common, struct).get(member, False) == worse
+    assert unmet_by_khronos(common, high["devices"][0]) == []
     for own, other, status in ((low, high, 0), (high, low, 1)):
         exported = machine.run("--format", "profile", "--from", save(machine, "own.json", own)).json
         check(machine, exported, other, status=status)
@@ -105,9 +112,16 @@ def test_real_cards_against_compute_capability_9(machine, population, number, st
     machine.run("check", needs, "--from", population / f"{number}.json", status=status)
 
 
-def test_a_preference_is_neither_gain_nor_loss(machine):
-    struct = "MeshShaderPropertiesEXT"
-    sides = (having(struct, {"prefersCompactVertexOutput": value}) for value in (True, False))
+@pytest.mark.parametrize(
+    ("struct", "member"),
+    [
+        ("MeshShaderPropertiesEXT", "prefersCompactVertexOutput"),
+        ("PipelineBinaryPropertiesKHR", "pipelineBinaryCompressedData"),
+        ("FragmentDensityMapPropertiesEXT", "fragmentDensityInvocations"),
+    ],
+)
+def test_a_preference_is_neither_gain_nor_loss(machine, struct, member):
+    sides = (having(struct, {member: value}) for value in (True, False))
     assert effects(machine, *sides) == ["neutral"]
 
 
