@@ -103,14 +103,36 @@ static void anonymise(Anonymiser *anonymiser, Draft *value, unsigned traits)
     }
 }
 
+// capsdump's own messages never name the host, but one that was edited or added to a saved report may.
+static void watch_for_host(Pseudonyms *names, const char *host)
+{
+    bool is_no_word = strpbrk(host, "0123456789.-_") && host[strspn(host, "0123456789")];
+    if (is_no_word)
+        quotable(names, host);
+    else
+        PUSH(names->arena, names->people, host);
+}
+
 void report_anonymise(Arena *arena, Draft *report)
 {
     Anonymiser anonymiser = {{arena}};
-    // A saved report's messages may quote its host. A name that could be an ordinary word is left to be one.
-    const char *host = DRAFT_STRING(report, "host", "name");
-    if (host && strpbrk(host, "0123456789.") && host[strspn(host, "0123456789")])
-        quotable(&anonymiser.names, host);
+    const char *host = OR_ELSE(DRAFT_STRING(report, "host", "name"), "");
+    watch_for_host(&anonymiser.names, host);
+    watch_for_host(&anonymiser.names, arena_strndup(arena, host, strcspn(host, ".")));
     anonymise(&anonymiser, report, TRAIT_FREE_TEXT);
     FOR_EACH (sentence, anonymiser.sentences)
         yyjson_mut_set_str(*sentence, anonymous_sentence(&anonymiser.names, yyjson_mut_get_str(*sentence)));
+}
+
+void anonymise_error(Arena *arena, Error *error, Names files)
+{
+    Pseudonyms names = {arena};
+    FOR_EACH (file, files)
+        for (const char *at = error->message; **file && (at = strstr(at, *file)); at++) {
+            // An archive's member, or one report of several, is named after its file: all.tar/node7, all.json#2.
+            const char *rest = at + strlen(*file);
+            if (*rest && strchr(":`/#", *rest))
+                quotable(&names, arena_strndup(arena, at, strlen(*file) + strcspn(rest, ":`,")));
+        }
+    fail(error, "%s", anonymous_sentence(&names, error->message));
 }

@@ -120,8 +120,10 @@ const char *anonymous_layer(Pseudonyms *names, const char *layer)
 
 static const char *anonymous_name(Pseudonyms *names, const char *folder, const char *name)
 {
-    if (*name && (equals(folder, "home") || equals_in_any_case(folder, "users") || equals(folder, "user")))
+    if (*name && (equals(folder, "home") || equals_in_any_case(folder, "users") || equals(folder, "user"))) {
+        PUSH(names->arena, names->people, name);
         return "USER";
+    }
     if (starts_with(name, LAYER_PREFIX) && !*file_ending(name))
         return anonymous_layer(names, name);
     bool is_public =
@@ -181,9 +183,16 @@ static const char *anonymous_switch(Pseudonyms *names, const char *variable)
     return is_stand_in(variable) ? variable : stand_in(names, variable);
 }
 
+// As in "built by jdoe on marvin". A user called `a` or `nvidia` is too easily another word even there.
+static bool names_a_person(const Pseudonyms *names, const char *word_before, const char *word)
+{
+    bool is_introduced = !*word_before || is_listed("by for on from as of at [Uu]ser [Hh]ost ", word_before);
+    return is_introduced && strlen(word) > 2 && names_contain(names->people, word) && !is_listed(PUBLIC_NAMES, word);
+}
+
 static const char *anonymous_word(Pseudonyms *names, const char *word, bool is_path)
 {
-    if (is_path || *file_ending(word) || names_contain(names->quoted, word))
+    if (is_path || *file_ending(word) || strchr(word, '@') || names_contain(names->quoted, word))
         return anonymous_path(names, word);
     if (starts_with(word, LAYER_PREFIX) && !equals(word, "VK_LAYER_PATH"))
         return anonymous_layer(names, word);
@@ -212,17 +221,22 @@ const char *anonymous_sentence(Pseudonyms *names, const char *sentence)
         sentence = arena_printf(names->arena, "%.*s%s", (int)(excerpt - sentence), sentence,
                                 ends_with(sentence, ".") ? "." : "");
     Names pieces = {0};
-    for (const char *at = sentence; *at;) {
-        bool is_address = at > sentence && at[-1] == ':' && starts_with(at, "//");
-        bool is_path = (strchr("/\\", *at) && !is_address) || starts_with(at, "~/") ||
+    for (const char *at = sentence, *word_before = ""; *at;) {
+        bool is_url = at > sentence && at[-1] == ':' && starts_with(at, "//");
+        bool is_path = (strchr("/\\", *at) && !is_url) || starts_with(at, "~/") ||
                        starts_with(at, "./") || starts_with(at, "../");
         size_t length = OR_ELSE(quoted_phrase_length(names, at), word_length(at, is_path));
         length -= length > 1 && at[length - 1] == '.'; // the sentence's own
         const char *word = arena_strndup(names->arena, at, OR_ELSE(length, 1));
-        if (starts_with(at + length, "=1, or remove the layer"))
-            PUSH(names->arena, pieces, length ? anonymous_switch(names, word) : word);
+        if (!length || is_url)
+            PUSH(names->arena, pieces, word);
+        else if (starts_with(at + length, "=1, or remove the layer"))
+            PUSH(names->arena, pieces, anonymous_switch(names, word));
+        else if (names_a_person(names, word_before, word))
+            PUSH(names->arena, pieces, stand_in(names, word));
         else
-            PUSH(names->arena, pieces, length && !is_address ? anonymous_word(names, word, is_path) : word);
+            PUSH(names->arena, pieces, anonymous_word(names, word, is_path));
+        word_before = length ? word : word_before;
         at += strlen(word);
     }
     return join(names->arena, pieces, "");

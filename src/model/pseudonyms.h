@@ -9,10 +9,11 @@ typedef struct {
     Arena *arena;
     Names hidden; // in the order of their numbers
     Names quoted; // the paths and names of other fields, which a sentence may hold in any shape
+    Names people; // users and hosts, which may be called by ordinary words, so a sentence must say what they are
 } Pseudonyms;
 
 // Such as /home/USER/PRIVATE1/icd.d/nvidia_icd.json. It also takes a bare name, and one with wildcards.
 const char *anonymous_path(Pseudonyms *names, const char *path);
 const char *anonymous_layer(Pseudonyms *names, const char *layer);
-// Changes the paths, files, layers and UUIDs in it, and whatever is in `quoted`.
+// Changes the paths, files, layers and logins and UUIDs in it, and what is in `quoted` and `people`.
 const char *anonymous_sentence(Pseudonyms *names, const char *sentence);

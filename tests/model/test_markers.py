@@ -129,6 +129,31 @@ def test_an_imported_report_is_not_named_after_its_file(machine):
     assert_no_marker(machine, save(machine, f"{MARKER}7.json", capsviewer()))
 
 
+@pytest.mark.parametrize("host", [f"{MARKER}box", f"{MARKER}box.example.org", f"{MARKER}-box", f"{MARKER}7.lan"])
+def test_a_bare_user_or_host_in_a_message(machine, host):
+    saved, short = nvidia_report(MARKER), host.split(".")[0]
+    saved["host"]["name"] = host
+    saved["problems"][0] |= {
+        "where": short,
+        "message": f"The layer, built by {MARKER} on {short}, fails for user '{MARKER}' (host: {host}).",
+        "hint": f"Ask other{MARKER}@example.org.",
+    }
+    result = machine.run("--anonymous", "--json", "--from", save(machine, "r.json", saved))
+    assert MARKER not in result.stdout
+    assert result.json["problems"][0]["message"].startswith("The layer, built by PRIVATE")
+
+
+@pytest.mark.parametrize("name", ["linux-gtx-860m-1.0.30.txt", "linux-nvidia-geforce-rtx-4060-1.3.275.txt"])
+def test_a_paste_from_vulkaninfo(machine, shared, name):
+    text = (shared / "pasted" / name).read_text().replace("/home/user", f"/home/{MARKER}")
+    text = re.sub(r"(VK_LAYER_NV_optimus|VK_LAYER_LUNARG_api_dump)(\s+)\(", rf"VK_LAYER_{MARKER}\2({MARKER}'s ", text)
+    assert MARKER in text
+    prompt = f"{MARKER}@{MARKER}:~$ "
+    (machine.home / f"{MARKER}.txt").write_text(f"{prompt}vulkaninfo\n{text}{prompt}\n")
+    assert MARKER in machine.run("--json", "--from", f"{MARKER}.txt").stdout
+    assert_no_marker(machine, f"{MARKER}.txt")
+
+
 def nvidia_report(user):
     manifest = "/usr/share/vulkan/icd.d/nvidia_icd.json"
     message = (
