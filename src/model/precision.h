@@ -1,5 +1,5 @@
-// What an imported report holds only roughly, from its `source.loses`. Audits ask here before they call
-// something a difference or an unmet requirement. docs/report-format.md describes the record.
+// What an imported report holds only roughly, from its `source.loses`. Comparisons ask here before they
+// call something a difference or an unmet requirement. docs/report-format.md describes the record.
 #pragma once
 
 #include "base/numbers.h"
@@ -10,9 +10,9 @@ typedef struct {
     bool big_integers;            // integers above 32 bits may be rounded or clamped
     Json *flags;                  // names of bits that may be set though no list has them
     Json *extensions;             // names that the device may have though `extensions` lacks them
-    bool unregistered_extensions; // likewise for every name that the registry lacks
+    bool unregistered_extensions; // it may have any extension that the registry lacks
     bool unregistered_flags;      // bits that the registry has no name for may be set too
-    bool all_extensions;          // likewise for every name, as this device's list was cut off
+    bool all_extensions;          // it may have any extension at all, as its list was cut off
 } Precision;
 
 Precision precision_of(Json *report);

@@ -83,7 +83,10 @@ static const struct {
     {"where", TRAIT_SENTENCE},
 };
 
-enum { INCIDENTAL = TRAIT_IDENTITY | TRAIT_DRIVER_BUILD | TRAIT_VARIES };
+enum {
+    INCIDENTAL = TRAIT_IDENTITY | TRAIT_DRIVER_BUILD | TRAIT_VARIES, // says nothing of what a device can do
+    UNSTEADY = INCIDENTAL | TRAIT_MEASURE | TRAIT_BOOKKEEPING,       // may differ between equal cards
+};
 
 unsigned traits_of(const char *key)
 {
@@ -102,12 +105,12 @@ bool key_is_compared(const char *key)
 
 bool key_is_alike_on_equal_gpus(const char *key)
 {
-    return !(traits_of(key) & (INCIDENTAL | TRAIT_MEASURE | TRAIT_BOOKKEEPING));
+    return !(traits_of(key) & UNSTEADY);
 }
 
 bool key_is_fingerprinted(const char *key)
 {
-    return !(traits_of(key) & (INCIDENTAL | TRAIT_MEASURE | TRAIT_BOOKKEEPING | TRAIT_FULL_ONLY));
+    return !(traits_of(key) & (UNSTEADY | TRAIT_FULL_ONLY));
 }
 
 bool key_is_capability(const char *key)

@@ -18,8 +18,8 @@ typedef enum {
     TRAIT_PATH = 1 << 8,         // a file's path or name
     TRAIT_LAYER_NAME = 1 << 9,   // which a layer's author chose
     TRAIT_SENTENCE = 1 << 10,    // capsdump's own words, which may quote paths and layers' names
-    TRAIT_PUBLIC = 1 << 11,      // text beside the devices that names no one; other text there may
-    TRAIT_FREE_TEXT = 1 << 12,   // a query whose answers are layers' own words
+    TRAIT_PUBLIC = 1 << 11,      // text that names no one, though it stands among free text
+    TRAIT_FREE_TEXT = 1 << 12,   // text under it is anyone's words, unless its own key says otherwise
 } Trait;
 
 // Trait bits, by a key's own name, wherever in a report it stands. All under the key shares them.

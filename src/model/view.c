@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "model/summary.h"
+#include "model/versions.h"
 
 static void index_structs(DeviceView *view, const char *section)
 {
@@ -26,9 +27,8 @@ static void index_extensions(DeviceView *view, Json *listed, SourceKind kind)
 // 0 for what is not a version.
 static uint32_t packed_api_version(const char *text)
 {
-    char *end = NULL;
-    unsigned long major = text ? strtoul(text, &end, 10) : 0;
-    return major && *end == '.' ? API_VERSION(major, strtoul(end + 1, NULL, 10), 0) : 0;
+    uint64_t parts[MOST_VERSION_PARTS];
+    return parse_version(text, parts) > 1 && parts[0] ? API_VERSION(parts[0], parts[1], 0) : 0;
 }
 
 DeviceView *view_device(Arena *arena, Json *report, Json *device)
