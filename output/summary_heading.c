@@ -25,23 +25,33 @@ static void print_problem(Printer *printer, Json *problem, Style style)
     }
 }
 
-// Prints problems of one severity while there is `room`, and names the codes of the others.
+// The notes that say why a GPU is missing from the list. A container's neighbours' cards are no news.
+static bool explains_a_missing_gpu(const char *code)
+{
+    return equals(code, "card-in-mig-mode") || equals(code, "card-no-vulkan") ||
+           equals(code, "software-only");
+}
+
+// Prints problems of one severity while there is `room`, and names the codes of the others. The first note of
+// each code that explains a missing GPU is printed in any case.
 static void print_problems(Printer *printer, Json *problems, const char *severity, Style style, size_t *room)
 {
-    Names codes = {0};
+    Names codes = {0}, printed = {0};
     Json *previous = NULL;
     size_t left_out = 0;
-    bool is_first = !*room;
     JSON_EACH (problem, problems) {
         if (!equals(JSON_STRING(problem, "severity"), severity) || yyjson_equals(problem, previous))
             continue;
         previous = problem;
-        if (*room) {
-            --*room;
+        const char *code = value_text(printer->arena, JSON_AT(problem, "code"));
+        bool is_wanted =
+            equals(severity, "note") && explains_a_missing_gpu(code) && !names_contain(printed, code);
+        if (*room || is_wanted) {
+            *room -= *room > 0;
+            PUSH(printer->arena, printed, code);
             print_problem(printer, problem, style);
             continue;
         }
-        const char *code = value_text(printer->arena, JSON_AT(problem, "code"));
         left_out++;
         if (!names_contain(codes, code))
             PUSH(printer->arena, codes, code);
@@ -50,8 +60,8 @@ static void print_problems(Printer *printer, Json *problems, const char *severit
         return;
     Paragraph paragraph = begin_paragraph(printer, 0, style, severity, TEXT_COLUMN);
     add_words(&paragraph, STYLE_DIM,
-              arena_printf(printer->arena, "--text explains %zu%s: %s", left_out, is_first ? "" : " more",
-                           join(printer->arena, codes, ", ")));
+              arena_printf(printer->arena, "--text explains %zu%s: %s", left_out,
+                           printed.count ? " more" : "", join(printer->arena, codes, ", ")));
     print_newline(printer);
 }
 

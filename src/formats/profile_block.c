@@ -9,7 +9,8 @@
 typedef struct {
     DraftStore *drafts;
     BlockValues wanted;
-    const SourceSet *sources; // the profile's Vulkan version and extensions; NULL to keep structs' usual names
+    const SourceSet
+        *sources; // the profile's Vulkan version and extensions; NULL to keep structs' usual names
 } Speller;
 
 static Speller of_all_values(Speller speller)
@@ -157,7 +158,8 @@ static Draft *spell_video_profile(Speller speller, Json *entry)
                            spell_structs(speller, JSON_AT(entry, "capabilities")));
     yyjson_mut_obj_add_val(drafts, spelled, "formats",
                            spell_entries(speller, JSON_AT(entry, "formats"), spell_structs));
-    return profile && (yyjson_mut_obj_size(spelled) > 1 || speller.wanted != VALUES_CORRECTED) ? spelled : NULL;
+    return profile && (yyjson_mut_obj_size(spelled) > 1 || speller.wanted != VALUES_CORRECTED) ? spelled
+                                                                                               : NULL;
 }
 
 static Draft *spell_section(Speller speller, const char *name, Json *section)

@@ -51,8 +51,8 @@ static Draft *one_profile(DraftStore *drafts, const char *prefix, const char *la
 // Only a single device's profile is VP_CAPSDUMP_…, which --from takes for a report.
 Json *fleet_profile(Arena *arena, const char *label, const char *description, Capabilities capabilities)
 {
-    return json_from_draft(arena, one_profile(draft_store_new(arena), "VP_FLEET_", label, description,
-                                              capabilities));
+    return json_from_draft(
+        arena, one_profile(draft_store_new(arena), "VP_FLEET_", label, description, capabilities));
 }
 
 const DeviceView *first_gpu(Arena *arena, Json *report)
@@ -94,8 +94,7 @@ Json *device_profile(Arena *arena, const DeviceView *view)
     const char *label = version ? arena_printf(arena, "%s driver %s", name, version) : name;
     DraftStore *drafts = draft_store_new(arena);
     Capabilities capabilities = capabilities_of(arena, view);
-    Draft *document =
-        one_profile(drafts, "VP_CAPSDUMP_", label, "Exported by capsdump", capabilities);
+    Draft *document = one_profile(drafts, "VP_CAPSDUMP_", label, "Exported by capsdump", capabilities);
     describe_device(drafts, DRAFT_AT(document, "capsdump"), view, capabilities);
     return json_from_draft(arena, document);
 }

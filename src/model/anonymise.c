@@ -129,7 +129,8 @@ void anonymise_error(Arena *arena, Error *error, Names files)
     Pseudonyms names = {arena};
     FOR_EACH (file, files)
         for (const char *at = error->message; **file && (at = strstr(at, *file)); at++) {
-            // An archive's member, or one report of several, is named after its file: all.tar/node7, all.json#2.
+            // An archive's member, or one report of several, is named after its file: all.tar/node7,
+            // all.json#2.
             const char *rest = at + strlen(*file);
             if (*rest && strchr(":`/#", *rest))
                 quotable(&names, arena_strndup(arena, at, strlen(*file) + strcspn(rest, ":`,")));

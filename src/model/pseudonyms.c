@@ -187,7 +187,8 @@ static const char *anonymous_switch(Pseudonyms *names, const char *variable)
 static bool names_a_person(const Pseudonyms *names, const char *word_before, const char *word)
 {
     bool is_introduced = !*word_before || is_listed("by for on from as of at [Uu]ser [Hh]ost ", word_before);
-    return is_introduced && strlen(word) > 2 && names_contain(names->people, word) && !is_listed(PUBLIC_NAMES, word);
+    return is_introduced && strlen(word) > 2 && names_contain(names->people, word) &&
+           !is_listed(PUBLIC_NAMES, word);
 }
 
 static const char *anonymous_word(Pseudonyms *names, const char *word, bool is_path)
@@ -223,8 +224,8 @@ const char *anonymous_sentence(Pseudonyms *names, const char *sentence)
     Names pieces = {0};
     for (const char *at = sentence, *word_before = ""; *at;) {
         bool is_url = at > sentence && at[-1] == ':' && starts_with(at, "//");
-        bool is_path = (strchr("/\\", *at) && !is_url) || starts_with(at, "~/") ||
-                       starts_with(at, "./") || starts_with(at, "../");
+        bool is_path = (strchr("/\\", *at) && !is_url) || starts_with(at, "~/") || starts_with(at, "./") ||
+                       starts_with(at, "../");
         size_t length = OR_ELSE(quoted_phrase_length(names, at), word_length(at, is_path));
         length -= length > 1 && at[length - 1] == '.'; // the sentence's own
         const char *word = arena_strndup(names->arena, at, OR_ELSE(length, 1));

@@ -9,7 +9,8 @@ typedef struct {
     Arena *arena;
     Names hidden; // in the order of their numbers
     Names quoted; // the paths and names of other fields, which a sentence may hold in any shape
-    Names people; // users and hosts, which may be called by ordinary words, so a sentence must say what they are
+    Names people; // users and hosts, which may be called by ordinary words, so a sentence must say what they
+                  // are
 } Pseudonyms;
 
 // Such as /home/USER/PRIVATE1/icd.d/nvidia_icd.json. It also takes a bare name, and one with wildcards.

@@ -77,7 +77,12 @@ def promised(document, struct):
         ("CooperativeMatrix2PropertiesNV", "cooperativeMatrixWorkgroupScopeReservedSharedMemory", 8192, 512),
         ("OpticalFlowPropertiesNV", "maxWidth", 4096, 8192),
         (CUDA, "computeCapabilityMajor", 7, 12),
-        ("TileShadingPropertiesQCOM", "tileGranularity", {"width": 16, "height": 16}, {"width": 32, "height": 16}),
+        (
+            "TileShadingPropertiesQCOM",
+            "tileGranularity",
+            {"width": 16, "height": 16},
+            {"width": 32, "height": 16},
+        ),
     ],
 )
 def test_check_diff_fleet_and_profiles_agree(machine, struct, member, worse, better):

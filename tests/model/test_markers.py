@@ -129,7 +129,9 @@ def test_an_imported_report_is_not_named_after_its_file(machine):
     assert_no_marker(machine, save(machine, f"{MARKER}7.json", capsviewer()))
 
 
-@pytest.mark.parametrize("host", [f"{MARKER}box", f"{MARKER}box.example.org", f"{MARKER}-box", f"{MARKER}7.lan"])
+@pytest.mark.parametrize(
+    "host", [f"{MARKER}box", f"{MARKER}box.example.org", f"{MARKER}-box", f"{MARKER}7.lan"]
+)
 def test_a_bare_user_or_host_in_a_message(machine, host):
     saved, short = nvidia_report(MARKER), host.split(".")[0]
     saved["host"]["name"] = host
@@ -146,7 +148,9 @@ def test_a_bare_user_or_host_in_a_message(machine, host):
 @pytest.mark.parametrize("name", ["linux-gtx-860m-1.0.30.txt", "linux-nvidia-geforce-rtx-4060-1.3.275.txt"])
 def test_a_paste_from_vulkaninfo(machine, shared, name):
     text = (shared / "pasted" / name).read_text().replace("/home/user", f"/home/{MARKER}")
-    text = re.sub(r"(VK_LAYER_NV_optimus|VK_LAYER_LUNARG_api_dump)(\s+)\(", rf"VK_LAYER_{MARKER}\2({MARKER}'s ", text)
+    text = re.sub(
+        r"(VK_LAYER_NV_optimus|VK_LAYER_LUNARG_api_dump)(\s+)\(", rf"VK_LAYER_{MARKER}\2({MARKER}'s ", text
+    )
     assert MARKER in text
     prompt = f"{MARKER}@{MARKER}:~$ "
     (machine.home / f"{MARKER}.txt").write_text(f"{prompt}vulkaninfo\n{text}{prompt}\n")

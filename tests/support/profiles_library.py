@@ -97,7 +97,11 @@ def unmet_in(structs, wanted):
 def required_block(document):
     """The one block of a file that capsdump exported, which the generator must take."""
     [block] = document["capabilities"].values()
-    chains = [block.get("features", {}), block.get("properties", {}), *block.get("queueFamiliesProperties", [])]
+    chains = [
+        block.get("features", {}),
+        block.get("properties", {}),
+        *block.get("queueFamiliesProperties", []),
+    ]
     for entry in block.get("videoProfiles", []):
         chains += [entry["profile"], entry.get("capabilities", {}), *entry.get("formats", [])]
     assert set().union(*chains) - defined_types(document) == set()
@@ -110,5 +114,7 @@ def unmet_by_khronos(document, device):
     """The features and properties that a device of a report lacks."""
     block = required_block(document)
     return [
-        path for section in ("features", "properties") for path in unmet_in(device[section], block.get(section, {}))
+        path
+        for section in ("features", "properties")
+        for path in unmet_in(device[section], block.get(section, {}))
     ]
