@@ -3,6 +3,7 @@
 
 #include "api/call.h"
 #include "api/result.h"
+#include "base/files.h"
 #include "base/strings.h"
 #include "formats/compression.h"
 #include "formats/unpack.h"
@@ -23,7 +24,7 @@ static bool is_an_input(const Saving *saving)
         return false;
     FOR_EACH (path, saving->result->input_files) {
         bool exists = equals(*path, "-") ? os_open_file_info(OS_STANDARD_INPUT, &input)
-                                         : os_file_info(file_on_disk(saving->scratch, *path), &input);
+                                         : os_file_info(file_on_disk(saving->scratch, path_from(saving->scratch, saving->result->input_folder, *path)), &input);
         if (exists && input.volume == output.volume && input.number == output.number)
             return true;
     }
