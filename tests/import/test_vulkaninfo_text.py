@@ -28,6 +28,10 @@ ARRIVALS = {
     "in a log": lambda text: f'{{"level": "info"}}\n{text}Step 2: size = 3\nGPU count: 9\nuser@host:~$ ',
     "with a time on each line": prefixed("2027-01-02T08:00:00.1234567Z "),
     "quoted": prefixed("> "),
+    "quoted twice, with no space": prefixed(">>"),
+    "with a warning in a struct": lambda text: text.replace("\t\t512", "MESA-INTEL: warning: x\n\t\t512"),
+    "with no-break spaces only": lambda text: text.replace(" ", "\u00a0"),
+    "with the fence on its last line": lambda text: f"```{text.strip()}```\n",
     "indented": prefixed("    "),
     "with spaces for tabs": lambda text: text.replace("\t", "    "),
     "with no-break spaces": lambda text: text.replace("\t", "\u00a0 \u00a0 "),
@@ -102,18 +106,80 @@ def claims(value, path=""):
     }
 
 
-@pytest.mark.parametrize("form", [str, as_html])
+def without_counts(text):
+    """As releases before 1.2.141 print flags."""
+    return re.sub(r"(Counts|flags|Features): count = \d+", r"\1:", text)
+
+
+@pytest.mark.parametrize("form", [str, as_html, without_counts])
 def test_no_cut_makes_a_false_claim(machine, form):
     text = form(small_text(1))
     whole = claims(imported_device(machine, text))
     sizes = []
-    for end in range(text.index("GPU0") + 30, len(text), 17 if form is str else 71):
+    for end in range(text.index("GPU0") + 30, len(text), 71 if form is as_html else 17):
         device = imported_device(machine, text[:end])
         stated = claims(device | {"fingerprint": None, "summary": None})
         assert stated.items() <= whole.items(), text[end - 80 : end]
         sizes.append(len(stated))
     assert sizes == sorted(sizes)
     assert sizes[-1] > 30
+
+
+def assert_no_false_claim(machine, mangled, text):
+    def stated(paste):
+        device = imported_device(machine, paste)
+        families = dict(enumerate(device["queueFamilies"] or []))
+        return claims(device | {"fingerprint": None, "summary": None, "queueFamilies": families})
+
+    left = stated(mangled)
+    assert left.items() <= stated(text).items()
+    assert len(left) > 3
+
+
+@pytest.mark.parametrize(
+    ("last", "ending"),
+    [
+        ("= 163", "\n"),
+        ("= 163", "\n```\nThanks\n"),
+        ("\t\t6", "\n"),
+        ("SAMPLE_COUNT_1_BIT\n", "Segmentation fault (core dumped)\n"),
+        ("SAMPLE_COUNT_1_BIT\n", "\n\n"),
+        ("SAMPLE_COUNT_1_BIT\n", "<snip>\nSAMPLE_COUNT_8_BIT\nsize = 1\n"),
+    ],
+)
+def test_what_follows_a_cut_does_not_hide_it(machine, last, ending):
+    text = without_counts(small_text(1))
+    assert_no_false_claim(machine, text[: text.index(last, text.index("Limits")) + len(last)] + ending, text)
+
+
+@pytest.mark.parametrize(
+    ("line", "mangled"),
+    [
+        ("QUEUE_GRAPHICS_BIT | ", "QUEUE_GRAPHICS_BIT\n| "),
+        ("QUEUE_GRAPHICS_BIT | ", "QUEUE_GRAPHICS_BIT |\n"),
+        ("| QUEUE_COMPUTE_BIT", "| QUEUE_COM\nPUTE_BIT"),
+        ("| QUEUE_COMPUTE_BIT", "| QUEUE_COM"),
+        ("revision 70", "revision\n70"),
+        ("revision 70", "revision 7WARNING: slow\n0"),
+        ("VK_KHR_swapchain", "VK_KHR_swaWARNING: slow\npchain"),
+    ],
+)
+def test_a_line_that_was_split_or_clipped_is_unknown(machine, line, mangled):
+    assert_no_false_claim(machine, small_text(1).replace(line, mangled), small_text(1))
+
+
+@pytest.mark.parametrize("mark", ["...", "[\u2026]", "\n<snip>\n", "--- snip ---", "```\nand later\n```"])
+def test_what_follows_a_gap_goes_to_no_other_gpu(machine, mark):
+    start, features = TEXT[: TEXT.index("Device Extensions: count = 3")], "VkPhysicalDeviceFeatures"
+    of_the_second = imported_device(machine, f"{start}{mark}\n{TEXT[TEXT.rindex(features) :]}")
+    of_the_first = imported(machine, f"{start}{mark}\n{TEXT[TEXT.index(features) :]}")["devices"][0]
+    assert (of_the_second["features"], of_the_first["features"][features]["geometryShader"]) == (None, True)
+
+
+def test_a_paste_that_begins_at_a_later_gpu_says_so(machine):
+    report = imported(machine, TEXT[TEXT.index("GPU1:") :])
+    assert [warning["code"] for warning in problems(report, "warning")] == ["import-cut-off"]
+    assert report["source"]["loses"]["devices"]
 
 
 @pytest.mark.parametrize("ending", ["", "...\n", "```\n"])
@@ -196,6 +262,7 @@ def test_a_name_that_is_not_utf8_stays_text(machine):
         (TEXT + TEXT, "holds several reports; name one, such as paste.txt#1"),
         (TEXT + TEXT[TEXT.index("GPU0:") :], "GPU0 comes twice"),
         (TEXT[: TEXT.index("GPU0:")], "cut off before its first GPU"),
+        (TEXT.replace("\n", "\r"), "end with CR alone"),
         (small_text(257), "limit of 256 GPUs"),
         (TEXT + "x\n" * 2_000_000, "limit of 2000000 lines"),
     ],

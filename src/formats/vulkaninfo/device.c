@@ -66,6 +66,7 @@ void read_printed_queue_families(Printout *printout)
     Draft *families = yyjson_mut_arr(printout->drafts), *family = NULL;
     bool is_whole = true;
     while (lines_in_section(lines) || lines->line.heading == HEADING_QUEUE_FAMILIES) {
+        is_whole &= !family || !lines->follows_break;
         const char *index = strchr(lines->line.name, '[');
         if (index && !lines->line.value &&
             (starts_with(lines->line.name, "queueProperties") || !lines_in_section(lines))) {

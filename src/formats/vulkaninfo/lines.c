@@ -1,67 +1,10 @@
 #include "formats/vulkaninfo/lines.h"
 
-enum { UUID_LENGTH = 36, SEQUEL_REACH = 400 };
-
-static bool is_space(char byte)
-{
-    return byte == ' ' || byte == '\t' || byte == '\r';
-}
+enum { UUID_LENGTH = 36 };
 
 static bool is_digit(char byte)
 {
     return byte >= '0' && byte <= '9';
-}
-
-typedef struct {
-    const char *start, *end;
-} ByteRange;
-
-// Text copied from a web page has no-break spaces.
-static ByteRange trimmed(const char *start, const char *end)
-{
-    while (start < end && (is_space(*start) || (end - start > 1 && memcmp(start, "\xc2\xa0", 2) == 0)))
-        start += is_space(*start) ? 1 : 2;
-    while (start < end && (is_space(end[-1]) || (end - start > 1 && memcmp(end - 2, "\xc2\xa0", 2) == 0)))
-        end -= is_space(end[-1]) ? 1 : 2;
-    return (ByteRange){start, end};
-}
-
-static bool begins_with(const char *at, const char *end, const char *prefix)
-{
-    return (size_t)(end - at) >= strlen(prefix) && memcmp(at, prefix, strlen(prefix)) == 0;
-}
-
-static const char *line_end(const char *at, const char *end)
-{
-    const char *found = memchr(at, '\n', (size_t)(end - at));
-    return found ? found : end;
-}
-
-// The first place where `mark` stands after a space or a line break, with `sequel` soon after.
-static const char *find_mark(const char *bytes, size_t size, const char *mark, const char *sequel)
-{
-    const char *end = bytes + size;
-    for (const char *at = bytes; (at = find_in_bytes(at, (size_t)(end - at), mark)); at++) {
-        size_t reach = end - at < SEQUEL_REACH ? (size_t)(end - at) : SEQUEL_REACH;
-        if ((at == bytes || is_space(at[-1]) || strchr("\n`", at[-1])) && find_in_bytes(at, reach, sequel))
-            return at;
-    }
-    return NULL;
-}
-
-const char *find_vulkaninfo_text(const char *bytes, size_t size)
-{
-    static const char *const MARKS[][2] = {
-        {"VULKANINFO", "====="},  {"Vulkan Instance Version:", "Instance Extensions"},
-        {"VULKAN INFO", "====="}, {"GPU0:", "apiVersion"},
-        {"GPU1:", "apiVersion"},  {"VkPhysicalDeviceProperties:", "apiVersion"},
-    };
-    for (size_t i = 0; i < COUNT_OF(MARKS); i++) {
-        const char *found = find_mark(bytes, size, MARKS[i][0], MARKS[i][1]);
-        if (found)
-            return found;
-    }
-    return NULL;
 }
 
 const char *find_vulkaninfo_html(const char *bytes, size_t size)
@@ -113,7 +56,7 @@ static PrintedHeading heading_of(const PrintedLine *line)
 
 static char *cut_out(char *start, char *end)
 {
-    ByteRange range = trimmed(start, end);
+    ByteRange range = range_trimmed((ByteRange){start, end});
     start[range.end - start] = '\0';
     return start + (range.start - start);
 }
@@ -128,10 +71,10 @@ static char *split_off_count(char *text, char *end, long *count)
     if (digits == end || (size_t)(digits - text) <= strlen(MARK))
         return end;
     char *mark = digits - strlen(MARK);
-    if (!is_space(mark[-1]) || memcmp(mark, MARK, strlen(MARK)) != 0)
+    if (!is_blank(mark[-1]) || memcmp(mark, MARK, strlen(MARK)) != 0)
         return end;
     *count = strtol(digits, NULL, 10);
-    return text + (trimmed(text, mark).end - text);
+    return text + (range_trimmed((ByteRange){text, mark}).end - text);
 }
 
 static PrintedLine split_line(char *text, char *end)
@@ -148,8 +91,8 @@ static PrintedLine split_line(char *text, char *end)
     return line;
 }
 
-// A number or a text at the very end of a file may have lost its last characters, unseen.
-static bool may_be_kept(const PrintedLine *line)
+// Whether it shows that it has lost none of its last characters.
+static bool is_complete(const PrintedLine *line)
 {
     if (!line->value)
         return line->count == NO_COUNT && *line->name && !is_digit(line->name[strlen(line->name) - 1]);
@@ -157,75 +100,79 @@ static bool may_be_kept(const PrintedLine *line)
            (ends_with(line->name, "UUID") && strlen(line->value) == UUID_LENGTH);
 }
 
-static ByteRange without_prefix(const PrintedLines *lines, const char *start, const char *end)
+// A paste may be cut in the middle of a line, and then get a line break from an editor. A text is trusted
+// there all the same, since summaries end with a name or a dotted version.
+static bool may_have_lost_its_end(const PrintedLine *line, PastedLine pasted)
 {
-    for (size_t i = 0; i < lines->prefix_words; i++) {
-        start = trimmed(start, end).start;
-        while (start < end && !is_space(*start))
-            start++;
-        start += start < end;
-    }
-    return (ByteRange){start, end};
+    const char *value = OR_ELSE(line->value, line->name);
+    bool is_last_number = pasted.is_last && (is_digit(*value) || *value == '-' || !*value) &&
+                          !equals(line->name, "conformanceVersion") && !equals(line->name, "driverInfo");
+    return (pasted.is_unfinished || is_last_number || (pasted.is_wrapped && line->value)) && !is_complete(line);
 }
 
-static bool is_underline(ByteRange text)
+// Such as "WARNING: …" or "MESA-INTEL: …", from the loader or a driver.
+static bool is_driver_message(const PrintedLine *line)
 {
-    return begins_with(text.start, text.end, "---") || begins_with(text.start, text.end, "===");
+    return line->value && *line->name >= 'A' && *line->name <= 'Z' &&
+           !line->name[strspn(line->name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ-")];
 }
 
 static bool take_text_line(PrintedLines *lines)
 {
-    // vulkaninfo ends with two empty lines, and has no more than one between the items of a list.
-    size_t empty_count = 0;
-    while (lines->at < lines->end) {
-        const char *end = line_end(lines->at, lines->end);
-        ByteRange whole = without_prefix(lines, lines->at, end), text = trimmed(whole.start, whole.end);
-        lines->at = end + (end < lines->end);
-        empty_count += text.start == text.end;
-        bool is_break = begins_with(text.start, text.end, "```") ||
-                        begins_with(text.start, text.end, "...") || begins_with(text.start, text.end, "[...");
-        lines->follows_break |= is_break && empty_count < 2;
-        if (text.start == text.end || is_break || is_underline(text))
+    // After a gap, nothing tells which section a line is of, until the next heading.
+    for (bool is_after_gap = false;;) {
+        PastedLine pasted = paste_take(&lines->paste);
+        if (pasted.kind != PASTED_TEXT) {
+            // vulkaninfo ends with two empty lines, and has no more than one between the items of a list.
+            lines->follows_break |= !is_after_gap && pasted.empty_count < 2;
+            lines->is_cut_off |= pasted.kind == PASTED_ELLIPSIS && lines->follows_break;
+            if (pasted.kind == PASTED_END)
+                return false;
+            lines->has_gap = is_after_gap = true;
             continue;
-        size_t length = (size_t)(text.end - text.start);
-        lines->line = split_line(memcpy(lines->copies, text.start, length), lines->copies + length);
-        lines->copies += length + 1;
-        lines->line.is_indented = text.start > whole.start;
-        lines->line.may_be_cut = end == lines->end && end[-1] != '\r';
-        if (!lines->line.may_be_cut || may_be_kept(&lines->line))
+        }
+        char *end = range_copy_plainly(pasted.text, lines->copies);
+        PrintedLine *line = &lines->line;
+        *line = split_line(lines->copies, end);
+        line->is_indented = pasted.is_indented;
+        line->may_be_cut = pasted.is_unfinished;
+        if (is_driver_message(line) || (is_after_gap && line->heading == HEADING_NONE))
+            continue;
+        lines->follows_break |= is_after_gap;
+        if (!may_have_lost_its_end(line, pasted)) {
+            lines->copies = end + 1;
             return true;
-        lines->is_cut_off |= lines->line.value && memchr(text.start, '=', length);
+        }
+        lines->is_cut_off |= line->value && memchr(pasted.text.start, '=', (size_t)(pasted.text.end - pasted.text.start));
     }
-    lines->follows_break |= empty_count < 2;
-    return false;
 }
 
 // The page has an element <details><summary>…</summary> for each line of the text, and escapes nothing.
 static bool take_html_line(PrintedLines *lines)
 {
     char *copy = NULL;
-    for (const char *at = lines->at, *tag, *end = lines->end; (tag = memchr(at, '<', (size_t)(end - at)));) {
+    for (const char *at = lines->html.start, *tag, *end = lines->html.end; (tag = memchr(at, '<', (size_t)(end - at)));) {
         if (copy)
             copy = (char *)memcpy(copy, at, (size_t)(tag - at)) + (tag - at);
         at = tag + 1;
         if (!copy) {
-            lines->open_elements += begins_with(at, end, "details") - begins_with(at, end, "/details");
-            copy = begins_with(at, end, "summary>") ? lines->copies : NULL;
+            lines->open_elements += range_starts_with((ByteRange){at, end}, "details") - range_starts_with((ByteRange){at, end}, "/details");
+            copy = range_starts_with((ByteRange){at, end}, "summary>") ? lines->copies : NULL;
             at += copy ? strlen("summary>") : 0;
-        } else if (begins_with(at, end, "span ") || begins_with(at, end, "/span")) {
+        } else if (range_starts_with((ByteRange){at, end}, "span ") || range_starts_with((ByteRange){at, end}, "/span")) {
             while (at < end && *at++ != '>')
                 continue;
-        } else if (begins_with(at, end, "/summary>")) {
+        } else if (range_starts_with((ByteRange){at, end}, "/summary>")) {
             lines->line = split_line(lines->copies, copy);
             lines->line.is_indented = true;
             lines->copies = copy + 1;
-            lines->at = at;
+            lines->html.start = at;
             return true;
         } else {
             *copy++ = '<';
         }
     }
-    lines->at = lines->end;
+    lines->html.start = lines->html.end;
     lines->is_cut_off |= lines->follows_break = lines->open_elements > 0;
     return false;
 }
@@ -237,31 +184,42 @@ PrintedLine lines_take(PrintedLines *lines)
         return taken;
     lines->follows_break = false;
     if (++lines->line_count > MAX_PRINTED_LINES ||
-        !(lines->is_html ? take_html_line(lines) : take_text_line(lines)))
+        !(lines->html.start ? take_html_line(lines) : take_text_line(lines)))
         lines->line = (PrintedLine){"", NULL, NO_COUNT, HEADING_END};
     return taken;
 }
 
-static PrintedLines begin_lines(Arena *arena, PrintedLines lines)
+static PrintedLines begin_lines(Arena *arena, size_t size, PrintedLines lines)
 {
-    lines.copies = arena_uninitialised(arena, (size_t)(lines.end - lines.at) + 1);
+    lines.copies = arena_uninitialised(arena, size + 1);
     lines_take(&lines);
     return lines;
 }
 
 PrintedLines lines_of_text(Arena *arena, const char *bytes, size_t size)
 {
-    const char *mark = find_vulkaninfo_text(bytes, size), *start = mark;
-    size_t prefix_words = 0;
-    for (; start > bytes && start[-1] != '\n' && start[-1] != '`'; start--)
-        prefix_words += is_space(*start) && !is_space(start[-1]);
-    return begin_lines(arena, (PrintedLines){.at = start, .end = bytes + size, .prefix_words = prefix_words});
+    return begin_lines(arena, size, (PrintedLines){.paste = paste_begin(bytes, size)});
 }
 
 PrintedLines lines_of_html(Arena *arena, const char *bytes, size_t size)
 {
-    return begin_lines(
-        arena, (PrintedLines){.at = find_vulkaninfo_html(bytes, size), .end = bytes + size, .is_html = true});
+    return begin_lines(arena, size, (PrintedLines){.html = {find_vulkaninfo_html(bytes, size), bytes + size}});
+}
+
+bool lines_at_own_line(const PrintedLines *lines)
+{
+    static const char *const STARTS[] = {"Vk", "FORMAT_", "PRESENT_MODE_", "Common Format Group", "Unsupported ",
+                                         "usable for", "present support", "GPU id", "Present Modes", "Video ", "linearTiling", "optimalTiling", "bufferFeatures"};
+    const PrintedLine *line = &lines->line;
+    if (line->may_be_cut || line->heading == HEADING_END)
+        return false;
+    if (lines->html.start || !lines_in_section(lines))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(STARTS); i++)
+        if (starts_with(line->name, STARTS[i]))
+            return true;
+    return (*line->name >= 'a' && *line->name <= 'z' && !strpbrk(line->name, " @")) || line->count != NO_COUNT ||
+           strstr(line->name, " Format #");
 }
 
 bool list_is_whole(PrintedLines *lines, long stated_count, size_t found)

@@ -1,7 +1,7 @@
 // vulkaninfo's text or HTML, one line at a time. Indentation means nothing here, since pastes lose it.
 #pragma once
 
-#include "base/strings.h"
+#include "formats/vulkaninfo/paste.h"
 
 // The headings that begin a section. The lines up to the next one belong to it.
 typedef enum {
@@ -40,17 +40,16 @@ typedef struct {
     PrintedLine line;   // the one in hand
     bool follows_break; // the paste breaks off before that line, which may be its end
     bool is_cut_off;    // something is sure to be missing
+    bool has_gap; // a fence or an ellipsis was passed since this was last cleared
     size_t line_count;  // a reader adds to it where it makes many values of one line
 
-    const char *at, *end;
-    char *copies;
-    bool is_html;
-    size_t prefix_words; // that a log puts before each line
-    long open_elements;
+    Paste paste;
+    ByteRange html;     // what is left of it; for a text, NULL
+    long open_elements; // of the HTML
+    char *copies;       // room for the names and values of the lines to come
 } PrintedLines;
 
-// Where vulkaninfo's output begins, in bytes that may hold more. NULL if there is none.
-const char *find_vulkaninfo_text(const char *bytes, size_t size);
+// Where vulkaninfo's page begins, in bytes that may hold more. NULL if there is none.
 const char *find_vulkaninfo_html(const char *bytes, size_t size);
 
 // With the first line in hand.
@@ -69,6 +68,9 @@ static inline bool lines_at_struct(const PrintedLines *lines)
 {
     return !lines->line.value && starts_with(lines->line.name, "Vk");
 }
+
+// Whether vulkaninfo may have printed the line in hand, as against a shell or a person.
+bool lines_at_own_line(const PrintedLines *lines);
 
 // Whether a list that has just ended has all its items. If not, the file counts as cut off.
 bool list_is_whole(PrintedLines *lines, long stated_count, size_t found);

@@ -73,6 +73,7 @@ static bool begin_gpu(PrintoutImport *work, size_t number, Error *error)
     if (work->gpu_count && number <= printout->gpu.number)
         return fail(error, "GPU%zu comes twice; keep the output of one run", number);
     finish_gpu(work);
+    printout->lines.has_gap = false;
     if (work->gpu_count++)
         import_next_device(printout->import);
     Draft *block = yyjson_mut_obj(drafts), *properties = yyjson_mut_obj_add_obj(drafts, block, "properties");
@@ -81,12 +82,33 @@ static bool begin_gpu(PrintoutImport *work, size_t number, Error *error)
     return true;
 }
 
+static size_t number_of_gpu(PrintedLine heading)
+{
+    return strtoul(heading.name + strlen("GPU"), NULL, 10);
+}
+
+// What follows a gap is another GPU's if that one's heading was lost in it.
+static bool may_be_another_gpus(Printout *printout)
+{
+    PrintedGpu *gpu = &printout->gpu;
+    if (!printout->lines.has_gap || gpu->is_gap_judged)
+        return gpu->may_have_ended;
+    PrintedLines ahead = printout->lines;
+    while (ahead.line.heading != HEADING_GPU && ahead.line.heading != HEADING_END)
+        lines_take(&ahead);
+    size_t next = ahead.line.heading == HEADING_GPU ? number_of_gpu(ahead.line) : printout->stated_gpu_count;
+    gpu->is_gap_judged = true;
+    gpu->may_have_ended = next != gpu->number + 1;
+    printout->lines.is_cut_off |= gpu->may_have_ended;
+    return gpu->may_have_ended;
+}
+
 static bool read_section(PrintoutImport *work, Error *error)
 {
     Printout *printout = &work->printout;
     const PrintedLine *line = &printout->lines.line;
     if (line->heading == HEADING_GPU) {
-        if (!begin_gpu(work, strtoul(lines_take(&printout->lines).name + strlen("GPU"), NULL, 10), error))
+        if (!begin_gpu(work, number_of_gpu(lines_take(&printout->lines)), error))
             return false;
         read_printed_summary(printout);
         return true;
@@ -97,7 +119,8 @@ static bool read_section(PrintoutImport *work, Error *error)
                       (!work->gpu_count || yyjson_mut_obj_size(printout->gpu.core));
     if (begins_gpu && !begin_gpu(work, work->gpu_count ? printout->gpu.number + 1 : 0, error))
         return false;
-    if (SECTION_READERS[line->heading].read && (work->gpu_count || !SECTION_READERS[line->heading].is_of_gpu))
+    if (SECTION_READERS[line->heading].read &&
+        (!SECTION_READERS[line->heading].is_of_gpu || (work->gpu_count && !may_be_another_gpus(printout))))
         SECTION_READERS[line->heading].read(printout);
     else
         lines_take(&printout->lines);
@@ -137,8 +160,11 @@ static void add_notes(PrintoutImport *work)
             "vulkaninfo has few vendors' structs and few queries, and it rounds floats to 6 digits.",
             "Run capsdump on that machine for the rest.");
     bool lacks_gpus = work->gpu_count < printout->stated_gpu_count;
-    if (!lacks_gpus && !printout->lines.is_cut_off)
+    bool skips_a_number = work->gpu_count <= printout->gpu.number;
+    if (!lacks_gpus && !skips_a_number && !printout->lines.is_cut_off)
         return;
+    if (work->gpu_count != printout->stated_gpu_count)
+        yyjson_mut_obj_add_true(import->drafts, import_losses(import), "devices");
     const char *message =
         !lacks_gpus
             ? "The file is cut off, and what it lacks is unknown."
@@ -173,6 +199,8 @@ static bool import_printout(Import *import, PrintedLines lines, Error *error)
 
 bool import_vulkaninfo_text(Import *import, const char *bytes, size_t size, Error *error)
 {
+    if (!memchr(bytes, '\n', size))
+        return fail(error, "its lines were joined into one, or end with CR alone");
     return import_printout(import, lines_of_text(import->arena, bytes, size), error);
 }
 

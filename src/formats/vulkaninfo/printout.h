@@ -18,6 +18,7 @@ typedef struct {
     Draft *core;     // its VkPhysicalDeviceProperties
     Draft **formats; // for each value of VkFormat, its structs or NULL
     size_t number;
+    bool is_gap_judged, may_have_ended; // in a gap of the paste
     bool is_summary, has_all_extensions, lacks_video_profiles, lacks_video_formats;
 } PrintedGpu;
 

@@ -82,14 +82,16 @@ uint64_t bits_of_printed_name(Printout *printout, const EnumInfo *type, const En
     return bits;
 }
 
-// "QUEUE_GRAPHICS_BIT | QUEUE_COMPUTE_BIT". A name that makes no sense may be one that a terminal wrapped.
+// "QUEUE_GRAPHICS_BIT | QUEUE_COMPUTE_BIT". A name that makes no sense may be one that a terminal clipped.
 static Draft *printed_flags(Printout *printout, const MemberInfo *member, const char *text)
 {
+    if (ends_with(text, "|"))
+        return yyjson_mut_null(printout->drafts);
     uint64_t bits = 0;
     Names names = split(printout->import->arena, text, "| ");
     FOR_EACH (name, names) {
         const Enumerant *known = printed_bit(printout->import->arena, member->enumeration, *name);
-        if (!known && !starts_with(*name, "QUEUE_"))
+        if (!known && !(starts_with(*name, "QUEUE_") && strstr(*name, "_BIT_") && !ends_with(*name, "_")))
             return yyjson_mut_str(printout->drafts, text);
         bits |= bits_of_printed_name(printout, member->enumeration, known, *name);
     }

@@ -31,6 +31,9 @@ Draft *read_printed_flags(Printout *printout, const EnumInfo *type, long count)
         bits |= bits_of_printed_name(printout, type, known, lines_take(lines).name);
     }
     record_printed_bits(printout, type, 0);
+    // Older releases state no count, so only what comes next shows that the list has ended.
+    if (count == NO_COUNT && !lines_at_own_line(lines))
+        count = (long)found + 1;
     return list_is_whole(lines, count, found) ? yyjson_mut_uint(printout->drafts, bits)
                                               : yyjson_mut_null(printout->drafts);
 }
@@ -136,7 +139,7 @@ Draft *read_printed_struct(Printout *printout, const StructInfo *structure)
         lines_take(lines);
     }
     lines->is_cut_off |=
-        structure && lines->follows_break && yyjson_mut_obj_size(members) < structure->member_count;
+        structure && (lines->follows_break || lines->line.may_be_cut) && yyjson_mut_obj_size(members) < structure->member_count;
     return members;
 }
 
@@ -164,16 +167,19 @@ Draft *read_printed_extensions(Printout *printout, bool *is_whole)
     PrintedLines *lines = &printout->lines;
     long count = lines_take(lines).count;
     Draft *list = yyjson_mut_arr(printout->drafts);
-    // A driver's warning may stand between two of them.
+    // A log's line may stand between two of them, or in the middle of one.
     while (lines_in_section(lines) &&
            ((long)yyjson_mut_arr_size(list) < count || starts_with(lines->line.value, REVISION))) {
         PrintedLine line = lines_take(lines);
-        if (!starts_with(line.value, REVISION))
+        if (!starts_with(line.name, "VK_") || !starts_with(line.value, REVISION))
+            continue;
+        char *end;
+        unsigned long revision = strtoul(line.value + strlen(REVISION), &end, 10);
+        if (*end || end == line.value + strlen(REVISION))
             continue;
         Draft *extension = yyjson_mut_arr_add_obj(printout->drafts, list);
         draft_set(printout->drafts, extension, "extensionName", draft_text(printout->drafts, line.name));
-        yyjson_mut_obj_add_uint(printout->drafts, extension, "specVersion",
-                                strtoul(line.value + strlen(REVISION), NULL, 10));
+        yyjson_mut_obj_add_uint(printout->drafts, extension, "specVersion", revision);
     }
     *is_whole = list_is_whole(lines, count, yyjson_mut_arr_size(list));
     return list;
