@@ -1,10 +1,8 @@
-#!/usr/bin/env python3
-"""Times each reader on one core, at two sizes. It needs ../shared/pasted, and prints a Markdown table.
+"""The suite `formats` of run.py: each reader on one core, at two sizes. It needs ../shared/pasted.
 
 It times all of `capsdump get --from FILE name`, or for a bundle `capsdump fleet --format csv`.
 """
 
-import argparse
 import gzip
 import io
 import json
@@ -15,7 +13,7 @@ import subprocess
 import tarfile
 import tempfile
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -24,6 +22,7 @@ PASTED = ROOT.parent / "shared/pasted"
 REPORT = ROOT / "tests/fixtures/nvidia-h200.json"
 RUNS = 5
 SMALL, LARGE = 8, 80
+HEADINGS = ["Input", "Unpacked", "CPU time", "Speed", "Time for 10x the input"]
 
 Maker = Callable[[int], bytes]
 
@@ -72,20 +71,18 @@ def as_zstd(data: bytes) -> bytes:
 
 
 def seconds(command: list[str]) -> float:
+    pin = partial(os.sched_setaffinity, 0, {min(os.sched_getaffinity(0))})
+
     def once() -> float:
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True, preexec_fn=pin)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
     return min(once() for _ in range(RUNS))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", type=Path, default=ROOT / "build/capsdump")
-    program = parser.parse_args().program
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+def table_rows(program: Path) -> Iterator[list[str]]:
     one, many = [str(program), "get", "name", "--from"], [str(program), "fleet", "--format", "csv"]
     default_text = partial(printout, "linux-nvidia-geforce-rtx-4060-1.3.275.txt")
     devsim = (PASTED / "devsim-geforce-gtx-950-1.2.141.json").read_bytes()
@@ -106,7 +103,6 @@ def main() -> None:
         ),
         ("Reports in a tar.zst", lambda count: tar(hosts(count)), as_zstd, many),
     ]
-    print("| Input | Unpacked | CPU time | Speed | Time for 10x the input |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "input")
         for label, make, pack, command in cases:
@@ -117,8 +113,4 @@ def main() -> None:
                 times.append(seconds([*command, str(path)]))
             megabytes = len(data) / 1e6
             cells = [f"{megabytes:.1f} MB", f"{times[1] * 1e3:.0f} ms", f"{megabytes / times[1]:.0f} MB/s"]
-            print(f"| {label} | {' | '.join(cells)} | {times[1] / times[0]:.1f}x |")
-
-
-if __name__ == "__main__":
-    main()
+            yield [label, *cells, f"{times[1] / times[0]:.1f}x"]
