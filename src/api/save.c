@@ -23,8 +23,12 @@ static bool is_an_input(const Saving *saving)
     if (!os_file_info(saving->path, &output) || output.kind != OS_REGULAR_FILE)
         return false;
     FOR_EACH (path, saving->result->input_files) {
-        bool exists = equals(*path, "-") ? os_open_file_info(OS_STANDARD_INPUT, &input)
-                                         : os_file_info(file_on_disk(saving->scratch, path_from(saving->scratch, saving->result->input_folder, *path)), &input);
+        bool exists =
+            equals(*path, "-")
+                ? os_open_file_info(OS_STANDARD_INPUT, &input)
+                : os_file_info(file_on_disk(saving->scratch,
+                                            path_from(saving->scratch, saving->result->input_folder, *path)),
+                               &input);
         if (exists && input.volume == output.volume && input.number == output.number)
             return true;
     }

@@ -1,13 +1,15 @@
-// These call zlib and zstd directly, since libarchive 3.7 does not check gzip's checksum.
+// These call zlib, zstd and liblzma directly, since libarchive 3.7 does not check gzip's checksum.
 #include "formats/compression.h"
 
 #define ZSTD_STATIC_LINKING_ONLY // for its allocator
+#include <lzma.h>
 #include <zlib.h>
 #include <zstd.h>
 
 #include "base/strings.h"
 
 enum { GZIP_WINDOW_BITS = 16 + MAX_WBITS, GZIP_MEMORY_LEVEL = 8 };
+enum { XZ_MEMORY_LIMIT = 128 << 20 }; // `xz -9` needs 65 MiB
 
 // One call of a library, which takes some of `in` and fills some of `out`.
 typedef struct {
@@ -16,7 +18,7 @@ typedef struct {
     bool is_last_input;
 } Transfer;
 
-typedef enum { CODEC_GOES_ON, CODEC_ENDED, CODEC_FAILED } CodecStatus;
+typedef enum { CODEC_GOES_ON, CODEC_ENDED, CODEC_FAILED, CODEC_UNSUPPORTED } CodecStatus;
 
 typedef struct {
     void *(*begin)(Arena *arena);
@@ -114,6 +116,39 @@ static CodecStatus zstd_encode(void *zstd, Transfer *transfer)
                                             transfer->is_last_input ? ZSTD_e_end : ZSTD_e_continue));
 }
 
+static void end_xz(void *xz)
+{
+    lzma_end(xz);
+}
+
+// It allocates and frees for each block, so it does not use the arena.
+static void *xz_decoder(Arena *arena)
+{
+    lzma_stream *xz = ARENA_NEW(arena, lzma_stream);
+    arena_on_release(arena, end_xz, xz);
+    if (lzma_stream_decoder(xz, XZ_MEMORY_LIMIT, LZMA_CONCATENATED) != LZMA_OK)
+        out_of_memory();
+    return xz;
+}
+
+static CodecStatus xz_decode(void *state, Transfer *transfer)
+{
+    lzma_stream *xz = state;
+    xz->next_in = (const uint8_t *)transfer->in.src + transfer->in.pos;
+    xz->avail_in = transfer->in.size - transfer->in.pos;
+    xz->next_out = (uint8_t *)transfer->out.dst + transfer->out.pos;
+    xz->avail_out = transfer->out.size - transfer->out.pos;
+    lzma_ret status = lzma_code(xz, transfer->in.size ? LZMA_RUN : LZMA_FINISH);
+    if (status == LZMA_MEM_ERROR)
+        out_of_memory();
+    transfer->in.pos = transfer->in.size - xz->avail_in;
+    transfer->out.pos = transfer->out.size - xz->avail_out;
+    return status == LZMA_STREAM_END                                       ? CODEC_ENDED
+           : status == LZMA_OK || status == LZMA_BUF_ERROR                 ? CODEC_GOES_ON
+           : status == LZMA_MEMLIMIT_ERROR || status == LZMA_OPTIONS_ERROR ? CODEC_UNSUPPORTED
+                                                                           : CODEC_FAILED;
+}
+
 typedef struct {
     const char *ending, *mark;
     Codec decoder, encoder;
@@ -123,6 +158,7 @@ static const Compression COMPRESSIONS[] = {
     {".gz", "\x1f\x8b", {gzip_decoder, gzip_decode}, {gzip_encoder, gzip_encode}},
     {".zst", "\x28\xb5\x2f\xfd", {zstd_decoder, zstd_decode}, {zstd_encoder, zstd_encode}},
     {".zst", "\x50\x2a\x4d\x18", {zstd_decoder, zstd_decode}}, // pzstd begins with a frame to be skipped
+    {".xz", "\3757zXZ", {xz_decoder, xz_decode}},
 };
 
 static const Compression *compression_named_by(const char *path)
@@ -136,10 +172,16 @@ static const Compression *compression_named_by(const char *path)
     return NULL;
 }
 
-size_t length_without_compression(const char *path)
+size_t length_without_any_compression(const char *path)
 {
     const Compression *compression = compression_named_by(path);
     return strlen(path) - (compression ? strlen(compression->ending) : 0);
+}
+
+size_t length_without_compression(const char *path)
+{
+    const Compression *compression = compression_named_by(path);
+    return compression && compression->encoder.begin ? length_without_any_compression(path) : strlen(path);
 }
 
 typedef struct {
@@ -159,6 +201,10 @@ static ptrdiff_t read_decompressed(ByteStream *stream, char *buffer, size_t size
     while (!transfer->out.pos) {
         if (work->status == CODEC_FAILED)
             return stream_fail(stream, "the compressed data is damaged");
+        if (work->status == CODEC_UNSUPPORTED)
+            return stream_fail(
+                stream,
+                "it needs an xz filter, or more than 128 MiB to unpack; give it through `xz -dc FILE |`");
         if (transfer->in.pos == transfer->in.size) {
             ptrdiff_t count = stream_read(work->source, work->input, sizeof work->input);
             if (count < 0)
@@ -166,6 +212,11 @@ static ptrdiff_t read_decompressed(ByteStream *stream, char *buffer, size_t size
             if (!count && work->status == CODEC_ENDED)
                 return 0;
             transfer->in = (ZSTD_inBuffer){work->input, (size_t)count, 0};
+        }
+        // bsdtar, which is macOS's tar, fills what it writes to a pipe with zeroes to a whole block.
+        if (work->status == CODEC_ENDED && !work->input[transfer->in.pos]) {
+            transfer->in.pos++;
+            continue;
         }
         work->status = work->codec.step(work->state, transfer);
         if (!transfer->in.size && !transfer->out.pos && work->status == CODEC_GOES_ON)
@@ -218,7 +269,7 @@ void write_compressed(Arena *arena, const char *path, Sink *out, void (*fill)(vo
                       void *context)
 {
     const Compression *compression = compression_named_by(path);
-    if (compression) {
+    if (compression && compression->encoder.begin) {
         Compressor *work = ARENA_NEW(arena, Compressor);
         work->codec = compression->encoder;
         work->state = work->codec.begin(arena);

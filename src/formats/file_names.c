@@ -16,7 +16,7 @@ static char *plain_name(Arena *arena, const char *path, const char **number)
     const char *name = file_name(file_label(path)), *mark = strrchr(name, '#');
     *number = mark && is_number(mark + 1) ? mark : name + strlen(name);
     char *plain = arena_strndup(arena, name, (size_t)(*number - name));
-    plain[length_without_compression(plain)] = '\0';
+    plain[length_without_any_compression(plain)] = '\0';
     return plain;
 }
 

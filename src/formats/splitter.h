@@ -5,7 +5,7 @@
 
 enum {
     MAX_FILE_MIB = 128,
-    MAX_OWN_FILE_MIB = 512, // for what capsdump wrote, which may have 64 devices of some MB each
+    MAX_OWN_FILE_MIB = 1024, // for what capsdump wrote: 64 devices with every extension take 583
 };
 
 // Ready for use with `stream` and `arena` alone.

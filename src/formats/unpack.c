@@ -51,7 +51,6 @@ const char *file_on_disk(Arena *arena, const char *path)
 const char *unread_wrapping(FileBytes file)
 {
     static const char *const WRAPPINGS[][2] = {
-        {"\3757zXZ", "this is compressed with xz; give it through `xz -dc FILE |`, or use gzip or zstd"},
         {"BZh91AY", "this is compressed with bzip2; give it through `bzip2 -dc FILE |`, or use gzip or zstd"},
         {"7z\274\257", "this is a 7-Zip archive; unpack it first, or use zip or tar"},
     };
@@ -202,10 +201,10 @@ static void take_turn(void *context)
             turn->file = (wrapping->archive ? enter_member : take_report)(unpacker, wrapping, turn->into);
     }
     if (!turn->file.file.path && !unpacker->has_given)
-        turn->file =
-            refuse(turn->into, unpacker->origin.path,
-                   unpacker->wrappings[0].path == unpacker->origin.path ? "the archive holds no files"
-                                                                        : "cannot read: No such member");
+        turn->file = refuse(turn->into, unpacker->origin.path,
+                            unpacker->wrappings[0].path == unpacker->origin.path
+                                ? "the archive holds no files, or only hidden ones"
+                                : "cannot read: No such member");
     unpacker->has_given = true;
 }
 

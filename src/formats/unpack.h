@@ -1,5 +1,5 @@
-// The files that lie in a file, one at a time and never on disk: the file itself, what gzip or zstd holds,
-// the members of a tar or a zip, and each of several reports that follow one another. These may nest.
+// The files that lie in a file, one at a time and never on disk: the file itself, what gzip, zstd or xz
+// holds, the members of a tar or a zip, and each of several reports that follow one another. These may nest.
 #pragma once
 
 #include "base/error.h"

@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import lzma
 import resource
 import subprocess
 import tarfile
@@ -51,6 +52,11 @@ PACKINGS = {
     "gzip": gzip.compress,
     "gzip in two parts": lambda data: gzip.compress(data[:99]) + gzip.compress(data[99:]),
     "zstd": zstd,
+    "xz": lzma.compress,
+    "xz in two parts": lambda data: (
+        lzma.compress(data[:99], check=lzma.CHECK_SHA256) + lzma.compress(data[99:], preset=9)
+    ),
+    "from bsdtar's pipe": lambda data: gzip.compress(tar({"a.json": data})).ljust(10240, b"\0"),
     "tar": lambda data: tar({**BESIDE, "./deep/" + "n" * 120 + "/a.json": data}),
     "GNU tar": lambda data: tar({"n" * 120 + ".json": data}, tarfile.GNU_FORMAT),
     "zip": lambda data: zipped({"é.json": data, **BESIDE}),
@@ -74,7 +80,7 @@ def test_a_packed_report_reads_as_the_plain_one(machine, packing):
     assert imported(machine, PACKINGS[packing](host("a"))) == imported(machine, host("a"))
 
 
-@pytest.mark.parametrize("packing", ["gzip", "zstd", "zip", "stored zip", "tar", "nested"])
+@pytest.mark.parametrize("packing", ["gzip", "zstd", "xz", "zip", "stored zip", "tar", "nested"])
 def test_a_packed_file_that_is_cut_off_is_refused(machine, packing):
     data = PACKINGS[packing](host("a"))
     end = data.rindex(b"GPU") if packing in ("tar", "stored zip") else 200
@@ -107,6 +113,7 @@ BUNDLES = {
     "with nothing between": lambda: b"".join(map(host, NAMES)),
     "each with a mark": lambda: b"".join(b"\xef\xbb\xbf" + host(name) + b"\r\n" for name in NAMES),
     "each after a greeting": lambda: b"".join(b"Welcome!\n" + host(name, 2) + b"\n" for name in NAMES),
+    "tar.xz": lambda: lzma.compress(tar({f"{name}.json": host(name) for name in NAMES})),
     "compressed": lambda: zstd(b"\n".join(map(host, NAMES))),
     "tar.gz": lambda: gzip.compress(tar(BESIDE | {f"{name}.json": host(name) for name in NAMES})),
     "zip": lambda: zipped({f"{name}.json.gz": gzip.compress(host(name)) for name in NAMES}),
@@ -131,6 +138,8 @@ def test_one_of_several_can_be_named(machine):
     }
     assert "name one, such as file/é/node7.txt.gz" in refusal(machine, zipped(members))
     assert machine.report("--from", "file/é/node7.txt.gz")["host"]["name"] == "node7"
+    (machine.home / "node8.txt.xz").write_bytes(lzma.compress(small_text().encode()))
+    assert machine.report("--from", "node8.txt.xz")["host"]["name"] == "node8"
     assert "No such member" in machine.run("--from", "file/c.json", status=2).stderr
     assert "one of the inputs" in machine.run("--from", "file/b.json", "-o", "file", status=2).stderr
 
@@ -141,7 +150,9 @@ def test_one_of_several_can_be_named(machine):
         (zipped({}), "holds no files"),
         (zipped(BESIDE), "none of the files in it is a report"),
         (tar({"a.json": host("a"), "b.json": b""}), "file/b.json:1: the file is empty"),
-        (b"\xfd7zXZ\0\0", "compressed with xz"),
+        (b"BZh91AY&SY", "compressed with bzip2"),
+        (lzma.compress(b"{}").replace(b"{}", b"[]"), "damaged"),
+        (lzma.compress(b"{}", filters=[{"id": lzma.FILTER_X86}, {"id": lzma.FILTER_LZMA2}]), "xz filter"),
         (b"\xff\xfe{\0\0\xd8}\0", "marked as UTF-16"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -161,7 +172,7 @@ def capped_memory():
     resource.setrlimit(resource.RLIMIT_AS, (300 * MIB, 300 * MIB))
 
 
-@pytest.mark.parametrize("pack", [gzip.compress, zstd])
+@pytest.mark.parametrize("pack", [gzip.compress, zstd, lambda data: lzma.compress(data, preset=0)])
 def test_the_limit_is_on_the_unpacked_bytes(machine, pack):
     bomb = pack(b" " * (16 * MIB)) * 4096
     can_be_capped = (

@@ -1,6 +1,5 @@
 """What real releases of vulkaninfo print, against captures of the same drivers. -s gives the counts."""
 
-import lzma
 import re
 
 import pytest
@@ -106,7 +105,7 @@ def pasted(shared):
 
 
 def test_the_h100_is_the_same_in_both_tools(machine, pasted):
-    capture = lzma.decompress((pasted / "h100-capsdump-0.1.0.json.xz").read_bytes())
+    capture = (pasted / "h100-capsdump-0.1.0.json.xz").read_bytes()
     text = (pasted / "h100-show-all-1.4.360.txt").read_text()
     assert changes(machine, capture, text) == []
     assert changes(machine, capture, (pasted / "h100-summary-1.4.360.txt").read_text()) == []

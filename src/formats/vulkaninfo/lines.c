@@ -107,7 +107,8 @@ static bool may_have_lost_its_end(const PrintedLine *line, PastedLine pasted)
     const char *value = OR_ELSE(line->value, line->name);
     bool is_last_number = pasted.is_last && (is_digit(*value) || *value == '-' || !*value) &&
                           !equals(line->name, "conformanceVersion") && !equals(line->name, "driverInfo");
-    return (pasted.is_unfinished || is_last_number || (pasted.is_wrapped && line->value)) && !is_complete(line);
+    return (pasted.is_unfinished || is_last_number || (pasted.is_wrapped && line->value)) &&
+           !is_complete(line);
 }
 
 // Such as "WARNING: …" or "MESA-INTEL: …", from the loader or a driver.
@@ -143,7 +144,8 @@ static bool take_text_line(PrintedLines *lines)
             lines->copies = end + 1;
             return true;
         }
-        lines->is_cut_off |= line->value && memchr(pasted.text.start, '=', (size_t)(pasted.text.end - pasted.text.start));
+        lines->is_cut_off |=
+            line->value && memchr(pasted.text.start, '=', (size_t)(pasted.text.end - pasted.text.start));
     }
 }
 
@@ -151,15 +153,18 @@ static bool take_text_line(PrintedLines *lines)
 static bool take_html_line(PrintedLines *lines)
 {
     char *copy = NULL;
-    for (const char *at = lines->html.start, *tag, *end = lines->html.end; (tag = memchr(at, '<', (size_t)(end - at)));) {
+    for (const char *at = lines->html.start, *tag, *end = lines->html.end;
+         (tag = memchr(at, '<', (size_t)(end - at)));) {
         if (copy)
             copy = (char *)memcpy(copy, at, (size_t)(tag - at)) + (tag - at);
         at = tag + 1;
         if (!copy) {
-            lines->open_elements += range_starts_with((ByteRange){at, end}, "details") - range_starts_with((ByteRange){at, end}, "/details");
+            lines->open_elements += range_starts_with((ByteRange){at, end}, "details") -
+                                    range_starts_with((ByteRange){at, end}, "/details");
             copy = range_starts_with((ByteRange){at, end}, "summary>") ? lines->copies : NULL;
             at += copy ? strlen("summary>") : 0;
-        } else if (range_starts_with((ByteRange){at, end}, "span ") || range_starts_with((ByteRange){at, end}, "/span")) {
+        } else if (range_starts_with((ByteRange){at, end}, "span ") ||
+                   range_starts_with((ByteRange){at, end}, "/span")) {
             while (at < end && *at++ != '>')
                 continue;
         } else if (range_starts_with((ByteRange){at, end}, "/summary>")) {
@@ -203,13 +208,16 @@ PrintedLines lines_of_text(Arena *arena, const char *bytes, size_t size)
 
 PrintedLines lines_of_html(Arena *arena, const char *bytes, size_t size)
 {
-    return begin_lines(arena, size, (PrintedLines){.html = {find_vulkaninfo_html(bytes, size), bytes + size}});
+    return begin_lines(arena, size,
+                       (PrintedLines){.html = {find_vulkaninfo_html(bytes, size), bytes + size}});
 }
 
 bool lines_at_own_line(const PrintedLines *lines)
 {
-    static const char *const STARTS[] = {"Vk", "FORMAT_", "PRESENT_MODE_", "Common Format Group", "Unsupported ",
-                                         "usable for", "present support", "GPU id", "Present Modes", "Video ", "linearTiling", "optimalTiling", "bufferFeatures"};
+    static const char *const STARTS[] = {
+        "Vk",           "FORMAT_",         "PRESENT_MODE_", "Common Format Group", "Unsupported ",
+        "usable for",   "present support", "GPU id",        "Present Modes",       "Video ",
+        "linearTiling", "optimalTiling",   "bufferFeatures"};
     const PrintedLine *line = &lines->line;
     if (line->may_be_cut || line->heading == HEADING_END)
         return false;
@@ -218,8 +226,8 @@ bool lines_at_own_line(const PrintedLines *lines)
     for (size_t i = 0; i < COUNT_OF(STARTS); i++)
         if (starts_with(line->name, STARTS[i]))
             return true;
-    return (*line->name >= 'a' && *line->name <= 'z' && !strpbrk(line->name, " @")) || line->count != NO_COUNT ||
-           strstr(line->name, " Format #");
+    return (*line->name >= 'a' && *line->name <= 'z' && !strpbrk(line->name, " @")) ||
+           line->count != NO_COUNT || strstr(line->name, " Format #");
 }
 
 bool list_is_whole(PrintedLines *lines, long stated_count, size_t found)

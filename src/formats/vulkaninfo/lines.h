@@ -40,7 +40,7 @@ typedef struct {
     PrintedLine line;   // the one in hand
     bool follows_break; // the paste breaks off before that line, which may be its end
     bool is_cut_off;    // something is sure to be missing
-    bool has_gap; // a fence or an ellipsis was passed since this was last cleared
+    bool has_gap;       // a fence or an ellipsis was passed since this was last cleared
     size_t line_count;  // a reader adds to it where it makes many values of one line
 
     Paste paste;

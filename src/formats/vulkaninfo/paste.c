@@ -51,7 +51,8 @@ const char *find_vulkaninfo_text(const char *bytes, size_t size)
     static const char *const MARKS[][2] = {
         {"VULKANINFO", "====="},  {"Vulkan Instance Version:", "Instance Extensions"},
         {"VULKAN INFO", "====="}, {"GPU0:", "apiVersion"},
-        {"GPU1:", "apiVersion"}, {"GPU2:", "apiVersion"}, {"GPU3:", "apiVersion"},  {"VkPhysicalDeviceProperties:", "apiVersion"},
+        {"GPU1:", "apiVersion"},  {"GPU2:", "apiVersion"},
+        {"GPU3:", "apiVersion"},  {"VkPhysicalDeviceProperties:", "apiVersion"},
     };
     for (size_t i = 0; i < COUNT_OF(MARKS); i++) {
         const char *found = find_mark(bytes, size, MARKS[i][0], MARKS[i][1]);
@@ -93,11 +94,14 @@ static PastedLine find_line(Paste *paste)
     PastedLine line = {PASTED_END};
     while (paste->at < paste->end) {
         ByteRange whole = take_without_prefix(paste), text = range_trimmed(whole);
-        bool is_underline = (range_starts_with(text, "---") || range_starts_with(text, "===")) && !is_ellipsis(text);
+        bool is_underline =
+            (range_starts_with(text, "---") || range_starts_with(text, "===")) && !is_ellipsis(text);
         line.empty_count += text.start == text.end;
         if (text.start == text.end || is_underline)
             continue;
-        line.kind = range_starts_with(text, "```") ? PASTED_FENCE : is_ellipsis(text) ? PASTED_ELLIPSIS : PASTED_TEXT;
+        line.kind = range_starts_with(text, "```") ? PASTED_FENCE
+                    : is_ellipsis(text)            ? PASTED_ELLIPSIS
+                                                   : PASTED_TEXT;
         line.text = text;
         line.is_indented = text.start > whole.start;
         line.is_unfinished = whole.end == paste->end && whole.end[-1] != '\r';
@@ -125,7 +129,8 @@ PastedLine paste_take(Paste *paste)
     const PastedLine *next = &paste->next;
     line.is_last = next->kind == PASTED_END || next->kind == PASTED_FENCE;
     line.is_wrapped = line.text.end - line.text.start >= SHORTEST_WRAPPED_LINE && next->kind == PASTED_TEXT &&
-                      !next->empty_count && !(next->is_unfinished && next->is_indented) && !range_has(next->text, '=') && !range_has(next->text, ':');
+                      !next->empty_count && !(next->is_unfinished && next->is_indented) &&
+                      !range_has(next->text, '=') && !range_has(next->text, ':');
     // A closing fence may share the last line.
     while (line.kind == PASTED_TEXT && line.text.end - line.text.start > 1 && line.text.end[-1] == '`')
         line.text.end--;

@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     const char *at, *end;
     size_t prefix_words; // that a log puts before each line
-    PastedLine next; // read ahead
+    PastedLine next;     // read ahead
 } Paste;
 
 // Where vulkaninfo's output begins, in bytes that may hold more. NULL if there is none.
@@ -46,7 +46,8 @@ static inline bool is_blank(char byte)
 
 static inline bool range_starts_with(ByteRange range, const char *prefix)
 {
-    return (size_t)(range.end - range.start) >= strlen(prefix) && memcmp(range.start, prefix, strlen(prefix)) == 0;
+    return (size_t)(range.end - range.start) >= strlen(prefix) &&
+           memcmp(range.start, prefix, strlen(prefix)) == 0;
 }
 
 ByteRange range_trimmed(ByteRange range);

@@ -138,8 +138,8 @@ Draft *read_printed_struct(Printout *printout, const StructInfo *structure)
             import_remember(printout->import, &printout->import->unknown, line->name);
         lines_take(lines);
     }
-    lines->is_cut_off |=
-        structure && (lines->follows_break || lines->line.may_be_cut) && yyjson_mut_obj_size(members) < structure->member_count;
+    lines->is_cut_off |= structure && (lines->follows_break || lines->line.may_be_cut) &&
+                         yyjson_mut_obj_size(members) < structure->member_count;
     return members;
 }
 
