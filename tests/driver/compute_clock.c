@@ -20,9 +20,11 @@ void spend(VkDevice device, const char *speed, double amount)
     static double in_turn;
     double rate = yyjson_get_num(yyjson_obj_get(setting(device, "speeds"), speed));
     double seconds = rate ? amount / rate : 0;
-    if (yyjson_is_true(setting(device, "otherWork")))
-        for (in_turn += seconds; in_turn > OWN_TURN; in_turn -= OWN_TURN)
-            seconds += OTHER_TURN;
+    if (yyjson_is_true(setting(device, "otherWork"))) {
+        int turns = (int)((in_turn + seconds) / OWN_TURN);
+        in_turn += seconds - turns * OWN_TURN;
+        seconds += turns * OTHER_TURN;
+    }
     now += seconds;
     if (seconds)
         usleep((useconds_t)(seconds * 1e6) + 1);

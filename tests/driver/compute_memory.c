@@ -145,7 +145,7 @@ static void run_copy(const Command *command, Effect effect)
     memcpy(command->to, command->from, command->size);
     spoil((uint32_t *)command->to, command->size / sizeof(uint32_t), effect);
     spend(command->device, "link",
-          command->size * cache_factor(command->device, command->subject, command->size));
+          (double)command->size * cache_factor(command->device, command->subject, command->size));
 }
 
 static VKAPI_ATTR void VKAPI_CALL vkCmdCopyBuffer(VkCommandBuffer handle, VkBuffer source, VkBuffer target,

@@ -21,7 +21,7 @@ void run_shader(Bindings bound, uint32_t group_count, Effect effect)
     REQUIRE(bound.pipeline && bound.descriptors, "08606, 08600");
     uint32_t count = group_count * GROUP_SIZE;
     REQUIRE(bound.first + count <= WORD_COUNT, "in bounds");
-    uint32_t *inputs = words_at(bound, 0, 2 * WORD_COUNT), *outputs = inputs + WORD_COUNT;
+    uint32_t *inputs = words_at(bound, 0, (uint64_t)2 * WORD_COUNT), *outputs = inputs + WORD_COUNT;
     for (uint32_t i = bound.first; i < bound.first + count; i++)
         outputs[i] = (inputs[i] ^ (inputs[i] >> 15)) * bound.pipeline->constants[0] + i;
     spoil(outputs + bound.first, count, effect);
@@ -77,7 +77,7 @@ static void copy_words(const Command *command, Effect effect)
         to[i] = from[i] ^ flip;
     to[count - 1] += effect == WRONG;
     bool is_cached = 2 * count * 4 <= yyjson_get_uint(setting(command->device, "cacheBytes"));
-    spend(command->device, "memory", count * (is_cached ? 0.4 : 4));
+    spend(command->device, "memory", (double)count * (is_cached ? 0.4 : 4));
 }
 
 static void write_pattern(const Command *command, Effect effect)
@@ -101,7 +101,7 @@ static void check_pattern(const Command *command, Effect effect UNUSED)
     const uint32_t *words = words_at(command->bound, 0, (uint64_t)command->value * span);
     struct Report {
         uint32_t checked, wrong, bits, first, actual;
-    } *reports = (void *)words_at(command->bound, 1, command->value * 5);
+    } *reports = (void *)words_at(command->bound, 1, (uint64_t)command->value * 5);
     for (uint32_t group = 0; group < command->value; group++) {
         struct Report report = {span, 0, 0, UINT32_MAX, 0};
         for (uint32_t i = group * span; i < (group + 1) * span; i++) {
