@@ -231,11 +231,18 @@ def interfaces(bench: Bench) -> None:
     )
 
 
+def formats(bench: Bench) -> None:
+    readers = importlib.import_module("formats")
+    if readers.PASTED.is_dir():
+        print_table("Each reader on one core", readers.HEADINGS, readers.table_rows(bench.capsdump))
+
+
 SUITES: dict[str, Callable[[Bench], None]] = {
     "machine": this_machine,
     "lavapipe": lavapipe,
     "eight": eight_devices,
     "saved": saved_reports,
+    "formats": formats,
     "interfaces": interfaces,
     "fleet": fleets,
 }

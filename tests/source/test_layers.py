@@ -39,7 +39,7 @@ MAY_INCLUDE = {
     "src/cli/": ["src/os/os.h", "include/"],
 }
 ISO_HEADERS = "assert ctype errno float inttypes limits math setjmp stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib string time"
-LIBRARY_HEADERS = "archive archive_entry uthash vulkan/vk_platform xxhash yyjson zlib zstd"
+LIBRARY_HEADERS = "archive archive_entry lzma uthash vulkan/vk_platform xxhash yyjson zlib zstd"
 # The generator runs only on a developer's machine.
 SOURCES = sorted(
     path.relative_to(ROOT).as_posix()
