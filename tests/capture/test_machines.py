@@ -292,6 +292,12 @@ def test_a_lost_nvidia_card_is_not_put_down_to_mig(machine, ending):
     assert (trace.exists(), problems(report, mentioning="MIG")) == (True, [])
 
 
+def test_the_summary_says_why_there_is_only_a_software_renderer(machine):
+    mig_host(machine)
+    summary = " ".join(machine.run(status=0).stdout.split())
+    assert (summary.count("it is in MIG mode"), "-mig 0" in summary) == (1, True)
+
+
 def test_virtual_functions_are_no_problem(machine):
     intel_with_virtual_functions(machine)
     report = machine.report()
