@@ -14,6 +14,8 @@ extern const EffectLook EFFECT_LOOKS[EFFECT_LOOK_COUNT];
 
 // The files, then for each device its versions, headline capabilities and extensions.
 void print_diff_overview(Printer *printer, Json *document, bool is_whole);
+// The indexes of the device `first`, which is item `number` of `pairs`, and of those that changed as it did.
+Names indexes_changed_alike(Arena *arena, Json *pairs, Json *first, size_t number);
 // "16384 -> 8192", "lost A, B" or "added (revision 1)".
 const char *change_text(Arena *arena, Json *change);
 void print_diff_totals(Printer *printer, Json *document);

@@ -1,6 +1,7 @@
 #include "base/strings.h"
 #include "diff_output.h"
 #include "paragraph.h"
+#include "query_renderers.h"
 
 enum { MARGIN = 2, INDENT = 14, USUAL_WIDTH = 100, NARROWEST = 60 };
 
@@ -56,7 +57,10 @@ static const char *driver_text(Arena *arena, Json *summary)
 static const char *memory_text(Arena *arena, Json *summary)
 {
     Json *bytes = JSON_AT(summary, "memoryBytes");
-    return yyjson_is_uint(bytes) ? bytes_text(arena, yyjson_get_uint(bytes)) : NULL;
+    if (!yyjson_is_uint(bytes))
+        return NULL;
+    bool is_shared = yyjson_is_uint(JSON_AT(summary, "vramBytes")) && !JSON_UINT(summary, "vramBytes");
+    return arena_printf(arena, "%s%s", bytes_text(arena, yyjson_get_uint(bytes)), is_shared ? " shared" : "");
 }
 
 // `lines` is the most for each of the two lists, or 0 for no limit.
@@ -76,28 +80,26 @@ static void print_lost_and_gained(Printer *printer, const char *label, Json *lis
     }
 }
 
-// "GPU 0", or "GPUs 0, 1, 2" for those that changed alike.
-static const char *indexes_text(Arena *arena, Json *pairs, Json *first, size_t number)
+Names indexes_changed_alike(Arena *arena, Json *pairs, Json *first, size_t number)
 {
     Names indexes = {0};
     JSON_EACH (pair, pairs)
         if (pair == first || (yyjson_is_uint(JSON_AT(pair, "sameAs")) && JSON_UINT(pair, "sameAs") == number))
             PUSH(arena, indexes, value_text(arena, JSON_AT(pair, "deviceIndex")));
-    return arena_printf(arena, "GPU%s %s", indexes.count > 1 ? "s" : "", join(arena, indexes, ", "));
+    return indexes;
 }
 
-static void print_pair(Printer *printer, const char *indexes, Json *pair, bool is_whole)
+static void print_pair(Printer *printer, Names indexes, Json *pair, bool is_whole)
 {
     Arena *arena = printer->arena;
     Json *before = JSON_AT(pair, "before"), *after = JSON_AT(pair, "after");
     bool is_gone = !yyjson_is_obj(after), is_new = !yyjson_is_obj(before);
     print_newline(printer);
-    print(printer, STYLE_HEADING, "%s: %s", indexes,
+    print(printer, STYLE_HEADING, "%s: %s", gpu_indexes_text(arena, indexes),
           value_text(arena, JSON_AT(is_gone ? before : after, "name")));
-    print_line(printer, is_gone ? STYLE_BAD : STYLE_GOOD, "%s",
-               is_gone  ? " is gone"
-               : is_new ? " is new"
-                        : "");
+    if (is_gone || is_new)
+        print(printer, is_gone ? STYLE_BAD : STYLE_GOOD, " %s %s", indexes.count > 1 ? "are" : "is", is_gone ? "gone" : "new");
+    print_newline(printer);
     const char *old_name = JSON_STRING(before, "name");
     if (old_name && !is_gone && !equals(old_name, JSON_STRING(after, "name")))
         print_row(printer, "Was", STYLE_PLAIN, old_name);
@@ -116,7 +118,7 @@ void print_diff_overview(Printer *printer, Json *document, bool is_whole)
     size_t number = 0;
     JSON_EACH (pair, pairs) {
         if (!yyjson_is_uint(JSON_AT(pair, "sameAs")))
-            print_pair(printer, indexes_text(printer->arena, pairs, pair, number), pair, is_whole);
+            print_pair(printer, indexes_changed_alike(printer->arena, pairs, pair, number), pair, is_whole);
         number++;
     }
     const char *before = JSON_STRING(document, "before", "loader"),

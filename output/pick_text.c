@@ -33,7 +33,9 @@ void render_pick_text(Printer *printer, Json *document)
 static void print_shell_word(Printer *printer, const char *text)
 {
     static const char PLAIN[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+.,:/@";
-    if (!text[strspn(text, PLAIN)]) {
+    // No shell takes a `!` at the end of a line for a reference to its history.
+    const char *odd = text + strspn(text, PLAIN);
+    if (!*odd || equals(odd, "!")) {
         print_text(printer, STYLE_PLAIN, text);
         return;
     }

@@ -13,6 +13,8 @@ void render_pick_index(Printer *printer, Json *document);
 void render_pick_text(Printer *printer, Json *document);
 void render_pick_variables(Printer *printer, Json *document);
 
+// "GPU 0", or "GPUs 0, 1, 2".
+const char *gpu_indexes_text(Arena *arena, Names indexes);
 // One of pick's `candidates` on one line: which device, and why it lost.
 const char *candidate_text(Arena *arena, Json *candidate);
 // As value_text, but cut short if long, and with a size in bytes also in binary units.

@@ -3,6 +3,11 @@
 
 enum { LONGEST_VALUE = 400, SMALLEST_SIZE_IN_UNITS = 1 << 20 };
 
+const char *gpu_indexes_text(Arena *arena, Names indexes)
+{
+    return arena_printf(arena, "GPU%s %s", indexes.count > 1 ? "s" : "", join(arena, indexes, ", "));
+}
+
 const char *brief_value_text(Arena *arena, const char *path, Json *value)
 {
     const char *text = value_text(arena, value);

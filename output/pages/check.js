@@ -5,6 +5,7 @@
 const check = readDocument();
 const TONES = { pass: "good", fail: "bad", unknown: "warning" };
 const MOST_OPEN_RESULTS = 3;
+const MOST_UNMET_ALWAYS_OPEN = 5;
 
 function requiredNode(unmet) {
   if (unmet.relation === "revision") return unmet.required > 1 ? `revision ${unmet.required}` : "the extension";
@@ -56,7 +57,8 @@ function resultCard(result, search) {
   if (!unmet.length && !optional.length) {
     return matchesSearch(search, [result.profile]) && element("div.card.sheet.result", element("p", resultHeading(result)));
   }
-  const isOpen = Boolean(search) || (unmet.length > 0 && check.results.length <= MOST_OPEN_RESULTS);
+  const isShort = result.counts && unmet.length <= MOST_UNMET_ALWAYS_OPEN;
+  const isOpen = Boolean(search) || (unmet.length > 0 && (isShort || check.results.length <= MOST_OPEN_RESULTS));
   const contents = () => [unmetTable(unmet), optional.length > 0 && element("h3", "Optional"), unmetTable(optional)];
   return element("div.card.sheet.result", lazyDetails(resultHeading(result), contents, isOpen));
 }

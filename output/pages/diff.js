@@ -20,7 +20,7 @@ const SUMMARY_ROWS = [
   ["Name", (summary) => summary.name],
   ["Vulkan", (summary) => summary.apiVersion],
   ["Driver", driverText],
-  ["Memory", (summary) => summary.memoryBytes && bytesText(summary.memoryBytes)],
+  ["Memory", (summary) => summary.memoryBytes && bytesText(summary.memoryBytes) + (summary.vramBytes === 0 ? " shared" : "")],
   ["PCI address", (summary) => summary.pciAddress],
 ];
 // The order of the changes under one heading. Formats follow, in groups.

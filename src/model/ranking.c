@@ -5,6 +5,8 @@
 #include "base/strings.h"
 #include "model/probes.h"
 
+const char *const DEVICE_TYPES[] = {"discrete", "integrated", "virtual", "other", "cpu"};
+
 static const char *type_of(const PlacedDevice *placed)
 {
     return OR_ELSE(JSON_STRING(placed->preferred, "summary", "type"), "other");
@@ -12,9 +14,8 @@ static const char *type_of(const PlacedDevice *placed)
 
 static size_t type_rank(const PlacedDevice *placed)
 {
-    static const char *const BEST_FIRST[] = {"discrete", "integrated", "virtual", "other"};
     size_t rank = 0;
-    while (rank < COUNT_OF(BEST_FIRST) && !equals(BEST_FIRST[rank], type_of(placed)))
+    while (rank < COUNT_OF(DEVICE_TYPES) && !equals(DEVICE_TYPES[rank], type_of(placed)))
         rank++;
     return rank;
 }

@@ -3,6 +3,10 @@
 
 #include "model/gpus.h"
 
+enum { DEVICE_TYPE_COUNT = 5 };
+// What a summary's `type` can be, the best first.
+extern const char *const DEVICE_TYPES[DEVICE_TYPE_COUNT];
+
 typedef VECTOR(const PlacedDevice *) RankedDevices;
 
 // All of them, the best first: discrete before integrated, then by free memory, then in the report's order.

@@ -61,10 +61,9 @@ static bool is_luid(Arena *arena, Draft *device, const char *given)
 
 static bool is_described_by(Arena *arena, Draft *device, const char *selector)
 {
-    static const char *const TYPES[] = {"discrete", "integrated", "virtual", "cpu", "other"};
-    for (size_t i = 0; i < COUNT_OF(TYPES); i++)
-        if (equals_in_any_case(selector, TYPES[i]))
-            return equals(DRAFT_STRING(device, "summary", "type"), TYPES[i]);
+    for (size_t i = 0; i < COUNT_OF(DEVICE_TYPES); i++)
+        if (equals_in_any_case(selector, DEVICE_TYPES[i]))
+            return equals(DRAFT_STRING(device, "summary", "type"), DEVICE_TYPES[i]);
     const char *name = DRAFT_STRING(device, "summary", "name");
     const char *uuid =
         starts_with(selector, "GPU-") ? selector + strlen("GPU-") : selector; // as nvidia-smi has it

@@ -64,6 +64,8 @@ static Verdict match_verdict(const Criterion *criterion, const DeviceView *view,
     if (is_probe_status(match) && !criterion->comparator)
         return probe_status_named(yyjson_get_str(match->reading.value)) == PROBE_PASSED ? VERDICT_PASS
                                                                                         : VERDICT_FAIL;
+    if (match->is_lower_bound)
+        return criterion_verdict_from(criterion, match->reading.value);
     return criterion_verdict(criterion, view->precision, match->reading);
 }
 
@@ -71,6 +73,8 @@ static const char *reason_for_unknown(const Match *match, const DeviceView *view
 {
     if (was_skipped(match))
         return "the probe could not be tried";
+    if (match->is_lower_bound)
+        return "the file may not hold all of the machine's GPUs";
     if (!match->reading.value)
         return starts_with(match->path, "host.pciGpus") ? "not in the report, for this device's own card"
                                                         : "not in the report";
@@ -131,9 +135,23 @@ void withhold_unless_probe_passed(Arena *arena, const DeviceView *view, Unmet *u
     unmet->reason = "the probe itself did not pass";
 }
 
+// `problems.severity!=error` means that no problem is an error, not that some problem is none.
+static bool is_asked_of_every_row(const Lookup *lookup, const Criterion *criterion)
+{
+    FOR_EACH (step, lookup->location.steps)
+        if (is_index(*step))
+            return false;
+    return lookup->kind == LOOKUP_SEARCH && lookup->location.is_machines && asks_for_difference(criterion->comparator);
+}
+
 ComparisonResult judge_comparison(Arena *arena, const Lookup *lookup, const Criterion *criterion,
                                   const LookupScope *scope, bool is_negated)
 {
+    if (is_asked_of_every_row(lookup, criterion)) {
+        Criterion equality = *criterion;
+        equality.comparator = opposite_operator(criterion->comparator);
+        return judge_comparison(arena, lookup, &equality, scope, !is_negated);
+    }
     Matches matches = lookup_in_scope(arena, lookup, scope);
     for (size_t i = 0; lookup->location.reads & READS_PROBES && i < matches.count; i++)
         matches.items[i] = as_probe_status(arena, matches.items[i]);

@@ -1,4 +1,7 @@
+// Whether a value meets a Criterion.
 #include "query/criterion.h"
+
+#include <stdio.h>
 
 #include "base/strings.h"
 #include "model/versions.h"
@@ -66,22 +69,14 @@ static const Enumerant *wanted_beside(const Criterion *criterion, const Enumeran
     return NULL;
 }
 
-static bool is_negation(const Criterion *criterion)
-{
-    return criterion->comparator && criterion->comparator->accepted == (ORDER_LESS | ORDER_GREATER);
-}
-
-static bool asks_for_equality(const Criterion *criterion)
-{
-    return is_negation(criterion) ||
-           (criterion->comparator && criterion->comparator->accepted == ORDER_EQUAL);
-}
-
 static unsigned text_orders(const Criterion *criterion, const char *actual)
 {
     if (criterion->comparator->takes_part)
         return contains_in_any_case(actual, criterion->text) ? ORDER_EQUAL : ORDER_LESS;
-    unsigned as_versions = version_orders(actual, criterion->text);
+    // A kernel's release goes on after its version: 6.8.0-45-generic.
+    char leading[32] = "";
+    sscanf(actual, "%31[0-9.]", leading);
+    unsigned as_versions = version_orders(asks_for_order(criterion->comparator) ? leading : actual, criterion->text);
     if (as_versions)
         return as_versions;
     const Enumerant *have = registry_enumerant(actual), *want = have ? wanted_beside(criterion, have) : NULL;
@@ -91,19 +86,11 @@ static unsigned text_orders(const Criterion *criterion, const char *actual)
         return ORDER_EQUAL;
     if (want)
         return order_of(number_of_uint((uint64_t)have->value), number_of_uint((uint64_t)want->value));
-    return asks_for_equality(criterion) ? ORDER_LESS : 0;
+    return asks_for_order(criterion->comparator) ? 0 : ORDER_LESS;
 }
 
-static Verdict scalar_verdict(const Criterion *criterion, Precision precision, Json *actual)
+static Verdict verdict_of_orders(unsigned orders, unsigned accepted)
 {
-    unsigned orders = 0, accepted = criterion->comparator->accepted;
-    if (yyjson_is_num(actual))
-        orders = number_orders(criterion, precision, actual);
-    else if (yyjson_is_str(actual))
-        orders = text_orders(criterion, yyjson_get_str(actual));
-    else if (yyjson_is_bool(actual) && yyjson_is_bool(criterion->value))
-        orders = order_of(number_of_uint(yyjson_get_bool(actual)),
-                          number_of_uint(yyjson_get_bool(criterion->value)));
     if (orders == (ORDER_LESS | ORDER_GREATER))
         orders |= ORDER_EQUAL;
     if (orders && !(orders & ~accepted))
@@ -111,10 +98,23 @@ static Verdict scalar_verdict(const Criterion *criterion, Precision precision, J
     return !orders || orders & accepted ? VERDICT_UNKNOWN : VERDICT_FAIL;
 }
 
+static Verdict scalar_verdict(const Criterion *criterion, Precision precision, Json *actual)
+{
+    unsigned orders = 0;
+    if (yyjson_is_num(actual))
+        orders = number_orders(criterion, precision, actual);
+    else if (yyjson_is_str(actual))
+        orders = text_orders(criterion, yyjson_get_str(actual));
+    else if (yyjson_is_bool(actual) && yyjson_is_bool(criterion->value))
+        orders = order_of(number_of_uint(yyjson_get_bool(actual)),
+                          number_of_uint(yyjson_get_bool(criterion->value)));
+    return verdict_of_orders(orders, criterion->comparator->accepted);
+}
+
 // Of a list of numbers every one must pass; of a list of names one, or with != every one.
 static Verdict list_verdict(const Criterion *criterion, Precision precision, Json *actual)
 {
-    bool needs_all = is_negation(criterion) ||
+    bool needs_all = asks_for_difference(criterion->comparator) ||
                      (yyjson_is_num(yyjson_arr_get_first(actual)) && criterion->type != TYPE_NAME);
     Verdict verdict = needs_all ? VERDICT_PASS : VERDICT_FAIL;
     JSON_EACH (item, actual)
@@ -146,7 +146,7 @@ Verdict criterion_verdict(const Criterion *criterion, Precision precision, Readi
         return VERDICT_UNKNOWN;
     // An extension is asked for by name, with true or false, or by revision.
     if (yyjson_is_bool(criterion->value) && (!actual.value || criterion->type == TYPE_EXTENSION)) {
-        bool wants_it = yyjson_get_bool(criterion->value) != is_negation(criterion);
+        bool wants_it = yyjson_get_bool(criterion->value) != asks_for_difference(criterion->comparator);
         return wants_it == (actual.value != NULL) ? VERDICT_PASS : VERDICT_FAIL;
     }
     if (!actual.value)
@@ -156,9 +156,16 @@ Verdict criterion_verdict(const Criterion *criterion, Precision precision, Readi
     return (yyjson_is_arr(actual.value) ? list_verdict : scalar_verdict)(criterion, precision, actual.value);
 }
 
+Verdict criterion_verdict_from(const Criterion *criterion, Json *least)
+{
+    if (!criterion->comparator)
+        return better_verdict(truth_of(least), VERDICT_UNKNOWN);
+    return verdict_of_orders(number_orders(criterion, (Precision){0}, least) | ORDER_GREATER, criterion->comparator->accepted);
+}
+
 bool is_only_part_of(const Criterion *criterion, Json *actual)
 {
-    if (!asks_for_equality(criterion) || criterion->comparator->takes_part || criterion->type == TYPE_NAME)
+    if (!criterion->comparator || asks_for_order(criterion->comparator) || criterion->comparator->takes_part || criterion->type == TYPE_NAME)
         return false;
     bool is_part = false;
     JSON_EACH (item, actual) {

@@ -16,6 +16,10 @@ typedef struct {
 // The one that `text` begins with, or NULL.
 const Operator *operator_at(const char *text);
 const Operator *opposite_operator(const Operator *given);
+// <, <=, > and >=.
+bool asks_for_order(const Operator *comparator);
+// != and !~. False for NULL.
+bool asks_for_difference(const Operator *comparator);
 
 // What the value's text names in one of the enumerations that the name may have.
 typedef struct {
@@ -36,6 +40,8 @@ typedef struct {
 bool make_criterion(Arena *arena, const Lookup *lookup, const char *name, const Operator *comparator,
                     const char *text, Criterion *criterion, Error *error);
 Verdict criterion_verdict(const Criterion *criterion, Precision precision, Reading actual);
+// For a number that is only known to be `least` or more.
+Verdict criterion_verdict_from(const Criterion *criterion, Json *least);
 // Whether = or != finds the text unequal only because the value is no more than a part of it.
 bool is_only_part_of(const Criterion *criterion, Json *actual);
 

@@ -1,3 +1,4 @@
+// From an operator and a value as they were written to a Criterion, or to a message that says what the name takes.
 #include <ctype.h>
 #include <errno.h>
 
@@ -45,6 +46,16 @@ const Operator *opposite_operator(const Operator *given)
     while (found->accepted != (given->accepted ^ ANY_ORDER) || found->takes_part != given->takes_part)
         found++;
     return found;
+}
+
+bool asks_for_order(const Operator *comparator)
+{
+    return !(comparator->accepted & ORDER_LESS) != !(comparator->accepted & ORDER_GREATER);
+}
+
+bool asks_for_difference(const Operator *comparator)
+{
+    return comparator && comparator->accepted == (ORDER_LESS | ORDER_GREATER);
 }
 
 // 0 for what is no unit.
@@ -107,25 +118,56 @@ static void name_values(Arena *arena, const Lookup *lookup, Criterion *criterion
     }
 }
 
-// What the value should have been, or NULL if it suits the name.
-static const char *unsuitable(Arena *arena, const Criterion *criterion, LookupType type)
+// The first few, without the words that all begin with.
+static const char *enumerant_examples(Arena *arena, const EnumInfo *enumeration)
+{
+    enum { MOST_EXAMPLES = 12 };
+    const char *first = enumeration->count ? enumeration->values[0].name : "";
+    size_t common = strlen(first);
+    for (size_t i = 0; i < enumeration->count; i++)
+        while (common && (first[common - 1] != '_' || strncmp(first, enumeration->values[i].name, common) != 0))
+            common--;
+    Names examples = {0};
+    for (size_t i = 0; i < enumeration->count && i < MOST_EXAMPLES; i++)
+        PUSH(arena, examples, enumeration->values[i].name + common);
+    return join(arena, examples, ", ");
+}
+
+// The functions named …_wanted give what the value should have been, or NULL if it suits the name.
+static const char *choice_wanted(Arena *arena, const Criterion *criterion, Names choices)
+{
+    FOR_EACH (choice, choices)
+        if (!asks_for_order(criterion->comparator) &&
+            (criterion->comparator->takes_part ? contains_in_any_case : equals_in_any_case)(*choice, criterion->text))
+            return NULL;
+    return arena_printf(arena, "= or != with one of: %s; or ~ with a part of one", join(arena, choices, ", "));
+}
+
+// Whoever writes vramBytes>=16 or >=8000 means GiB or MiB, and as bytes every card would pass.
+static const char *unit_wanted(const Criterion *criterion, const Lookup *lookup)
+{
+    enum { SMALLEST_MEMORY = 1 << 20 };
+    bool is_memory = matches_glob(lookup->path, "summary.*Bytes") ||
+                     (lookup->location.reads == READS_MEMORY && ends_with(lookup->path, "size"));
+    double number = yyjson_get_num(criterion->value);
+    return is_memory && number > 1 && number < SMALLEST_MEMORY && !strpbrk(criterion->text, "bB")
+               ? "bytes, and no GPU has so few; add a unit, as in 16GiB or 8000MiB"
+               : NULL;
+}
+
+static const char *type_wanted(Arena *arena, const Criterion *criterion, LookupType type)
 {
     uint64_t parts[MOST_VERSION_PARTS];
-    unsigned accepted = criterion->comparator->accepted;
-    bool has_order = !(accepted & ORDER_LESS) != !(accepted & ORDER_GREATER);
+    bool has_order = asks_for_order(criterion->comparator);
     bool takes_part = criterion->comparator->takes_part;
     bool is_number = !takes_part && yyjson_is_num(criterion->value);
     bool is_truth = !takes_part && !has_order && yyjson_is_bool(criterion->value);
     bool is_version = parse_version(criterion->text, parts);
-    if (type.choices)
-        return find_in_any_case(split(arena, type.choices, " "), criterion->text) && !has_order
-                   ? NULL
-                   : arena_printf(arena, "= or != with one of: %s", type.choices);
     switch (type.type) {
     case TYPE_BOOL:
         return is_truth ? NULL : "= or != with true or false";
     case TYPE_NUMBER:
-        return is_number ? NULL : "a number, such as 96 or 16GiB, after =, !=, <, <=, > or >=";
+        return is_number ? NULL : "a number, such as 96, 0x10de or 16GiB, after =, !=, <, <=, > or >=";
     case TYPE_PACKED_VERSION:
         return is_number && yyjson_is_uint(criterion->value) && !strchr(criterion->text, '.')
                    ? NULL
@@ -135,11 +177,11 @@ static const char *unsuitable(Arena *arena, const Criterion *criterion, LookupTy
     case TYPE_NAME:
         return is_number || criterion->named.count
                    ? NULL
-                   : arena_printf(arena, "a name from %s", type.enumeration->name);
+                   : arena_printf(arena, "a name from %s, such as %s", type.enumeration->name, enumerant_examples(arena, type.enumeration));
     case TYPE_EXTENSION:
         return is_number || is_truth ? NULL : "a revision, true or false";
     case TYPE_STRUCT:
-        return "no value; name one of its members";
+        return "no value; name one of its members, which `capsdump get` shows";
     default:
         return has_order && !is_number && !is_version ? "= or != with text, or ~ for a part of it" : NULL;
     }
@@ -155,6 +197,8 @@ bool make_criterion(Arena *arena, const Lookup *lookup, const char *name, const 
     if (!comparator)
         return true;
     name_values(arena, lookup, criterion);
-    const char *wanted = unsuitable(arena, criterion, type);
+    Names choices = lookup_choices(arena, lookup);
+    const char *wanted = choices.count ? choice_wanted(arena, criterion, choices) : type_wanted(arena, criterion, type);
+    wanted = OR_ELSE(wanted, unit_wanted(criterion, lookup));
     return !wanted || fail(error, "`%s` takes %s", name, wanted);
 }

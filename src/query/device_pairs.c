@@ -38,6 +38,13 @@ static bool same_model(Json *before, Json *after)
            strncmp(first, second, model_length(first)) == 0;
 }
 
+// A paste may end inside a device, before its name.
+static bool nameless_at_same_index(Json *before, Json *after)
+{
+    return (!JSON_STRING(before, "summary", "name") || !JSON_STRING(after, "summary", "name")) &&
+           yyjson_equals(JSON_AT(before, "index"), JSON_AT(after, "index"));
+}
+
 typedef bool (*Likeness)(Json *before, Json *after);
 typedef VECTOR(Json *) Devices;
 
@@ -55,7 +62,7 @@ static void pair_by(DevicePairs pairs, Devices unpaired, Likeness are_alike, boo
 
 DevicePairs pair_devices(Arena *arena, Json *before, Json *after)
 {
-    static const Likeness LIKENESSES[] = {same_uuid, same_address, same_name, same_model};
+    static const Likeness LIKENESSES[] = {same_uuid, same_address, same_name, same_model, nameless_at_same_index};
     DevicePairs pairs = {0};
     Devices unpaired = {0};
     JSON_EACH (device, before)

@@ -35,7 +35,7 @@ typedef struct {
 typedef VECTOR(DevicePair) DevicePairs;
 
 // Pairs two `devices` arrays by UUID, then PCI address, then model; two lone devices always pair.
-// It reads only each device's `summary`.
+// It reads only each device's `summary` and `index`.
 DevicePairs pair_devices(Arena *arena, Json *before, Json *after);
 
 const char *effect_name(Effect effect);

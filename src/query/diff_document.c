@@ -99,8 +99,14 @@ Json *diff_document(Arena *arena, DiffSide before, DiffSide after, bool all)
     PUSH(arena, parts, (DiffPart){.found = diff_machines(arena, before.report, after.report, all)});
     DevicePairs pairs =
         pair_devices(arena, JSON_AT(before.report, "devices"), JSON_AT(after.report, "devices"));
-    FOR_EACH (pair, pairs)
-        draft_append(devices, add_pair(arena, drafts, &parts, (DiffSide[]){before, after}, *pair, all));
+    FOR_EACH (pair, pairs) {
+        // A device is not gone because a file ends before it.
+        if ((!pair->before && lacks_devices(before.report)) || (!pair->after && lacks_devices(after.report)))
+            PUSH(arena, parts.items[0].found.unknown,
+                 arena_printf(arena, "devices[%zu]", (size_t)JSON_UINT(OR_ELSE(pair->before, pair->after), "index")));
+        else
+            draft_append(devices, add_pair(arena, drafts, &parts, (DiffSide[]){before, after}, *pair, all));
+    }
     draft_set(drafts, document, "instanceExtensions", draft_extension_changes(drafts, parts.items[0].found));
 
     Draft *changes = yyjson_mut_obj_add_arr(drafts, document, "changes");

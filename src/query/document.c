@@ -13,6 +13,11 @@ void document_name_device(DraftStore *drafts, Draft *object, Json *device)
     document_copy(drafts, object, "deviceIndex", JSON_AT(device, "index"));
 }
 
+bool lacks_devices(Json *report)
+{
+    return yyjson_is_true(JSON_AT(report, "source", "loses", "devices"));
+}
+
 void document_add_errors(DraftStore *drafts, Draft *problems, Json *report)
 {
     JSON_EACH (problem, JSON_AT(report, "problems"))

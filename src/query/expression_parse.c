@@ -1,3 +1,4 @@
+// From text to an Expression, by recursive descent:
 //     any  = all {"or" all}
 //     all  = term {"and" term}
 //     term = "not" term | "(" any ")" | NAME "[" any "]" | NAME [OPERATOR VALUE]
@@ -85,26 +86,30 @@ static const char *take_quoted_value(ExpressionParser *parser)
 
 // Names of GPUs have spaces and brackets, so a value runs to an `and`, an `or`, or a bracket that it did not
 // open.
-static const char *take_plain_value(ExpressionParser *parser)
+static const char *take_plain_value(ExpressionParser *parser, const Operator *comparator)
 {
     const char *start = parser->at, *end = start;
     size_t open = 0;
+    bool is_list = false;
     for (const char *at = start; *at && (open || !strchr(")]", *at)); at++) {
         bool is_space = isspace((unsigned char)*at);
         if (!open && is_space && (is_keyword_at(at + 1, "and") || is_keyword_at(at + 1, "or")))
             break;
         open += (size_t)((*at == '(' || *at == '[') - (*at == ')' || *at == ']'));
+        is_list |= !open && *at == ',' && !asks_for_order(comparator);
         end = is_space ? end : at + 1;
     }
     parser->at = end;
     const char *text = arena_strndup(parser->arena, start, (size_t)(end - start));
-    if (*text && !open && !strpbrk(text, "<>=&|"))
-        return text;
+    // Taken as plain text, a list or a pattern would match nothing, and so != would pass every device.
     if (!*text || strchr("<>=", *text))
         fail(parser->error, "%s", *text ? NO_OPERATOR : "a value must follow the operator");
+    else if (open || is_list || strpbrk(text, "<>=&|"))
+        fail(parser->error, "join conditions with `and` or `or`; if `%.40s` is one value, put it in quotes", text);
+    else if (strpbrk(text, "*?"))
+        fail(parser->error, "there are no patterns, but ~ finds a part of a text; if `%.40s` is meant as it stands, put it in quotes", text);
     else
-        fail(parser->error, "join conditions with `and` or `or`; if `%.40s` is one value, put it in quotes",
-             text);
+        return text;
     return NULL;
 }
 
@@ -116,7 +121,9 @@ static bool parse_comparison(ExpressionParser *parser, Expression *made, const c
         return fail(parser->error, "%s", NO_OPERATOR);
     if (comparator) {
         parser->at = after_spaces(next + strlen(comparator->symbol));
-        value = (*parser->at == '"' || *parser->at == '\'' ? take_quoted_value : take_plain_value)(parser);
+        value = *parser->at == '"' || *parser->at == '\'' ? take_quoted_value(parser) : take_plain_value(parser, comparator);
+        if (comparator->takes_part && equals(value, ""))
+            return fail(parser->error, "every text contains the empty one, so %s needs a value", comparator->symbol);
     }
     // Alone, `tosa` is the headline that the summary prints.
     if (!comparator && made->lookup->kind == LOOKUP_TOSA)

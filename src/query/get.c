@@ -46,16 +46,22 @@ static const char *message_about(Arena *arena, const AskedName *asked)
 bool answer_get(Arena *arena, Json *report, Names names, GetAnswer *answer, Error *error)
 {
     VECTOR(AskedName) asked_names = {0};
-    FOR_EACH (name, names)
-        if (!((AskedName *)PUSH(arena, asked_names, {*name, lookup_resolve(arena, *name, report, error)}))
-                 ->lookup)
+    bool is_about_the_machine = true; // so one answer will do, and a script can take it as it is
+    FOR_EACH (name, names) {
+        const Lookup *lookup = lookup_resolve(arena, *name, report, error);
+        if (!lookup)
             return false;
+        PUSH(arena, asked_names, {*name, lookup});
+        is_about_the_machine &= lookup->kind == LOOKUP_GPUS || equals(lookup->path, "host.platform");
+    }
     DraftStore *drafts = draft_store_new(arena);
     Draft *document = yyjson_mut_obj(drafts), *results = yyjson_mut_obj_add_arr(drafts, document, "results");
     JSON_EACH (device, JSON_AT(report, "devices")) {
         const DeviceView *view = view_device(arena, report, device);
         FOR_EACH (asked, asked_names)
             add_matches(arena, drafts, results, view, asked);
+        if (is_about_the_machine)
+            break;
     }
     document_add_errors(drafts, yyjson_mut_obj_add_arr(drafts, document, "problems"), report);
     *answer = (GetAnswer){json_from_draft(arena, document), PRESENCE_PRESENT};

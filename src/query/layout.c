@@ -43,6 +43,7 @@ static const char *const SHORT_NAMES[][2] = {
     {"videoProfiles", "vkGetPhysicalDeviceVideoCapabilitiesKHR"},
     {"videoFormats", "vkGetPhysicalDeviceVideoFormatPropertiesKHR"},
     {"platform", "host.platform"},
+    {"layers", "instance.layers"},
     {"heaps", "memory.memoryHeaps"},
     {"tosaProfiles", "queueFamilies.dataGraph.pProfiles"},
     {"tosaExtensions", "queueFamilies.dataGraph.pExtensions"},
@@ -147,6 +148,7 @@ Origin location_origin(const Location *location)
     return of_anchor > of_ends ? of_anchor : of_ends;
 }
 
+// The places that a name could mean are entered one by one, and the best are kept.
 typedef struct {
     Arena *arena;
     Locations best;
@@ -201,7 +203,8 @@ static void enter_device_key(Contest *contest, size_t key, Names steps)
         enter_if_declared(contest, location, is_named);
 }
 
-// The answers of the others are a device's own keys, or the instance's, or stand under a newer command.
+// Whether a report has the command under `queries`. Some answers are sections of their own, such as `memory`, or the
+// instance's, or stand under a newer form of the command.
 static bool stands_in_queries(const QueryInfo *query)
 {
     for (size_t key = 0; query->outputs[0].structure && key < COUNT_OF(DEVICE_KEYS); key++)

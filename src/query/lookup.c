@@ -5,10 +5,9 @@
 
 #include "model/headlines.h"
 #include "model/summary.h"
+#include "query/name_errors.h"
 #include "query/spelling.h"
 #include "query/steps.h"
-
-enum { LONGEST_NAME = 512, MOST_PLACES_SHOWN = 3 };
 
 static bool become_extension(Arena *arena, Lookup *lookup, const char *name)
 {
@@ -119,7 +118,7 @@ static bool has_steps(Arena *arena, Json *node, Names steps)
     StepSearch search = {arena, steps};
     search_steps(&search, node, NULL);
     FOR_EACH (match, search.matches)
-        if (match->reading.value || !match->row || !ends_with(match->path, "]"))
+        if (!is_only_a_gap(match))
             return true;
     return false;
 }
@@ -161,85 +160,16 @@ static bool resolve_unregistered_extension(Arena *arena, Lookup *lookup, const c
     return !nearest.count || !is_typo_of(name, nearest.items[0]);
 }
 
-static bool is_well_formed(Arena *arena, const char *name, Error *error)
-{
-    if (strlen(name) > LONGEST_NAME || !name[strspn(name, ".[]")])
-        return fail(error, "a name has from 1 to %d characters, which `%.40s` does not", LONGEST_NAME, name);
-    const char *odd = name;
-    while (isalnum((unsigned char)*odd) || (*odd && strchr("_-.[]", *odd)))
-        odd++;
-    if (*odd == '*' || *odd == '?') {
-        const char *stem = arena_strndup(arena, name, (size_t)(odd - name));
-        return fail(error, "`%s` cannot be a name: there are no patterns%s", name,
-                    did_you_mean(arena, nearest_words(arena, stem, known_words(arena))));
-    }
-    return !*odd ||
-           fail(error, "`%s` cannot be a name: %s", name,
-                *odd == ',' ? "give each name by itself" : "names have letters, digits, _, -, . and [0]");
-}
-
-static bool fail_as_unknown(Arena *arena, const char *name, Names words, const char *where, Error *error)
-{
-    Names steps = steps_of(arena, name);
-    size_t wrong = 0;
-    while (wrong + 1 < steps.count &&
-           (is_index(steps.items[wrong]) || find_in_any_case(words, steps.items[wrong])))
-        wrong++;
-    return fail(error, "nothing%s is called `%s`%s", where, name,
-                did_you_mean(arena, nearest_words(arena, steps.items[wrong], words)));
-}
-
-static bool fail_as_ambiguous(Arena *arena, const char *name, Locations ties, Error *error)
-{
-    Names paths = {0};
-    // Places with a short name first: they are the ones that people ask about.
-    for (int is_long = 0; is_long < 2; is_long++)
-        FOR_EACH (tie, ties) {
-            const char *place = short_list_name(tie->anchor.items[tie->anchor.count - 1]);
-            if (paths.count < MOST_PLACES_SHOWN && starts_with(place, "vk") == is_long)
-                PUSH(arena, paths, arena_printf(arena, "%s.%s", place, name));
-        }
-    return fail(error, "`%s` is ambiguous; name its place too, as in %s", name, join(arena, paths, " or "));
-}
-
-static void add_keys(Arena *arena, Names *keys, Json *node)
-{
-    JSON_EACH (item, node)
-        add_keys(arena, keys, item);
-    JSON_EACH_KEY (key, member, node) {
-        PUSH(arena, *keys, key);
-        add_keys(arena, keys, member);
-    }
-}
-
-// The registry has no say in the host's keys, so only the report can show that one is mistyped.
-static bool is_spelled_as_in_report(Arena *arena, const Lookup *lookup, Json *report, Error *error)
-{
-    const Location *location = &lookup->location;
-    if (!location->is_machines || names_contain(location->steps, "environment"))
-        return true;
-    Names keys = {0};
-    add_keys(arena, &keys, JSON_AT(report, location->anchor.items[0]));
-    FOR_EACH (step, location->steps) {
-        if (is_index(*step) || find_in_any_case(keys, *step) || starts_with(*step, "VK_"))
-            continue;
-        Names nearest = nearest_words(arena, *step, keys);
-        if (nearest.count && is_typo_of(*step, nearest.items[0]))
-            return fail(error, "nothing is called `%s`%s", lookup->path, did_you_mean(arena, nearest));
-    }
-    return true;
-}
-
 const Lookup *lookup_resolve(Arena *arena, const char *name, Json *report, Error *error)
 {
-    if (!is_well_formed(arena, name, error))
+    if (!check_name_syntax(arena, name, error))
         return NULL;
     Lookup *lookup = ARENA_NEW(arena, Lookup);
     Locations ties = {0};
     if (resolve(arena, lookup, name, &ties))
-        return is_spelled_as_in_report(arena, lookup, report, error) ? lookup : NULL;
+        return check_machine_keys(arena, lookup, report, error) ? lookup : NULL;
     if (ties.count) {
-        fail_as_ambiguous(arena, name, ties, error);
+        fail_as_ambiguous_name(arena, name, ties, error);
         return NULL;
     }
     Names steps = steps_of(arena, name);
@@ -251,19 +181,19 @@ const Lookup *lookup_resolve(Arena *arena, const char *name, Json *report, Error
         become_search(arena, lookup, (Location){.reads = READS_ALL, .steps = steps});
         return lookup;
     }
-    fail_as_unknown(arena, name, known_words(arena), "", error);
+    fail_as_unknown_name(arena, name, known_words(arena), "", error);
     return NULL;
 }
 
 const Lookup *lookup_resolve_in_row(Arena *arena, const Lookup *list, const char *name, Error *error)
 {
-    if (!is_well_formed(arena, name, error))
+    if (!check_name_syntax(arena, name, error))
         return NULL;
     Location location = list->location;
     location.steps = steps_of(arena, name);
     location.ends = declarations_below(arena, list->location.ends, location.steps);
     if (list->location.ends.count && !location.ends.count) {
-        fail_as_unknown(arena, name, member_names_below(arena, list->location.ends), " in that list", error);
+        fail_as_unknown_name(arena, name, member_names_below(arena, list->location.ends), " in that list", error);
         return NULL;
     }
     return arena_copy(arena, &(Lookup){LOOKUP_IN_ROW, join(arena, location.steps, "."), location},
@@ -274,8 +204,7 @@ bool are_basic_names(Arena *arena, Names names)
 {
     FOR_EACH (name, names) {
         Lookup lookup;
-        bool is_name = strlen(*name) <= LONGEST_NAME && (*name)[strspn(*name, ".[]")];
-        if (!is_name || !resolve(arena, &lookup, *name, &(Locations){0}) ||
+        if (!check_name_syntax(arena, *name, &(Error){0}) || !resolve(arena, &lookup, *name, &(Locations){0}) ||
             !is_basic_footprint(lookup_footprint(&lookup)))
             return false;
     }

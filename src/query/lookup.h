@@ -18,7 +18,7 @@ typedef struct Lookup {
         LOOKUP_STRUCT,    // a whole struct of `features` or `properties`: the first of `location.ends`
         LOOKUP_MEMBER,    // the first of `members`; the rest are its namesakes
         LOOKUP_TOSA,      // the names of the TOSA profiles and extensions, from all queue families
-        LOOKUP_GPUS,      // how many work
+        LOOKUP_GPUS,      // how many GPUs programs can use
         LOOKUP_SEARCH,    // `location`
         LOOKUP_IN_ROW,    // `location.steps`, in a row of some list
     } kind;
@@ -58,10 +58,11 @@ typedef enum {
 typedef struct {
     ValueType type;              // for a list, that of its items
     const EnumInfo *enumeration; // for TYPE_NAME; the first, if the rows of a list differ in it
-    const char *choices;         // for TYPE_TEXT, the words that it can be, or NULL for any text
 } LookupType;
 
 LookupType lookup_type(const Lookup *lookup);
+// All that its text can be; none if it can be anything.
+Names lookup_choices(Arena *arena, const Lookup *lookup);
 // The member that it ends at, or NULL.
 const MemberInfo *lookup_member(const Lookup *lookup);
 

@@ -1,5 +1,6 @@
 // From what a name means to its value on one device.
 #include "model/gpus.h"
+#include "query/document.h"
 #include "query/lookup.h"
 #include "query/steps.h"
 
@@ -52,7 +53,7 @@ static Matches search_location(Arena *arena, const Lookup *lookup, const LookupS
     bool is_empty = yyjson_is_arr(start) && !yyjson_arr_size(start);
     Presence otherwise = is_empty ? PRESENCE_UNSUPPORTED : presence_without_match(location, view, &search);
     FOR_EACH (match, search.matches)
-        if (match->reading.value || otherwise == PRESENCE_UNKNOWN)
+        if (match->reading.value || (otherwise == PRESENCE_UNKNOWN && !is_only_a_gap(match)))
             return without_narrow_flags(search.matches);
     return one_match(arena, (Match){lookup->path, {otherwise}});
 }
@@ -69,7 +70,7 @@ static bool belongs_to_other_rows(Arena *arena, Names steps, Json *list)
     return false;
 }
 
-static Matches search_row(Arena *arena, const Lookup *lookup, const LookupScope *scope)
+static Matches search_in_row(Arena *arena, const Lookup *lookup, const LookupScope *scope)
 {
     const Location *location = &lookup->location;
     StepSearch search = {arena, location->steps, scope->pinned};
@@ -134,6 +135,12 @@ static Reading count_gpus(Arena *arena, const DeviceView *view)
     return (Reading){PRESENCE_PRESENT, json_from_draft(arena, count)};
 }
 
+static bool may_leave_out_gpus(Json *report)
+{
+    static const char *const OF_ONE_DEVICE[] = {"capsviewer", "gpuinfo", "devsim", "profile"};
+    return lacks_devices(report) || names_contain(NAMES_OF(OF_ONE_DEVICE), JSON_STRING(report, "source", "format"));
+}
+
 Matches lookup_in_scope(Arena *arena, const Lookup *lookup, const LookupScope *scope)
 {
     const DeviceView *view = scope->view;
@@ -142,7 +149,7 @@ Matches lookup_in_scope(Arena *arena, const Lookup *lookup, const LookupScope *s
     case LOOKUP_SEARCH:
         return search_location(arena, lookup, scope);
     case LOOKUP_IN_ROW:
-        return search_row(arena, lookup, scope);
+        return search_in_row(arena, lookup, scope);
     case LOOKUP_EXTENSION:
         only.reading = read_extension(lookup, view);
         break;
@@ -158,6 +165,7 @@ Matches lookup_in_scope(Arena *arena, const Lookup *lookup, const LookupScope *s
         break;
     case LOOKUP_GPUS:
         only.reading = count_gpus(arena, view);
+        only.is_lower_bound = only.reading.value && may_leave_out_gpus(view->report);
         break;
     }
     return one_match(arena, only);

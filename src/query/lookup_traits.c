@@ -1,4 +1,5 @@
 // What can be told of a name's value without a device: its type, and what it depends on.
+#include "model/ranking.h"
 #include "model/traits.h"
 #include "query/lookup.h"
 #include "query/steps.h"
@@ -18,26 +19,35 @@ static LookupType type_of_declaration(const Declaration *declaration)
     return (LookupType){member->enumeration ? TYPE_NAME : TYPES[member->kind], member->enumeration};
 }
 
+static bool means_probe_status(const Lookup *lookup)
+{
+    Names steps = lookup->location.steps;
+    return lookup->location.reads == READS_PROBES && (!steps.count || equals_in_any_case(steps.items[0], "status"));
+}
+
 static LookupType type_of_path(const Lookup *lookup)
 {
     static const struct {
         const char *pattern;
         LookupType type;
     } KNOWN[] = {
-        {"summary.type", {TYPE_TEXT, .choices = "discrete integrated virtual cpu other"}},
         {"summary.*Version", {TYPE_VERSION}},
         {"summary.driverRelease", {TYPE_VERSION}},
         {"summary.*Bytes", {TYPE_NUMBER}},
         {"summary.*", {TYPE_TEXT}},
         {"instance.apiVersion", {TYPE_VERSION}},
-        {"host.platform", {TYPE_TEXT, .choices = "linux windows android macos ios"}},
+        {"host.platform", {TYPE_TEXT}},
+        {"extensions", {TYPE_STRUCT}},
+        {"instance.extensions", {TYPE_STRUCT}},
+        {"instance.layers", {TYPE_STRUCT}},
+        {"devices", {TYPE_STRUCT}},
+        {"drivers", {TYPE_STRUCT}},
+        {"problems", {TYPE_STRUCT}},
         {"tosa", {TYPE_TEXT}},
         {"gpus", {TYPE_NUMBER}},
     };
-    Names steps = lookup->location.steps;
-    if (lookup->location.reads == READS_PROBES &&
-        (!steps.count || equals_in_any_case(steps.items[0], "status")))
-        return (LookupType){TYPE_TEXT, .choices = "passed failed skipped unsupported"};
+    if (means_probe_status(lookup))
+        return (LookupType){TYPE_TEXT};
     for (size_t i = 0; lookup->kind != LOOKUP_IN_ROW && i < COUNT_OF(KNOWN); i++)
         if (matches_glob(lookup->path, KNOWN[i].pattern))
             return KNOWN[i].type;
@@ -57,6 +67,25 @@ LookupType lookup_type(const Lookup *lookup)
             return (LookupType){TYPE_ANY};
     // A search skips levels, so it may also end at a namesake that a later release has added.
     return lookup->kind == LOOKUP_SEARCH && first.type == TYPE_NUMBER ? (LookupType){TYPE_ANY} : first;
+}
+
+Names lookup_choices(Arena *arena, const Lookup *lookup)
+{
+    const Location *location = &lookup->location;
+    const char *last = location->steps.count ? location->steps.items[location->steps.count - 1] : NULL;
+    if (equals(lookup->path, "summary.type"))
+        return NAMES_OF(DEVICE_TYPES);
+    if (equals(lookup->path, "host.platform"))
+        return split(arena, "linux windows android macos ios", " ");
+    if (means_probe_status(lookup))
+        return split(arena, "passed failed skipped unsupported", " ");
+    if (names_contain(location->anchor, "problems") && equals_in_any_case(last, "severity"))
+        return split(arena, "error warning note", " ");
+    Names codecs = {0};
+    if (location->reads == READS_QUERIES && equals_in_any_case(last, "codec"))
+        for (const VideoCodec *codec = registry_video_codecs; codec->name; codec++)
+            PUSH(arena, codecs, codec->name);
+    return codecs;
 }
 
 const MemberInfo *lookup_member(const Lookup *lookup)

@@ -1,18 +1,10 @@
 #include "query/profile_check.h"
 
 #include "base/strings.h"
-#include "model/video_profiles.h"
-#include "query/members.h"
+#include "query/condition_check.h"
 
-// The search takes quadratic time. Real profiles stay far below this.
+// Finding the requirements that repeat another takes quadratic time. Real profiles stay far below this.
 enum { MOST_SEARCHED_FOR_REPEATS = 10000 };
-
-typedef struct {
-    Arena *arena;
-    const DeviceView *view;
-    Reading video_profiles;
-    bool has_read_video;
-} Checker;
 
 // An unmet requirement, with the condition behind it.
 typedef struct {
@@ -24,163 +16,7 @@ typedef struct {
 
 typedef VECTOR(Shortfall) Shortfalls;
 
-static const char *relation_of(Rule rule, Json *required)
-{
-    if (yyjson_is_bool(required))
-        return "exactly";
-    if (rule.limit & LIMIT_BITMASK || (rule.member && rule.member->counted_by))
-        return "with";
-    if (rule.limit & LIMIT_RANGE)
-        return "covering";
-    if (rule.limit & LIMIT_MUL)
-        return "a divisor of";
-    if (rule.limit & LIMIT_MIN)
-        return rule.limit & LIMIT_POT ? "a power of two, at most" : "at most";
-    if (rule.limit & (LIMIT_MAX | LIMIT_BITS))
-        return rule.limit & LIMIT_POT ? "a power of two, at least" : "at least";
-    return "exactly";
-}
-
-static Reading below(const DeviceView *view, Reading whole, const char *key, const Provider *providers)
-{
-    return whole.value ? view_reading(view, yyjson_obj_get(whole.value, key), providers) : whole;
-}
-
-static void judge(const Checker *checker, const Condition *condition, Reading actual, Unmet *unmet)
-{
-    unmet->actual = actual;
-    unmet->verdict = limit_meets(condition->rule, checker->view, actual, condition->required);
-}
-
-// A core version has the last revision of what it took in, whatever number the driver lists.
-static bool is_in_core(const DeviceView *view, const char *extension)
-{
-    const Source *source = registry_source(extension);
-    const Source *successor = source ? registry_source(source->promoted_to) : NULL;
-    return successor && successor->kind == SOURCE_CORE && view->api_version >= successor->version;
-}
-
-static void check_extension(Checker *checker, const Condition *condition, Unmet *unmet)
-{
-    Reading revision = view_extension(checker->view, condition->name);
-    unmet->relation = "revision";
-    // Files write 1, and some 0, for any revision; and some drivers report 0.
-    bool needs_revision =
-        yyjson_get_uint(condition->required) > 1 && !is_in_core(checker->view, condition->name);
-    if (needs_revision || !revision.value)
-        judge(checker, condition, revision, unmet);
-    if (!revision.value && !registry_source(condition->name))
-        unmet->reason = "neither capsdump's registry nor the report has this name";
-}
-
-static void check_field(Checker *checker, const Condition *condition, Unmet *unmet)
-{
-    Json *whole = view_struct(checker->view, condition->field.structure).value;
-    if (is_outranked(condition->rule, whole, condition->required_struct))
-        return;
-    Reading field = view_field(checker->view, condition->field, condition->twin);
-    judge(checker, condition, condition->name ? below(checker->view, field, condition->name, NULL) : field,
-          unmet);
-}
-
-static void check_false_feature(Checker *checker, const Condition *condition, Unmet *unmet)
-{
-    unmet->actual = view_field(checker->view, condition->field, condition->twin);
-    unmet->verdict = unmet->actual.presence == PRESENCE_UNKNOWN ? VERDICT_UNKNOWN
-                     : yyjson_is_true(unmet->actual.value)      ? VERDICT_FAIL
-                                                                : VERDICT_PASS;
-}
-
-static void check_format(Checker *checker, const Condition *condition, Unmet *unmet)
-{
-    const DeviceView *view = checker->view;
-    const StructInfo *structure = condition->field.structure;
-    const char *member = condition->field.member->name;
-    Reading format = view_format(view, condition->name);
-    Reading own = below(view, below(view, format, structure->name, structure->providers), member, NULL);
-    judge(checker, condition, own, unmet);
-    bool is_wide = equals(structure->name, "VkFormatProperties3");
-    if (own.value || (!is_wide && !equals(structure->name, "VkFormatProperties")))
-        return;
-    // The two structs say the same in their lower 31 bits.
-    Reading other =
-        below(view, below(view, format, is_wide ? "VkFormatProperties" : "VkFormatProperties3", NULL), member,
-              NULL);
-    if (other.value && bits_of(condition->required) <= INT32_MAX)
-        judge(checker, condition, other, unmet);
-}
-
-static void check_queue_family(Checker *checker, const Condition *condition, Unmet *unmet)
-{
-    const DeviceView *view = checker->view;
-    Reading families = view_reading(view, JSON_AT(view->device, "queueFamilies"), NULL);
-    unmet->relation = "a family with";
-    unmet->verdict = families.value ? VERDICT_FAIL : VERDICT_UNKNOWN;
-    unmet->actual = families;
-    JSON_EACH (family, families.value)
-        unmet->verdict =
-            better_verdict(unmet->verdict, limit_meets((Rule){0}, view, view_reading(view, family, NULL),
-                                                       condition->required));
-    if (unmet->verdict == VERDICT_PASS || !families.value)
-        return;
-    // Of each family, show only the members that were asked about.
-    DraftStore *drafts = draft_store_new(checker->arena);
-    Draft *shown = yyjson_mut_arr(drafts);
-    JSON_EACH (family, families.value) {
-        Draft *members = yyjson_mut_arr_add_obj(drafts, shown);
-        JSON_EACH_KEY (name, wanted, condition->required)
-            JSON_EACH_KEY (key, value, wanted)
-                yyjson_mut_obj_add_val(drafts, members, key,
-                                       yyjson_val_mut_copy(drafts, JSON_AT(family, name, key)));
-    }
-    unmet->actual.value = json_from_draft(checker->arena, shown);
-}
-
-static void check_video_profile(Checker *checker, const Condition *condition, Unmet *unmet)
-{
-    if (!checker->has_read_video)
-        checker->video_profiles = video_profiles_of(checker->arena, checker->view);
-    checker->has_read_video = true;
-    Json *short_one = NULL;
-    bool is_unknown = checker->video_profiles.presence == PRESENCE_UNKNOWN;
-    unmet->relation = "a video profile with";
-    unmet->verdict = is_unknown ? VERDICT_UNKNOWN
-                                : video_profiles_meet(checker->view, checker->video_profiles.value,
-                                                      condition->required, &short_one);
-    unmet->actual = (Reading){short_one    ? PRESENCE_PRESENT
-                              : is_unknown ? PRESENCE_UNKNOWN
-                                           : PRESENCE_UNSUPPORTED,
-                              short_one};
-}
-
-static void check_count(Checker *checker, const Condition *condition, Unmet *unmet)
-{
-    Reading list = view_field(checker->view, condition->field, condition->twin);
-    if (list.value)
-        list.value = json_from_draft(
-            checker->arena, yyjson_mut_uint(draft_store_new(checker->arena), yyjson_arr_size(list.value)));
-    judge(checker, condition, list, unmet);
-}
-
-static void check_not_understood(Checker *checker, const Condition *condition, Unmet *unmet)
-{
-    unmet->verdict = VERDICT_UNKNOWN;
-    unmet->actual.presence = PRESENCE_UNKNOWN;
-    unmet->reason = arena_printf(checker->arena, "capsdump does not understand `%s` here", condition->name);
-}
-
-static void (*const CHECKS[])(Checker *, const Condition *, Unmet *) = {
-    [CONDITION_EXTENSION] = check_extension,
-    [CONDITION_FIELD] = check_field,
-    [CONDITION_FALSE_FEATURE] = check_false_feature,
-    [CONDITION_FORMAT] = check_format,
-    [CONDITION_QUEUE_FAMILY] = check_queue_family,
-    [CONDITION_VIDEO_PROFILE] = check_video_profile,
-    [CONDITION_COUNT] = check_count,
-    [CONDITION_NOT_UNDERSTOOD] = check_not_understood,
-};
-
-static Verdict check_block(Checker *checker, const CapabilityBlock *block, const Alternatives *choice,
+static Verdict check_block(ConditionChecker *checker, const CapabilityBlock *block, const Alternatives *choice,
                            Shortfalls *shortfalls)
 {
     bool is_alternative = choice->count > 1;
@@ -189,14 +25,9 @@ static Verdict check_block(Checker *checker, const CapabilityBlock *block, const
         // Outside alternatives, a false feature is one that the profile does not need.
         if (condition->kind == CONDITION_FALSE_FEATURE && !is_alternative)
             continue;
-        Unmet unmet = {condition->path, condition->required};
-        CHECKS[condition->kind](checker, condition, &unmet);
+        Unmet unmet = check_condition(checker, condition);
         if (unmet.verdict == VERDICT_PASS)
             continue;
-        unmet.relation = OR_ELSE(unmet.relation, relation_of(condition->rule, condition->required));
-        if (unmet.verdict == VERDICT_UNKNOWN && !unmet.reason)
-            unmet.reason =
-                unmet.actual.value ? "the report holds this only roughly or in part" : "not in the report";
         unmet.alternative = is_alternative ? block->name : NULL;
         PUSH(checker->arena, *shortfalls, (Shortfall){unmet, condition, block, choice});
         verdict = worse_verdict(verdict, unmet.verdict);
@@ -221,7 +52,7 @@ static bool block_asks(const CapabilityBlock *block, const Condition *wanted)
     return false;
 }
 
-static Verdict check_choice(Checker *checker, const Alternatives *choice, Shortfalls *shortfalls)
+static Verdict check_choice(ConditionChecker *checker, const Alternatives *choice, Shortfalls *shortfalls)
 {
     size_t first = shortfalls->count;
     Verdict verdict = VERDICT_FAIL;
@@ -286,7 +117,7 @@ static UnmetList list_once(Arena *arena, Shortfalls shortfalls)
     return list;
 }
 
-static Verdict check_api_version(const Checker *checker, const VulkanProfile *profile, Shortfalls *shortfalls)
+static Verdict check_api_version(const ConditionChecker *checker, const VulkanProfile *profile, Shortfalls *shortfalls)
 {
     static const Condition API = {CONDITION_API_VERSION};
     const DeviceView *view = checker->view;
@@ -305,7 +136,7 @@ static Verdict check_api_version(const Checker *checker, const VulkanProfile *pr
 
 CheckResult check_vulkan_profile(Arena *arena, const VulkanProfile *profile, const DeviceView *view)
 {
-    Checker checker = {arena, view};
+    ConditionChecker checker = {arena, view};
     Shortfalls required = {0}, optional = {0};
     Verdict verdict = check_api_version(&checker, profile, &required);
     FOR_EACH (choice, profile->required)
@@ -318,24 +149,6 @@ CheckResult check_vulkan_profile(Arena *arena, const VulkanProfile *profile, con
                 OR_ELSE(optional.items[first].unmet.alternative, choice->items[0]->name);
     }
     return (CheckResult){verdict, list_once(arena, required), list_once(arena, optional)};
-}
-
-static Footprint condition_footprint(const Condition *condition)
-{
-    switch (condition->kind) {
-    case CONDITION_FIELD:
-    case CONDITION_FALSE_FEATURE:
-    case CONDITION_COUNT:
-        return field_footprint(condition->field);
-    case CONDITION_FORMAT:
-        return (Footprint){READS_FORMATS};
-    case CONDITION_QUEUE_FAMILY:
-        return (Footprint){READS_QUEUE_FAMILIES};
-    case CONDITION_VIDEO_PROFILE:
-        return (Footprint){READS_QUERIES};
-    default:
-        return (Footprint){0};
-    }
 }
 
 Footprint vulkan_profile_footprint(const VulkanProfile *profile)

@@ -31,6 +31,11 @@ bool row_concerns_device(Arena *arena, const char *list_key, Json *row, const De
     return several ? list_holds(several, index) : !one || yyjson_equals(one, index);
 }
 
+bool is_only_a_gap(const Match *match)
+{
+    return !match->reading.value && match->row && ends_with(match->path, "]");
+}
+
 static void search_below(StepSearch *search, Json *node, const Path *path, size_t step);
 
 static void add_match(StepSearch *search, Json *node, const Path *path)

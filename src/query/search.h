@@ -13,6 +13,7 @@ typedef struct {
     Json *row;                // the innermost row that it was found in without an index, or NULL
     Json *list;               // the outermost such row's list, unless that is pinned; or NULL
     const char *list_key;
+    bool is_lower_bound; // the true number may be greater
 } Match;
 
 typedef VECTOR(Match) Matches;
@@ -36,6 +37,9 @@ typedef struct {
 
 // Adds the matches below `node`. Without steps, that is the node itself.
 void search_steps(StepSearch *search, Json *node, const Path *path);
+
+// Whether the steps were not found, and the match only stands for a row with a null that may hide them.
+bool is_only_a_gap(const Match *match);
 
 // JSON's true or false, for an answer that no report holds.
 Json *json_truth(bool truth);

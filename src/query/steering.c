@@ -94,29 +94,44 @@ static void set(Arena *arena, Steering *steering, const char *name, const char *
     PUSH(arena, steering->variables, {name, value});
 }
 
-// Gives whether the layer will show the device alone. Of several with the IDs it takes the last, and it reads
+typedef enum { LAYER_CANNOT_TELL, LAYER_GOES_BY_IDS, LAYER_GOES_BY_ADDRESS } LayerChoice;
+
+// How Mesa's selection layer can single the device out. Of several with the IDs it takes the last, and it reads
 // DRI_PRIME only if none has them:
-// https://gitlab.freedesktop.org/mesa/mesa/-/tree/main/src/vulkan/device-select-layer Mesa 22.3's answers an
-// address there with some other device, so only a layer for Vulkan 1.4 is trusted with one.
-static bool steer_mesa(Arena *arena, Steering *steering, const PlacedDevice *picked, Rivals rivals,
-                       uint64_t layer_version)
+// https://gitlab.freedesktop.org/mesa/mesa/-/tree/main/src/vulkan/device-select-layer
+//
+// Mesa 22.3's answers an address with some other device, so only a layer for Vulkan 1.4 is trusted with one.
+static LayerChoice layer_choice(const PlacedDevice *picked, Rivals rivals, uint64_t layer_version)
+{
+    if (JSON_UINT(core_properties(picked), "vendorID") && !rivals.equal_after)
+        return LAYER_GOES_BY_IDS;
+    return JSON_STRING(picked->device, "summary", "pciAddress") && layer_version >= API_VERSION(1, 4, 0)
+               ? LAYER_GOES_BY_ADDRESS
+               : LAYER_CANNOT_TELL;
+}
+
+static void steer_layer(Arena *arena, Steering *steering, const PlacedDevice *picked, LayerChoice choice)
 {
     const char *tag = prime_tag(arena, picked);
     uint64_t vendor = JSON_UINT(core_properties(picked), "vendorID");
     uint64_t model = JSON_UINT(core_properties(picked), "deviceID");
-    bool goes_by_ids = vendor && !rivals.equal_after,
-         goes_by_address = tag && layer_version >= API_VERSION(1, 4, 0);
-    if (goes_by_ids || goes_by_address) {
-        set(arena, steering, "MESA_VK_DEVICE_SELECT",
-            goes_by_ids ? arena_printf(arena, "%04" PRIx64 ":%04" PRIx64, vendor, model) : "");
+    if (choice == LAYER_GOES_BY_ADDRESS) {
+        // The layer cannot read addresses for a Vulkan 1.0 program. With `!` it then hides nothing, whereas
+        // FORCE_DEFAULT_DEVICE would leave that program the wrong GPU alone.
+        set(arena, steering, "MESA_VK_DEVICE_SELECT", "");
+        set(arena, steering, "DRI_PRIME", arena_printf(arena, "%s!", tag));
+        return;
+    }
+    if (!vendor)
+        return;
+    if (choice == LAYER_GOES_BY_IDS) {
+        set(arena, steering, "MESA_VK_DEVICE_SELECT", arena_printf(arena, "%04" PRIx64 ":%04" PRIx64, vendor, model));
         set(arena, steering, "MESA_VK_DEVICE_SELECT_FORCE_DEFAULT_DEVICE", "1");
-    } else if (vendor) {
+    } else {
         set(arena, steering, "NODEVICE_SELECT", "1"); // so that it does not undo the loader's order
     }
-    // Also over the user's own DRI_PRIME=1, which means "any but the default".
-    if (vendor || goes_by_address)
-        set(arena, steering, "DRI_PRIME", OR_ELSE(tag, ""));
-    return layer_version && (goes_by_ids || goes_by_address);
+    // This also replaces the user's own DRI_PRIME=1, which means "any but the default".
+    set(arena, steering, "DRI_PRIME", OR_ELSE(tag, ""));
 }
 
 // On Linux the loader puts the first device with the IDs in front. Since 1.4.326 it can also drop other
@@ -137,7 +152,10 @@ Steering steer_to(Arena *arena, Json *report, const GpuInventory *inventory, con
 {
     Steering steering = {0};
     Rivals rivals = find_rivals(report, inventory, picked, is_narrowed);
-    bool is_alone = steer_mesa(arena, &steering, picked, rivals, selection_layer_version(report));
+    uint64_t layer_version = selection_layer_version(report);
+    LayerChoice choice = layer_choice(picked, rivals, layer_version);
+    bool is_alone = layer_version && choice != LAYER_CANNOT_TELL;
+    steer_layer(arena, &steering, picked, choice);
     steer_loader(arena, &steering, core_properties(picked));
     // A manifest serves programs of one architecture, so it is named only where nothing else will do.
     const char *manifest = JSON_STRING(picked->device, "driverManifest");
@@ -149,12 +167,14 @@ Steering steer_to(Arena *arena, Json *report, const GpuInventory *inventory, con
         steering.caveat = "the report has no IDs for it, so no variable can name it";
     else if (rivals.equal_before && !is_alone)
         steering.caveat =
-            "a program may take an equal card in its place: only a recent selection layer of Mesa's "
-            "tells them apart, by their PCI addresses. Give the program the card's UUID instead";
+            "a program may take an equal card in its place: only Mesa's selection layer tells them apart. "
+            "Install Mesa 25's Vulkan drivers, whose layer serves any vendor's cards, or give the program the card's UUID";
     else if (rivals.equal_after && !is_alone)
         steering.caveat = "programs will see it first, but an equal card stays in sight";
     else if (rivals.equal_driver && !can_stand_in_variable(manifest))
         steering.caveat =
             "a program may take it under another driver: the report has no usable path for this one";
+    else if (choice == LAYER_GOES_BY_ADDRESS)
+        steering.caveat = "a program that asks for Vulkan 1.0 will still see the equal cards, and may take another";
     return steering;
 }

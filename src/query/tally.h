@@ -3,11 +3,12 @@
 
 #include "model/limit.h"
 
-// Set the first three and leave the rest zeroed.
+// Set the flags and leave the counts zeroed.
 typedef struct {
     bool every_device;    // all must pass, not just one
     bool counts_software; // --device named the devices
     bool is_incomplete;   // the report has errors, so a device may be missing from it
+    bool lacks_devices;   // the file is known to leave some out, and one of them may pass
     size_t counts[VERDICT_FAIL + 1];
 } MachineTally;
 

@@ -120,3 +120,24 @@ def test_long_lists_take_no_quadratic_time(machine):
         {"input": {"n": n, "more": 1}, "output": 4} for n in range(count)
     ]
     assert "2 lost, 2 gained" in diff(machine, before, after, status=1, timeout=20).stdout
+
+
+def test_limits_go_before_revisions_and_rows_are_counted(machine):
+    def card(revision, sizes, **members):
+        made = device(**members)
+        made["extensions"] |= {f"VK_ACME_n{n}": revision for n in range(30)}
+        rows = [{"input": {"n": n}, "output": 4} for n in range(sizes)]
+        made["queries"]["vkGetPhysicalDeviceDescriptorSizeEXT"] = rows
+        return report(made)
+
+    text = diff(machine, card(2, 40), card(1, 1, maxImageDimension2D=8192), status=1).stdout
+    first, second, third = text[text.index("Losses") :].splitlines()[1:4]
+    assert (first, second) == ("  - maxImageDimension2D: 16384 -> 8192", "  - DescriptorSizeEXT: 39 changes")
+    assert "VK_ACME" in third
+
+
+def test_machines_with_no_device_in_common_point_to_best(machine):
+    first, second, third = (device(name, wideLines=name != "C") | {"probes": {}} for name in "ABC")
+    files = report(first, second), report(third)
+    assert "--device best" in diff(machine, *files, status=1).stdout
+    assert "- wideLines" in diff(machine, *files, "--device", "best", status=1).stdout

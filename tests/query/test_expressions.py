@@ -315,6 +315,19 @@ def test_a_failure_says_which_part_failed(machine):
         ("name~H200 && fp16", "`and` or `or`"),
         ("name!=A, gpus>=8", "`and` or `or`"),
         ("!fp16", "`not`"),
+        ("name!~H100,H200", "`and` or `or`"),
+        ("name!=*H200*", "no patterns"),
+        ("name~''", "needs a value"),
+        ("vramBytes>=16", "add a unit"),
+        ("heaps[size>=8000]", "add a unit"),
+        ("not problems[severity=eror]", "error, warning, note"),
+        ("not videoProfiles[codec~H264]", "H.264 Decode"),
+        ("videoProfiles.codec=AV1", "AV1 Decode"),
+        ("deviceType=discrete", "DISCRETE_GPU"),
+        ("matrices[AType=bf16]", "FLOAT16"),
+        ("extensions=VK_KHR_swapchain", "one of its members"),
+        ("VK_VERSION_1_3", "apiVersion>=1.3"),
+        ("VK_LAYER_KHRONOS_validation", "layers[layerName="),
         ("name='H200", "closing '"),
         ("matrices[ATyp=FLOAT16]", "did you mean AType"),
         ("matrices[fp16]", "nothing in that list"),
@@ -334,3 +347,48 @@ def test_bad_grammar_is_explained(machine, expression, cause):
 
 def test_the_deepest_nesting_allowed(machine):
     check(machine, ["(" * 32 + "wideLines" + ")" * 32, "not " * 32 + "wideLines"], status=0)
+
+
+def test_what_is_not_refused_with_them(machine):
+    source = save(machine, "report.json", report(device("A*, B (1, 2)")))
+    allowed = ["name='A*, B (1, 2)'", "name~B (1, 2)", "vramBytes>0", "vramBytes>=1", "vramBytes>=16B"]
+    require(machine, source, *allowed, status=0)
+
+
+def test_a_difference_is_asked_of_every_row_of_the_machines_lists(machine):
+    note = {"severity": "note", "code": "import-partial", "message": "m"}
+    warning = note | {"severity": "warning"}
+    for problems, status in (([], 0), ([note], 0), ([note, warning], 1)):
+        check(machine, ["problems.severity!=warning"], report(device(), problems=problems), status=status)
+    saved = report(device(), instance={"layers": [{"layerName": "VK_LAYER_a"}, {"layerName": "VK_LAYER_b"}]})
+    check(machine, ["layers.layerName!~_b"], saved, status=1)
+    check(machine, ["layers.layerName!~_c", "layers[layerName=VK_LAYER_b]"], saved, status=0)
+
+
+def test_a_kernels_release_is_ordered_by_its_version(machine):
+    source = save(machine, "report.json", report(device(), host={"kernel": "6.8.0-45-generic"}))
+    expected = {
+        "host.kernel>=5.15": "pass",
+        "host.kernel>=6.10": "fail",
+        "host.kernel=6.8.0-45-generic": "pass",
+        "host.kernel=6.8.0-46-generic": "fail",
+    }
+    assert verdicts(machine, source, list(expected)) == expected
+
+
+def test_a_missing_key_is_not_blamed_on_a_row_with_a_null(machine):
+    assert "host.nothing: needs true" in require(machine, H200, "host.nothing", status=3).stdout
+
+
+@pytest.mark.parametrize("format", ["capsviewer", "gpuinfo"])
+def test_a_file_of_one_device_gives_only_the_fewest_gpus(machine, format):
+    source = save(machine, "report.json", report(device(), source={"format": format}))
+    expected = {"gpus": "pass", "gpus>=1": "pass", "gpus=0": "fail"}
+    expected |= dict.fromkeys(["gpus=1", "gpus<2", "gpus>=2", "gpus!=3", "not gpus>1"], "unknown")
+    assert verdicts(machine, source, list(expected)) == expected
+
+
+def test_equal_cards_with_equal_results_are_shown_once(machine):
+    source = save(machine, "report.json", report(*(device(wideLines=n == 1) for n in range(4))))
+    text = require(machine, source, "wideLines", status=0).stdout
+    assert "GPUs 0, 2, 3: Test GPU\n  fail" in text and "GPU 1: Test GPU\n  pass" in text

@@ -161,3 +161,8 @@ def test_each_command_has_its_own_help(capsdump, command):
     text = capsdump(command, "--help", status=0).stdout
     assert text.startswith(f"Usage: capsdump {command} ")
     assert f"\n  capsdump {command} " in text
+
+
+def test_the_number_of_gpus_is_one_value_on_any_machine(machine):
+    source = save(machine, "report.json", report(device("A"), device("B"), device("llvmpipe", type="cpu")))
+    assert machine.run("get", "gpus", "--from", source, status=0).stdout == "2\n"

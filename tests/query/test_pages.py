@@ -92,6 +92,13 @@ def test_check_shows_each_verdict_and_what_is_unmet(machine, page):
     assert page.locator(".result").count() == 0
 
 
+def test_check_opens_short_lists_however_many_devices_there_are(machine, page):
+    check(machine, ["sparseBinding"], report(*(device(name) for name in "ABCD")), status=1)
+    machine.run("check", "--require=sparseBinding", "--from", "report.json", "-o", "check.html", status=1)
+    page.goto((machine.home / "check.html").as_uri())
+    assert page.locator("details[open] tr.entry").count() == 4
+
+
 def test_check_shows_the_parts_that_failed(machine, page):
     wanted = f"sparseBinding or heaps[size<1] or name='{MARKUP}'"
     check(machine, [wanted], status=1)

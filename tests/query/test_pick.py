@@ -1,5 +1,7 @@
 """pick, --device, and gates that count GPUs."""
 
+import json
+import platform
 import shutil
 import subprocess
 import sys
@@ -9,7 +11,7 @@ import pytest
 from support.audit import CRASH, GIB, check, device, limits, report, requirements, save
 from support.device import packed_version
 from support.driver import Device, Driver
-from support.paths import installed
+from support.paths import DEPS, installed
 from support.real_drivers import add_lavapipe, require_native_build
 
 SELECTION_LAYER = "/usr/share/vulkan/implicit_layer.d/VkLayer_MESA_device_select.json"
@@ -164,9 +166,9 @@ def test_only_a_recent_layer_is_given_an_address(pick, version, is_trusted):
     layers = [{"layerName": "VK_LAYER_MESA_device_select", "specVersion": packed_version(version)}]
     found = pick(report(BUSY, IDLE, instance={"layers": layers}), "--require=name=Busy", "--json").json
     variables = found["environment"]
-    assert variables["DRI_PRIME"] == "pci-0000_01_00_0"
+    assert variables["DRI_PRIME"] == "pci-0000_01_00_0" + "!" * is_trusted
     assert variables.get("MESA_VK_DEVICE_SELECT") == ("" if is_trusted else None)
-    assert ("NODEVICE_SELECT" in variables) == bool(found["caveat"]) == (not is_trusted)
+    assert ("NODEVICE_SELECT" in variables) == ("Vulkan 1.0" not in found["caveat"]) == (not is_trusted)
 
 
 def test_what_no_variable_can_tell_apart_is_said(pick):
@@ -209,11 +211,12 @@ def test_best_is_never_a_software_renderer(machine):
     assert "only a GPU" in machine.run("--from", source, "--device", "best", status=2).stderr
 
 
-# A Vulkan 1.1 program that prints the name of each device that it sees.
+# A program for Vulkan 1.ARGUMENT that prints the name of each device that it sees.
 PROGRAM = """
-import ctypes as c, struct
+import ctypes as c, struct, sys
+version = 1 << 22 | int(sys.argv[1]) << 12
 vulkan = c.CDLL("libvulkan.so.1")
-application = c.create_string_buffer(struct.pack("IPPIPII", 0, 0, 0, 0, 0, 0, 1 << 22 | 1 << 12))
+application = c.create_string_buffer(struct.pack("IPPIPII", 0, 0, 0, 0, 0, 0, version))
 creation = c.create_string_buffer(struct.pack("IPIPIPIP", 1, 0, 0, c.addressof(application), 0, 0, 0, 0))
 instance, count, devices = c.c_void_p(), c.c_uint32(16), (c.c_void_p * 16)()
 assert vulkan.vkCreateInstance(creation, None, c.byref(instance)) == 0
@@ -225,9 +228,9 @@ for device in devices[: count.value]:
 """
 
 
-def seen_after_picking(machine, wanted):
+def seen_after_picking(machine, wanted, minor=1):
     lines = machine.run("pick", "--require", wanted, "--format", "env", status=0).stdout
-    command = ["sh", "-c", 'set -a; eval "$0"; exec "$1" -I -S -c "$2"', lines, sys.executable, PROGRAM]
+    command = ["sh", "-c", 'exec env $0 "$1" -I -S -c "$2" $3', lines, sys.executable, PROGRAM, str(minor)]
     seen = subprocess.run(command, env=machine.environment(), capture_output=True, text=True, check=True)
     return seen.stdout.splitlines()
 
@@ -255,6 +258,24 @@ def test_a_program_sees_only_the_picked_gpu_through_mesas_layer(workstation):
         assert seen_after_picking(workstation, f"name={name}") == [name]
     assert seen_after_picking(workstation, "name=Left")[0] == "Left"
     assert [name[:8] for name in seen_after_picking(workstation, "type=cpu")] == ["llvmpipe"]
+
+
+def test_a_recent_layer_singles_out_any_of_eight_equal_cards(each_loader):
+    require_native_build()
+    library = DEPS / f"mesa-25/lib/{platform.machine()}-linux-gnu/libVkLayer_MESA_device_select.so"
+    installed(library, "Mesa 25's layer")
+    manifest = json.loads((library.parents[2] / SELECTION_LAYER.removeprefix("/usr/")).read_text())
+    manifest["layer"]["library_path"] = str(library)
+    (each_loader.data / "vulkan/implicit_layer.d").mkdir()
+    (each_loader.data / "vulkan/implicit_layer.d/select.json").write_text(json.dumps(manifest))
+    cards = [Device(f"Card {n}", pci=f"0000:{n}b:00.0", vendorID=0x10DE, deviceID=0x2335) for n in range(8)]
+    Driver(each_loader, *cards)
+    each_loader.env |= {"DRI_PRIME": "1", "MESA_VK_DEVICE_SELECT": "1002:73bf"}
+    for name in ("Card 0", "Card 4", "Card 7"):
+        assert seen_after_picking(each_loader, f"name={name}") == [name]
+    # The layer cannot tell them apart for Vulkan 1.0, and must not then leave only a wrong one.
+    assert "Card 4" in seen_after_picking(each_loader, "name=Card 4", minor=0)
+    assert "Vulkan 1.0" in each_loader.run("pick", "--require=name=Card 4", "--format", "env").stderr
 
 
 def test_and_through_the_loader_alone(workstation):
