@@ -59,7 +59,8 @@ static bool read_alike(const DeviceResults *first, const DeviceResults *second)
     static const char *const PRINTED[] = {"device", "notCounted", "verdict", "unmet", "optional"};
     for (size_t i = 0; i < first->results.count; i++)
         for (size_t key = 0; key < COUNT_OF(PRINTED); key++)
-            if (!yyjson_equals(JSON_AT(first->results.items[i], PRINTED[key]), JSON_AT(second->results.items[i], PRINTED[key])))
+            if (!yyjson_equals(JSON_AT(first->results.items[i], PRINTED[key]),
+                               JSON_AT(second->results.items[i], PRINTED[key])))
                 return false;
     return true;
 }
@@ -82,7 +83,8 @@ static DeviceResultsList by_device(Arena *arena, Json *results)
             alike++;
         if (alike == distinct.count)
             PUSH(arena, distinct, *device);
-        PUSH(arena, distinct.items[alike].indexes, value_text(arena, JSON_AT(device->results.items[0], "deviceIndex")));
+        PUSH(arena, distinct.items[alike].indexes,
+             value_text(arena, JSON_AT(device->results.items[0], "deviceIndex")));
     }
     return distinct;
 }

@@ -98,7 +98,8 @@ static void print_pair(Printer *printer, Names indexes, Json *pair, bool is_whol
     print(printer, STYLE_HEADING, "%s: %s", gpu_indexes_text(arena, indexes),
           value_text(arena, JSON_AT(is_gone ? before : after, "name")));
     if (is_gone || is_new)
-        print(printer, is_gone ? STYLE_BAD : STYLE_GOOD, " %s %s", indexes.count > 1 ? "are" : "is", is_gone ? "gone" : "new");
+        print(printer, is_gone ? STYLE_BAD : STYLE_GOOD, " %s %s", indexes.count > 1 ? "are" : "is",
+              is_gone ? "gone" : "new");
     print_newline(printer);
     const char *old_name = JSON_STRING(before, "name");
     if (old_name && !is_gone && !equals(old_name, JSON_STRING(after, "name")))

@@ -50,7 +50,8 @@ typedef enum {
     LINES_PROPERTIES,
     LINES_FORMATS,
     LINES_OTHER,
-    LINES_MINOR, // revisions, renumbered memory types, and values that came or went, most often with their extension
+    LINES_MINOR, // revisions, renumbered memory types, and values that came or went, most often with their
+                 // extension
     LINES_KIND_COUNT
 } LinesKind;
 
@@ -74,7 +75,8 @@ static LinesKind kind_of_detail(Json *change)
     const char *path = JSON_STRING(change, "path");
     if (starts_with(path, "queries.") || starts_with(path, "probes."))
         return LINES_OTHER;
-    if (!equals(JSON_STRING(change, "kind"), "changed") || strstr(path, "extensions.") || starts_with(path, "memory.memoryTypes"))
+    if (!equals(JSON_STRING(change, "kind"), "changed") || strstr(path, "extensions.") ||
+        starts_with(path, "memory.memoryTypes"))
         return LINES_MINOR;
     if (starts_with(path, "properties.VkPhysicalDeviceProperties.limits."))
         return LINES_LIMITS;
@@ -99,7 +101,8 @@ static Names with_rows_counted(Arena *arena, Names lines)
     for (size_t first = 0, end; first < lines.count; first = end) {
         const char *line = lines.items[first];
         size_t length = strcspn(line, "[:");
-        for (end = first + 1; line[length] == '[' && end < lines.count && strncmp(line, lines.items[end], length + 1) == 0;)
+        for (end = first + 1;
+             line[length] == '[' && end < lines.count && strncmp(line, lines.items[end], length + 1) == 0;)
             end++;
         if (end - first >= FEWEST_ON_ONE_LINE)
             PUSH(arena, fewer, arena_printf(arena, "%.*s: %zu changes", (int)length, line, end - first));
@@ -111,13 +114,15 @@ static Names with_rows_counted(Arena *arena, Names lines)
 }
 
 // `pair` is item `number` of the document's `devices`, or NULL for the machine.
-static ChangeLines gather_lines(Printer *printer, Json *document, const EffectLook *look, Json *pair, size_t number)
+static ChangeLines gather_lines(Printer *printer, Json *document, const EffectLook *look, Json *pair,
+                                size_t number)
 {
     Arena *arena = printer->arena;
     size_t width = diff_width(printer) - MARK_WIDTH;
     ChangeLines lines = {look, "Instance"};
     if (pair)
-        lines.owner = arena_printf(arena, "%s: %s",
+        lines.owner = arena_printf(
+            arena, "%s: %s",
             gpu_indexes_text(arena, indexes_changed_alike(arena, JSON_AT(document, "devices"), pair, number)),
             value_text(arena, JSON_AT(pair, "after", "name")));
     JSON_EACH (change, JSON_AT(document, "changes")) {
@@ -130,7 +135,8 @@ static ChangeLines gather_lines(Printer *printer, Json *document, const EffectLo
             PUSH(arena, lines.kinds[LINES_FEATURES], short_path(arena, path));
         } else if (equals(topic, "detail")) {
             Names *kind = &lines.kinds[kind_of_detail(change)];
-            PUSH(arena, *kind, arena_printf(arena, "%s: %s", short_path(arena, path), change_text(arena, change)));
+            PUSH(arena, *kind,
+                 arena_printf(arena, "%s: %s", short_path(arena, path), change_text(arena, change)));
         }
     }
     lines.kinds[LINES_FEATURES] = feature_lines(arena, lines.kinds[LINES_FEATURES], look, width);
@@ -243,5 +249,6 @@ void render_diff_summary(Printer *printer, Json *document)
     if (is_cut)
         print_line(printer, STYLE_DIM, "--text lists every change under its whole path.");
     if (is_one_gone && is_one_new)
-        print_line(printer, STYLE_DIM, "--device best compares the best GPU of each report, however unlike they are.");
+        print_line(printer, STYLE_DIM,
+                   "--device best compares the best GPU of each report, however unlike they are.");
 }

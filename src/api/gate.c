@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "formats/load.h"
+#include "model/anonymise.h"
 
 bool prepare_gate(Run *run, Names files, bool may_be_basic, Gate *gate)
 {
@@ -11,9 +12,14 @@ bool prepare_gate(Run *run, Names files, bool may_be_basic, Gate *gate)
         return fail(run->error, "the report and the requirements cannot both come from standard input");
     gate->report = obtain_report(run, may_be_basic && !files.count &&
                                           are_basic_expressions(arena, options->requirements));
-    RequirementSources sources = {files, options->profiles, options->requirements, gate->report};
-    if (!gate->report || !load_requirements(arena, sources, &gate->profiles, run->error))
+    if (!gate->report)
         return false;
+    RequirementSources sources = {files, options->profiles, options->requirements, gate->report};
+    if (!load_requirements(arena, sources, &gate->profiles, run->error)) {
+        if (options->anonymous)
+            anonymise_error(arena, run->error, files);
+        return false;
+    }
     add_input_files(run, files);
     FOR_EACH (profile, gate->profiles) {
         if (profile->file)

@@ -102,15 +102,15 @@ Json *check_document(Arena *arena, MachineCheck check, Verdict *verdict)
     document_add_errors(drafts, problems, check.report);
     MachineTally tally = {check.every_device,
                           .is_incomplete = yyjson_mut_arr_size(problems) || inventory.broken_count,
- .lacks_devices = lacks_devices(check.report)};
+                          .lacks_devices = lacks_devices(check.report)};
     FOR_EACH (gpu, gpus)
-        tally_device(&tally, gpu->verdict, false);
+        tally.counts[gpu->verdict]++;
     *verdict = machine_verdict(&tally);
     draft_set(drafts, document, "host", draft_text(drafts, check.host));
     yyjson_mut_obj_add_str(drafts, document, "verdict", verdict_name(*verdict));
     draft_set(drafts, document, "explanation",
               draft_text(drafts, gpus.count || tally.lacks_devices ? explain(arena, &tally, &inventory)
-                                            : explain_without_gpu(arena, &inventory)));
+                                                                   : explain_without_gpu(arena, &inventory)));
     draft_set(drafts, document, "results", results);
     draft_set(drafts, document, "problems", problems);
     return json_from_draft(arena, document);

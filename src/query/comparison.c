@@ -141,7 +141,8 @@ static bool is_asked_of_every_row(const Lookup *lookup, const Criterion *criteri
     FOR_EACH (step, lookup->location.steps)
         if (is_index(*step))
             return false;
-    return lookup->kind == LOOKUP_SEARCH && lookup->location.is_machines && asks_for_difference(criterion->comparator);
+    return lookup->kind == LOOKUP_SEARCH && lookup->location.is_machines &&
+           asks_for_difference(criterion->comparator);
 }
 
 ComparisonResult judge_comparison(Arena *arena, const Lookup *lookup, const Criterion *criterion,

@@ -26,7 +26,8 @@ static Reading below(const DeviceView *view, Reading whole, const char *key, con
     return whole.value ? view_reading(view, yyjson_obj_get(whole.value, key), providers) : whole;
 }
 
-static void judge_limit(const ConditionChecker *checker, const Condition *condition, Reading actual, Unmet *unmet)
+static void judge_limit(const ConditionChecker *checker, const Condition *condition, Reading actual,
+                        Unmet *unmet)
 {
     unmet->actual = actual;
     unmet->verdict = limit_meets(condition->rule, checker->view, actual, condition->required);
@@ -59,8 +60,8 @@ static void check_field(ConditionChecker *checker, const Condition *condition, U
     if (is_outranked(condition->rule, whole, condition->required_struct))
         return;
     Reading field = view_field(checker->view, condition->field, condition->twin);
-    judge_limit(checker, condition, condition->name ? below(checker->view, field, condition->name, NULL) : field,
-          unmet);
+    judge_limit(checker, condition,
+                condition->name ? below(checker->view, field, condition->name, NULL) : field, unmet);
 }
 
 static void check_false_feature(ConditionChecker *checker, const Condition *condition, Unmet *unmet)
@@ -166,7 +167,8 @@ Unmet check_condition(ConditionChecker *checker, const Condition *condition)
     CHECKS[condition->kind](checker, condition, &unmet);
     unmet.relation = OR_ELSE(unmet.relation, relation_of(condition->rule, condition->required));
     if (unmet.verdict == VERDICT_UNKNOWN && !unmet.reason)
-        unmet.reason = unmet.actual.value ? "the report holds this only roughly or in part" : "not in the report";
+        unmet.reason =
+            unmet.actual.value ? "the report holds this only roughly or in part" : "not in the report";
     return unmet;
 }
 

@@ -76,7 +76,8 @@ static unsigned text_orders(const Criterion *criterion, const char *actual)
     // A kernel's release goes on after its version: 6.8.0-45-generic.
     char leading[32] = "";
     sscanf(actual, "%31[0-9.]", leading);
-    unsigned as_versions = version_orders(asks_for_order(criterion->comparator) ? leading : actual, criterion->text);
+    unsigned as_versions =
+        version_orders(asks_for_order(criterion->comparator) ? leading : actual, criterion->text);
     if (as_versions)
         return as_versions;
     const Enumerant *have = registry_enumerant(actual), *want = have ? wanted_beside(criterion, have) : NULL;
@@ -160,12 +161,14 @@ Verdict criterion_verdict_from(const Criterion *criterion, Json *least)
 {
     if (!criterion->comparator)
         return better_verdict(truth_of(least), VERDICT_UNKNOWN);
-    return verdict_of_orders(number_orders(criterion, (Precision){0}, least) | ORDER_GREATER, criterion->comparator->accepted);
+    return verdict_of_orders(number_orders(criterion, (Precision){0}, least) | ORDER_GREATER,
+                             criterion->comparator->accepted);
 }
 
 bool is_only_part_of(const Criterion *criterion, Json *actual)
 {
-    if (!criterion->comparator || asks_for_order(criterion->comparator) || criterion->comparator->takes_part || criterion->type == TYPE_NAME)
+    if (!criterion->comparator || asks_for_order(criterion->comparator) ||
+        criterion->comparator->takes_part || criterion->type == TYPE_NAME)
         return false;
     bool is_part = false;
     JSON_EACH (item, actual) {

@@ -1,4 +1,5 @@
-// From an operator and a value as they were written to a Criterion, or to a message that says what the name takes.
+// From an operator and a value as they were written to a Criterion, or to a message that says what the name
+// takes.
 #include <ctype.h>
 #include <errno.h>
 
@@ -125,7 +126,8 @@ static const char *enumerant_examples(Arena *arena, const EnumInfo *enumeration)
     const char *first = enumeration->count ? enumeration->values[0].name : "";
     size_t common = strlen(first);
     for (size_t i = 0; i < enumeration->count; i++)
-        while (common && (first[common - 1] != '_' || strncmp(first, enumeration->values[i].name, common) != 0))
+        while (common &&
+               (first[common - 1] != '_' || strncmp(first, enumeration->values[i].name, common) != 0))
             common--;
     Names examples = {0};
     for (size_t i = 0; i < enumeration->count && i < MOST_EXAMPLES; i++)
@@ -138,9 +140,11 @@ static const char *choice_wanted(Arena *arena, const Criterion *criterion, Names
 {
     FOR_EACH (choice, choices)
         if (!asks_for_order(criterion->comparator) &&
-            (criterion->comparator->takes_part ? contains_in_any_case : equals_in_any_case)(*choice, criterion->text))
+            (criterion->comparator->takes_part ? contains_in_any_case : equals_in_any_case)(*choice,
+                                                                                            criterion->text))
             return NULL;
-    return arena_printf(arena, "= or != with one of: %s; or ~ with a part of one", join(arena, choices, ", "));
+    return arena_printf(arena, "= or != with one of: %s; or ~ with a part of one",
+                        join(arena, choices, ", "));
 }
 
 // Whoever writes vramBytes>=16 or >=8000 means GiB or MiB, and as bytes every card would pass.
@@ -177,7 +181,8 @@ static const char *type_wanted(Arena *arena, const Criterion *criterion, LookupT
     case TYPE_NAME:
         return is_number || criterion->named.count
                    ? NULL
-                   : arena_printf(arena, "a name from %s, such as %s", type.enumeration->name, enumerant_examples(arena, type.enumeration));
+                   : arena_printf(arena, "a name from %s, such as %s", type.enumeration->name,
+                                  enumerant_examples(arena, type.enumeration));
     case TYPE_EXTENSION:
         return is_number || is_truth ? NULL : "a revision, true or false";
     case TYPE_STRUCT:
@@ -198,7 +203,8 @@ bool make_criterion(Arena *arena, const Lookup *lookup, const char *name, const 
         return true;
     name_values(arena, lookup, criterion);
     Names choices = lookup_choices(arena, lookup);
-    const char *wanted = choices.count ? choice_wanted(arena, criterion, choices) : type_wanted(arena, criterion, type);
+    const char *wanted =
+        choices.count ? choice_wanted(arena, criterion, choices) : type_wanted(arena, criterion, type);
     wanted = OR_ELSE(wanted, unit_wanted(criterion, lookup));
     return !wanted || fail(error, "`%s` takes %s", name, wanted);
 }

@@ -62,7 +62,8 @@ static void pair_by(DevicePairs pairs, Devices unpaired, Likeness are_alike, boo
 
 DevicePairs pair_devices(Arena *arena, Json *before, Json *after)
 {
-    static const Likeness LIKENESSES[] = {same_uuid, same_address, same_name, same_model, nameless_at_same_index};
+    static const Likeness LIKENESSES[] = {same_uuid, same_address, same_name, same_model,
+                                          nameless_at_same_index};
     DevicePairs pairs = {0};
     Devices unpaired = {0};
     JSON_EACH (device, before)

@@ -103,7 +103,8 @@ Json *diff_document(Arena *arena, DiffSide before, DiffSide after, bool all)
         // A device is not gone because a file ends before it.
         if ((!pair->before && lacks_devices(before.report)) || (!pair->after && lacks_devices(after.report)))
             PUSH(arena, parts.items[0].found.unknown,
-                 arena_printf(arena, "devices[%zu]", (size_t)JSON_UINT(OR_ELSE(pair->before, pair->after), "index")));
+                 arena_printf(arena, "devices[%zu]",
+                              (size_t)JSON_UINT(OR_ELSE(pair->before, pair->after), "index")));
         else
             draft_append(devices, add_pair(arena, drafts, &parts, (DiffSide[]){before, after}, *pair, all));
     }

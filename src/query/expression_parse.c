@@ -105,9 +105,13 @@ static const char *take_plain_value(ExpressionParser *parser, const Operator *co
     if (!*text || strchr("<>=", *text))
         fail(parser->error, "%s", *text ? NO_OPERATOR : "a value must follow the operator");
     else if (open || is_list || strpbrk(text, "<>=&|"))
-        fail(parser->error, "join conditions with `and` or `or`; if `%.40s` is one value, put it in quotes", text);
+        fail(parser->error, "join conditions with `and` or `or`; if `%.40s` is one value, put it in quotes",
+             text);
     else if (strpbrk(text, "*?"))
-        fail(parser->error, "there are no patterns, but ~ finds a part of a text; if `%.40s` is meant as it stands, put it in quotes", text);
+        fail(parser->error,
+             "there are no patterns, but ~ finds a part of a text; if `%.40s` is meant as it stands, put it "
+             "in quotes",
+             text);
     else
         return text;
     return NULL;
@@ -121,9 +125,11 @@ static bool parse_comparison(ExpressionParser *parser, Expression *made, const c
         return fail(parser->error, "%s", NO_OPERATOR);
     if (comparator) {
         parser->at = after_spaces(next + strlen(comparator->symbol));
-        value = *parser->at == '"' || *parser->at == '\'' ? take_quoted_value(parser) : take_plain_value(parser, comparator);
+        value = *parser->at == '"' || *parser->at == '\'' ? take_quoted_value(parser)
+                                                          : take_plain_value(parser, comparator);
         if (comparator->takes_part && equals(value, ""))
-            return fail(parser->error, "every text contains the empty one, so %s needs a value", comparator->symbol);
+            return fail(parser->error, "every text contains the empty one, so %s needs a value",
+                        comparator->symbol);
     }
     // Alone, `tosa` is the headline that the summary prints.
     if (!comparator && made->lookup->kind == LOOKUP_TOSA)

@@ -203,8 +203,8 @@ static void enter_device_key(Contest *contest, size_t key, Names steps)
         enter_if_declared(contest, location, is_named);
 }
 
-// Whether a report has the command under `queries`. Some answers are sections of their own, such as `memory`, or the
-// instance's, or stand under a newer form of the command.
+// Whether a report has the command under `queries`. Some answers are sections of their own, such as `memory`,
+// or the instance's, or stand under a newer form of the command.
 static bool stands_in_queries(const QueryInfo *query)
 {
     for (size_t key = 0; query->outputs[0].structure && key < COUNT_OF(DEVICE_KEYS); key++)

@@ -193,7 +193,8 @@ const Lookup *lookup_resolve_in_row(Arena *arena, const Lookup *list, const char
     location.steps = steps_of(arena, name);
     location.ends = declarations_below(arena, list->location.ends, location.steps);
     if (list->location.ends.count && !location.ends.count) {
-        fail_as_unknown_name(arena, name, member_names_below(arena, list->location.ends), " in that list", error);
+        fail_as_unknown_name(arena, name, member_names_below(arena, list->location.ends), " in that list",
+                             error);
         return NULL;
     }
     return arena_copy(arena, &(Lookup){LOOKUP_IN_ROW, join(arena, location.steps, "."), location},
@@ -204,7 +205,8 @@ bool are_basic_names(Arena *arena, Names names)
 {
     FOR_EACH (name, names) {
         Lookup lookup;
-        if (!check_name_syntax(arena, *name, &(Error){0}) || !resolve(arena, &lookup, *name, &(Locations){0}) ||
+        if (!check_name_syntax(arena, *name, &(Error){0}) ||
+            !resolve(arena, &lookup, *name, &(Locations){0}) ||
             !is_basic_footprint(lookup_footprint(&lookup)))
             return false;
     }

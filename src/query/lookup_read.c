@@ -138,7 +138,8 @@ static Reading count_gpus(Arena *arena, const DeviceView *view)
 static bool may_leave_out_gpus(Json *report)
 {
     static const char *const OF_ONE_DEVICE[] = {"capsviewer", "gpuinfo", "devsim", "profile"};
-    return lacks_devices(report) || names_contain(NAMES_OF(OF_ONE_DEVICE), JSON_STRING(report, "source", "format"));
+    return lacks_devices(report) ||
+           names_contain(NAMES_OF(OF_ONE_DEVICE), JSON_STRING(report, "source", "format"));
 }
 
 Matches lookup_in_scope(Arena *arena, const Lookup *lookup, const LookupScope *scope)

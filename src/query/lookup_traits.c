@@ -22,7 +22,8 @@ static LookupType type_of_declaration(const Declaration *declaration)
 static bool means_probe_status(const Lookup *lookup)
 {
     Names steps = lookup->location.steps;
-    return lookup->location.reads == READS_PROBES && (!steps.count || equals_in_any_case(steps.items[0], "status"));
+    return lookup->location.reads == READS_PROBES &&
+           (!steps.count || equals_in_any_case(steps.items[0], "status"));
 }
 
 static LookupType type_of_path(const Lookup *lookup)

@@ -4,7 +4,8 @@
 #include "query/lookup.h"
 
 bool check_name_syntax(Arena *arena, const char *name, Error *error);
-// The registry has no say in the keys of the host and the drivers, so only the report can show that one is mistyped.
+// The registry has no say in the keys of the host and the drivers, so only the report can show that one is
+// mistyped.
 bool check_machine_keys(Arena *arena, const Lookup *lookup, Json *report, Error *error);
 
 // Suggests the nearest of `words`. `where` follows "nothing" in the message.

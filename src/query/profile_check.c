@@ -16,8 +16,8 @@ typedef struct {
 
 typedef VECTOR(Shortfall) Shortfalls;
 
-static Verdict check_block(ConditionChecker *checker, const CapabilityBlock *block, const Alternatives *choice,
-                           Shortfalls *shortfalls)
+static Verdict check_block(ConditionChecker *checker, const CapabilityBlock *block,
+                           const Alternatives *choice, Shortfalls *shortfalls)
 {
     bool is_alternative = choice->count > 1;
     Verdict verdict = VERDICT_PASS;
@@ -117,7 +117,8 @@ static UnmetList list_once(Arena *arena, Shortfalls shortfalls)
     return list;
 }
 
-static Verdict check_api_version(const ConditionChecker *checker, const VulkanProfile *profile, Shortfalls *shortfalls)
+static Verdict check_api_version(const ConditionChecker *checker, const VulkanProfile *profile,
+                                 Shortfalls *shortfalls)
 {
     static const Condition API = {CONDITION_API_VERSION};
     const DeviceView *view = checker->view;

@@ -96,8 +96,8 @@ static void set(Arena *arena, Steering *steering, const char *name, const char *
 
 typedef enum { LAYER_CANNOT_TELL, LAYER_GOES_BY_IDS, LAYER_GOES_BY_ADDRESS } LayerChoice;
 
-// How Mesa's selection layer can single the device out. Of several with the IDs it takes the last, and it reads
-// DRI_PRIME only if none has them:
+// How Mesa's selection layer can single the device out. Of several with the IDs it takes the last, and it
+// reads DRI_PRIME only if none has them:
 // https://gitlab.freedesktop.org/mesa/mesa/-/tree/main/src/vulkan/device-select-layer
 //
 // Mesa 22.3's answers an address with some other device, so only a layer for Vulkan 1.4 is trusted with one.
@@ -125,7 +125,8 @@ static void steer_layer(Arena *arena, Steering *steering, const PlacedDevice *pi
     if (!vendor)
         return;
     if (choice == LAYER_GOES_BY_IDS) {
-        set(arena, steering, "MESA_VK_DEVICE_SELECT", arena_printf(arena, "%04" PRIx64 ":%04" PRIx64, vendor, model));
+        set(arena, steering, "MESA_VK_DEVICE_SELECT",
+            arena_printf(arena, "%04" PRIx64 ":%04" PRIx64, vendor, model));
         set(arena, steering, "MESA_VK_DEVICE_SELECT_FORCE_DEFAULT_DEVICE", "1");
     } else {
         set(arena, steering, "NODEVICE_SELECT", "1"); // so that it does not undo the loader's order
@@ -168,13 +169,15 @@ Steering steer_to(Arena *arena, Json *report, const GpuInventory *inventory, con
     else if (rivals.equal_before && !is_alone)
         steering.caveat =
             "a program may take an equal card in its place: only Mesa's selection layer tells them apart. "
-            "Install Mesa 25's Vulkan drivers, whose layer serves any vendor's cards, or give the program the card's UUID";
+            "Install Mesa 25's Vulkan drivers, whose layer serves any vendor's cards, or give the program "
+            "the card's UUID";
     else if (rivals.equal_after && !is_alone)
         steering.caveat = "programs will see it first, but an equal card stays in sight";
     else if (rivals.equal_driver && !can_stand_in_variable(manifest))
         steering.caveat =
             "a program may take it under another driver: the report has no usable path for this one";
     else if (choice == LAYER_GOES_BY_ADDRESS)
-        steering.caveat = "a program that asks for Vulkan 1.0 will still see the equal cards, and may take another";
+        steering.caveat =
+            "a program that asks for Vulkan 1.0 will still see the equal cards, and may take another";
     return steering;
 }
