@@ -9,30 +9,32 @@
 #include "model/anonymise.h"
 #include "model/report.h"
 
-// An error may quote a problem of the report.
-static Json *anonymous_failure(Arena *arena, bool is_anonymous, Error *error)
+// `path` is that of the file that could not be read, or NULL.
+static Json *anonymous_failure(Arena *arena, bool is_anonymous, const char *path, Error *error)
 {
     if (is_anonymous)
-        fail(error, "%s", anonymous_sentence(&(Pseudonyms){arena}, error->message));
+        anonymise_error(arena, error, (Names){&path, path != NULL});
     return NULL;
 }
 
 static Json *narrow(Arena *arena, Json *report, const char *selector, bool is_anonymous, Error *error)
 {
-    if (!report || (!selector && !is_anonymous))
+    if (!selector && !is_anonymous)
         return report;
     DraftStore *drafts = draft_store_new(arena);
     Draft *edited = yyjson_val_mut_copy(drafts, report);
     if (selector && !report_select_devices(arena, edited, selector, error))
-        return anonymous_failure(arena, is_anonymous, error);
+        return anonymous_failure(arena, is_anonymous, NULL, error);
     if (is_anonymous)
         report_anonymise(arena, edited);
     return json_from_draft(arena, edited);
 }
 
-static Json *narrow_as_asked(Arena *arena, const Options *options, Json *report, Error *error)
+static Json *narrow_as_asked(Arena *arena, const Options *options, Json *report, const char *path,
+                             Error *error)
 {
-    return narrow(arena, report, options->device, options->anonymous, error);
+    return report ? narrow(arena, report, options->device, options->anonymous, error)
+                  : anonymous_failure(arena, options->anonymous, path, error);
 }
 
 Json *narrow_held_report(Arena *arena, const Options *options, const capsdump_report *report, Error *error)
@@ -72,12 +74,12 @@ Json *capture_as_asked(Arena *arena, const Options *options, bool is_basic, Erro
     };
     Json *report = capture_report(arena, &request, error);
     return report ? narrow(arena, report, NULL, options->anonymous, error)
-                  : anonymous_failure(arena, options->anonymous, error);
+                  : anonymous_failure(arena, options->anonymous, NULL, error);
 }
 
 Json *load_as_asked(Arena *arena, const Options *options, const char *path, Error *error)
 {
-    return narrow_as_asked(arena, options, report_load(arena, path, error), error);
+    return narrow_as_asked(arena, options, report_load(arena, path, error), path, error);
 }
 
 capsdump_status report_status(Json *report)
@@ -144,7 +146,7 @@ static Json *from_file(const ReportOrder *order, Error *error)
 static Json *from_bytes(const ReportOrder *order, Error *error)
 {
     Arena *arena = &order->made->arena;
-    return narrow_as_asked(arena, order->options, report_from_bytes(arena, order->file, error), error);
+    return narrow_as_asked(arena, order->options, report_from_bytes(arena, order->file, error), NULL, error);
 }
 
 capsdump_status capsdump_capture(const capsdump_options *options, capsdump_report **report)
