@@ -18,7 +18,7 @@ typedef struct {
     FoundFile *file;
     Unpacker *unpacker;
     Arena *arena; // the unpacker's
-} OpenFile;
+} UnpackingFile;
 
 typedef struct {
     Threads threads;
@@ -35,7 +35,7 @@ typedef struct {
         FoundReports found;
     } * per_thread;
     // Files of many reports are put by, and then all threads read each together.
-    OpenFile archives[MOST_SHARED_ARCHIVES], *shared_archive;
+    UnpackingFile archives[MOST_SHARED_ARCHIVES], *shared_archive;
     atomic_size_t archive_count, member_count;
 } ReportSearch;
 
@@ -94,7 +94,7 @@ static void read_one(ReportSearch *search, Pool *pool, const FoundFile *file, Un
     }
 }
 
-static bool read_next(ReportSearch *search, Pool *pool, OpenFile open)
+static bool read_next(ReportSearch *search, Pool *pool, UnpackingFile open)
 {
     UnpackedFile unpacked;
     arena_reset(pool->scratch);
@@ -115,7 +115,7 @@ static void read_file(Pool *pool, size_t index, void *context)
     Arena **arena = &search->per_thread[thread_number(search->threads, pool)].unpacking;
     *arena = *arena ? *arena : arena_child(pool->kept);
     arena_reset(*arena);
-    OpenFile open = {file, unpacker_of_path(*arena, file->path), *arena};
+    UnpackingFile open = {file, unpacker_of_path(*arena, file->path), *arena};
     read_next(search, pool, open);
     size_t slot =
         unpacker_may_have_more(open.unpacker) ? atomic_fetch_add(&search->archive_count, 1) : SIZE_MAX;

@@ -39,19 +39,19 @@ typedef struct {
     const Node *wanted;
     const char *use;
     bool is_flag;
-} Step;
+} Threshold;
 
-static bool reaches(const Topic *topic, const Node *answer, Step step)
+static bool reaches(const Topic *topic, const Node *answer, Threshold threshold)
 {
-    if (answer_presence(answer) != PRESENCE_PRESENT || !step.wanted)
+    if (answer_presence(answer) != PRESENCE_PRESENT || !threshold.wanted)
         return answer_presence(answer) == PRESENCE_PRESENT;
-    if (step.is_flag)
-        return holds(step.use ? NODE_AT(answer, step.use) : answer, step.wanted);
-    int order = compare_nodes(answer, step.wanted);
+    if (threshold.is_flag)
+        return holds(threshold.use ? NODE_AT(answer, threshold.use) : answer, threshold.wanted);
+    int order = compare_nodes(answer, threshold.wanted);
     return topic->rule.limit & LIMIT_MIN ? order <= 0 : order >= 0;
 }
 
-static void consider(Prospects *all, const Topic *topic, Step step, size_t holder_count, double worth)
+static void consider(Prospects *all, const Topic *topic, Threshold threshold, size_t holder_count, double worth)
 {
     SurveyedDevices devices = all->population->counted;
     if (holder_count == devices.count || devices.count - holder_count > all->allowance)
@@ -61,7 +61,7 @@ static void consider(Prospects *all, const Topic *topic, Step step, size_t holde
     bool lacks = false;
     for (size_t i = 0; i < devices.count; i++) {
         const Node *answer = device_answer(all->population, devices.items[i], topic);
-        lacks = answer == previous ? lacks : !reaches(topic, answer, step);
+        lacks = answer == previous ? lacks : !reaches(topic, answer, threshold);
         previous = answer;
         prospect.lacking[i / WORD_BITS] |= (uint64_t)lacks << i % WORD_BITS;
     }
@@ -72,7 +72,7 @@ static void consider_flags(Prospects *all, const Topic *topic, ValueCounts value
 {
     ValueCounts flags = count_items(all->scratch, values, use);
     FOR_EACH (flag, flags)
-        consider(all, topic, (Step){flag->value, use, true}, flag->count,
+        consider(all, topic, (Threshold){flag->value, use, true}, flag->count,
                  WORTH[topic->kind] / (double)flags.count);
 }
 
@@ -82,7 +82,7 @@ static void consider_levels(Prospects *all, const Topic *topic, ValueCounts valu
     for (size_t i = 0; i < values.count; i++) {
         const ValueCount *level = &values.items[topic->rule.limit & LIMIT_MIN ? i : values.count - 1 - i];
         holder_count += level->count;
-        consider(all, topic, (Step){level->value}, holder_count, WORTH[topic->kind] / (double)values.count);
+        consider(all, topic, (Threshold){level->value}, holder_count, WORTH[topic->kind] / (double)values.count);
     }
 }
 
@@ -99,7 +99,7 @@ static void consider_topic(Prospects *all, const Topic *topic)
     else if (topic_is_ordered(topic, spread.values))
         consider_levels(all, topic, spread.values);
     else
-        consider(all, topic, (Step){0}, spread.counts[PRESENCE_PRESENT], WORTH[topic->kind]);
+        consider(all, topic, (Threshold){0}, spread.counts[PRESENCE_PRESENT], WORTH[topic->kind]);
 }
 
 typedef struct {
