@@ -122,6 +122,6 @@ document.body.append(
   areas.makeUp, areas.requirements, element("h2", "Capabilities"),
   element("p.muted", "Hatching is what the reports do not say. A limit shows what 95% reach, or else the share that has it. ",
     "Choose a platform or a vendor above to put it first; open a row for its values and first driver versions."),
-  element("div.toolbar", searchBox("Search extensions, features, limits and formats", search), areas.tabs, columnChoice),
+  element("div.toolbar", searchBox("Search all capabilities", search), areas.tabs, columnChoice),
   areas.list);
 draw();
