@@ -51,7 +51,8 @@ static bool reaches(const Topic *topic, const Node *answer, Threshold threshold)
     return topic->rule.limit & LIMIT_MIN ? order <= 0 : order >= 0;
 }
 
-static void consider(Prospects *all, const Topic *topic, Threshold threshold, size_t holder_count, double worth)
+static void consider(Prospects *all, const Topic *topic, Threshold threshold, size_t holder_count,
+                     double worth)
 {
     SurveyedDevices devices = all->population->counted;
     if (holder_count == devices.count || devices.count - holder_count > all->allowance)
@@ -82,7 +83,8 @@ static void consider_levels(Prospects *all, const Topic *topic, ValueCounts valu
     for (size_t i = 0; i < values.count; i++) {
         const ValueCount *level = &values.items[topic->rule.limit & LIMIT_MIN ? i : values.count - 1 - i];
         holder_count += level->count;
-        consider(all, topic, (Threshold){level->value}, holder_count, WORTH[topic->kind] / (double)values.count);
+        consider(all, topic, (Threshold){level->value}, holder_count,
+                 WORTH[topic->kind] / (double)values.count);
     }
 }
 

@@ -133,30 +133,16 @@ static Draft *coerce_enum(Import *import, const MemberInfo *member, Json *value)
     return known ? yyjson_mut_str(import->drafts, known->name) : NULL;
 }
 
-// Lists mostly come in the registry's order, so `next` resumes where the last name was found.
-static const Enumerant *find_bit(const EnumInfo *enumeration, const char *name, size_t *next)
-{
-    for (size_t i = *next; enumeration && i < enumeration->count; i++)
-        if (strcmp(enumeration->values[i].name, name) == 0) {
-            *next = i + 1;
-            return &enumeration->values[i];
-        }
-    *next = SIZE_MAX;
-    return enum_value_named(enumeration, name);
-}
-
 static Draft *coerce_flags(Import *import, const MemberInfo *member, Json *value)
 {
     uint64_t bits = 0, more;
     if (!yyjson_is_arr(value) && !coerce_unsigned(value, member->size, &bits))
         return NULL;
-    size_t next = 0;
     JSON_EACH (item, value) {
         const char *name = yyjson_get_str(item);
-        const Enumerant *known = name ? find_bit(member->enumeration, name, &next) : NULL;
-        if (known) {
+        if (enum_value_named(member->enumeration, name)) {
             // vulkaninfo lists a mask such as VK_SHADER_STAGE_ALL when any one of its bits is set.
-            more = (uint64_t)known->value;
+            more = bits_of(item);
             bits |= more & (more - 1) ? 0 : more;
         } else if (coerce_unsigned(item, member->size, &more)) {
             bits |= more;
