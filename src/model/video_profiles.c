@@ -102,15 +102,29 @@ static Verdict answer_meets(const DeviceView *view, Json *entry, Json *required)
         formats_meet(view, JSON_AT(entry, "formats"), JSON_AT(required, "formats")));
 }
 
+static bool has_answer(Json *entry)
+{
+    return yyjson_is_obj(JSON_AT(entry, "capabilities"));
+}
+
+static bool answers_for(Json *offered, Json *profile)
+{
+    JSON_EACH (entry, offered)
+        if (has_answer(entry) && yyjson_equals(JSON_AT(entry, "profile"), profile))
+            return true;
+    return false;
+}
+
 Verdict video_profiles_meet(const DeviceView *view, Json *offered, Json *required, Json **short_one)
 {
-    bool has_kind = false;
+    bool has_kind = false, is_one_profile = answers_for(offered, JSON_AT(required, "profile"));
     Verdict verdict = VERDICT_PASS;
     JSON_EACH (entry, offered) {
         Verdict kind = part_meets(view, LIMIT_EXACT, JSON_AT(entry, "profile"), JSON_AT(required, "profile"));
-        // A row without an answer may be a profile that the device lacks, or stand for a whole codec.
-        bool is_answered = yyjson_is_obj(JSON_AT(entry, "capabilities"));
-        if (is_answered ? kind != VERDICT_PASS : kind == VERDICT_FAIL)
+        // A row without an answer may be a profile that the device lacks, or stand for a whole codec. It
+        // casts no doubt on a profile that has an answer of its own.
+        bool is_answered = has_answer(entry);
+        if (is_answered ? kind != VERDICT_PASS : kind == VERDICT_FAIL || is_one_profile)
             continue;
         has_kind = true;
         Verdict own = is_answered ? answer_meets(view, entry, required) : VERDICT_UNKNOWN;
