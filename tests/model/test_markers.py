@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import tarfile
 
 import pytest
 
@@ -143,6 +144,29 @@ def test_a_bare_user_or_host_in_a_message(machine, host):
     result = machine.run("--anonymous", "--json", "--from", save(machine, "r.json", saved))
     assert MARKER not in result.stdout
     assert result.json["problems"][0]["message"].startswith("The layer, built by PRIVATE")
+
+
+def test_an_error_does_not_name_or_quote_a_file(machine):
+    good, folder = ROOT / "tests/fixtures/nvidia-probes.json", machine.home / f"{MARKER} lab"
+    folder.mkdir()
+    (folder / MARKER).write_text(f"{MARKER}@{MARKER}:~$ vulkaninfo")
+    (machine.home / f"{MARKER}.log").write_text(good.read_text() * 2)
+    with tarfile.open(machine.home / "all.tar", "w") as archive:
+        for name in (f"{MARKER}1", f"{MARKER}2"):
+            archive.add(good, name)
+    causes = {
+        f"{folder.name}/{MARKER}": "not valid JSON",
+        str(folder / MARKER): "not valid JSON",
+        folder.name: "is a folder",
+        f"{MARKER}7": "No such file",
+        f"{MARKER}.log": "holds several reports",
+        "all.tar": "holds several reports",
+    }
+    for path, cause in causes.items():
+        for arguments in (["--from", path], ["diff", good, path], ["check", path, "--from", good]):
+            message = machine.run(*arguments, "--anonymous", status=2).stderr
+            assert MARKER not in message, arguments
+            assert cause in message or "check" in arguments, arguments
 
 
 @pytest.mark.parametrize("name", ["linux-gtx-860m-1.0.30.txt", "linux-nvidia-geforce-rtx-4060-1.3.275.txt"])
