@@ -129,3 +129,12 @@ def test_a_fleet_finds_nothing_between_versions_or_after_rounding(machine):
     names = [save(machine, f"node{index}.json", report) for index, report in enumerate(reports)]
     findings = machine.run("fleet", *names, "--json").json["findings"]
     assert [finding for finding in findings if finding.get("path")] == []
+
+
+def test_a_fleet_finds_no_change_from_a_baseline_of_version_1(machine, stored):
+    Driver(machine, *devices_of_version_1())
+    live = machine.report("--anonymous", status=None)
+    for day, report in (("yesterday", stored), ("today", live)):
+        (machine.home / day).mkdir()
+        save(machine, f"{day}/node1.json", report)
+    assert "Nothing has changed" in machine.run("fleet", "today", "--baseline", "yesterday").stdout
