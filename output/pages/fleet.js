@@ -107,6 +107,7 @@ function driftSection(drift) {
 
 function filesSection() {
   const rows = [...audit.skipped.map(({ reason }) => [badge("skipped", "warning"), reason]),
+    ...audit.presumedRepaired.map((host) => [badge("presumed repaired", "accent"), `A superseded report of ${host} shows fewer GPUs`]),
     ...audit.superseded.map(({ file, by, host }) => [badge("superseded"), `${file}: the report of ${host} that counts is ${by}`]),
     ...audit.namesakes.map(({ name, hosts }) => [badge("namesakes", "accent"),
       `${countText(hosts.length)} reports go by ${name}, and count as different hosts: ${someNames(hosts, String)}`]),

@@ -198,3 +198,54 @@ def test_a_report_in_the_folder_is_never_replaced(rack, victim):
 def test_a_folder_with_no_report_is_no_healthy_fleet(rack):
     (rack.folder / "README.md").write_text("Nothing yet.\n")
     assert "there are no reports" in rack.run(status=2).stderr
+
+
+@pytest.mark.parametrize(("name", "pattern"), [("worker", "rack{}/gpu"), (None, "node{}/report-v2")])
+@pytest.mark.parametrize("gpus_left", [0, 1])
+def test_a_broken_namesake_from_yesterday_still_counts(rack, name, pattern, gpus_left):
+    for number, report in enumerate(rack.add(2, "H200", gpus=2)):
+        for device in report["devices"]:
+            device["summary"]["uuid"] = None
+        report["host"]["name"], report["capturedAt"] = name, ago(days=1 - number)
+        rack.move(f"n{number}", pattern.format(number))
+    del rack.reports[pattern.format(0)]["devices"][gpus_left:]
+    audit = rack.audit(status=1)
+    assert (audit["hosts"], audit["superseded"], len(audit["namesakes"])) == (2, [], 1)
+    assert {finding["host"] for finding in audit["findings"]} == {pattern.format(0) + ".json"}
+
+
+def test_a_fault_between_two_reports_of_the_same_cards_was_repaired(rack):
+    [report] = rack.add(1, "H200")
+    report["host"]["name"], report["capturedAt"] = "worker", ago(days=2)
+    again(rack, "n0", "today", ago())
+    again(rack, "n0", "yesterday", ago(days=1))["devices"] = []
+    assert rack.audit(status=0)["presumedRepaired"] == ["worker"]
+
+
+def test_a_superseded_fault_is_mentioned_on_top(rack):
+    rack.add(1)[0]["capturedAt"] = ago()
+    again(rack, "n0", "earlier", ago(days=3))["devices"] = []
+    text = rack.run(status=0).stdout
+    assert text.splitlines()[0].endswith("1 host presumed repaired")
+    assert "a superseded report shows fewer GPUs: n0" in text
+
+
+def test_namesakes_of_two_models_are_two_machines(rack):
+    for day, report in enumerate(rack.add(2)):
+        without_serial_numbers(report)
+        report["host"] |= {"name": "node1", "model": f"Server {day}"}
+        report["capturedAt"] = ago(days=day)
+    assert rack.audit()["hosts"] == 2
+
+
+@pytest.mark.parametrize("pattern", ["10.0.0.{}", "node{}.txt", "node{}/vulkan"])
+def test_an_error_message_in_place_of_a_report_is_not_passed_over(rack, capsdump, pattern):
+    texts = [*map(json.dumps, rack.add(2)), "bash: capsdump: command not found\n"]
+    for number, text in enumerate(texts, 8):
+        path = rack.folder / pattern.format(number)
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text)
+    (rack.folder / "notes2.txt").write_text("Collected each night.\n")
+    audit = capsdump("fleet", rack.folder, "--json", status=3).json
+    assert ([entry["file"] for entry in audit["skipped"]], len(audit["passedOver"])) == ([str(path)], 1)
+    assert "one of the inputs" in capsdump("fleet", rack.folder, "-o", path, status=2).stderr

@@ -86,6 +86,38 @@ def test_hosts_that_were_built_with_a_display_card(rack):
     assert rack.found() == []
 
 
+@pytest.mark.parametrize(("hosts_count", "gpus"), [(1, 5), (6, 4)])
+def test_a_display_card_is_known_by_its_little_memory(rack, hosts_count, gpus):
+    for report in rack.add(hosts_count, "H200", gpus=gpus):
+        report["devices"][-1]["summary"] |= {"name": "NVIDIA T400", "vramBytes": 4 << 30}
+    assert rack.found() == []
+
+
+@pytest.mark.parametrize("side_gpu", [{"type": "integrated"}, {"vramBytes": 4 << 30}])
+@pytest.mark.parametrize("model", [None, "Precision 3660"])
+def test_one_host_with_a_side_gpu_does_not_make_the_others_short(rack, side_gpu, model):
+    [extra] = of_model(rack.add(1, "H200", gpus=3), model)
+    extra["devices"][2]["summary"] |= {"name": "Small"} | side_gpu
+    of_model(rack.add(9, "H200", gpus=2), model)
+    assert rack.found() == [("different", "n0")]
+    assert "3 GPUs, where most have 2" in rack.run().stdout
+
+
+@pytest.mark.parametrize(("fewer", "more"), [(2, 3), (4, 6), (8, 10)])
+def test_a_usual_count_of_an_unknown_model_is_only_uneven(rack, fewer, more):
+    rack.add(3, "H200", gpus=fewer)
+    rack.add(3, "H200", gpus=more)
+    assert rack.found() == [("uneven-gpus", name) for name in hosts(0, 3)]
+
+
+@pytest.mark.parametrize("odd_host", ["n0", "n1"])
+def test_an_odd_card_does_not_hide_a_lost_one(rack, odd_host):
+    rack.add(1, "H200", gpus=7)
+    rack.add(1, "H200", gpus=8)
+    rack.device(odd_host, 5)["summary"]["name"] = "NVIDIA A100"
+    assert rack.found() == [("fewer-gpus", "n0"), ("odd-card", odd_host)]
+
+
 def test_most_cards_run_at_x4(rack):
     for card in rack.add(1, gpus=3)[0]["host"]["pciGpus"][:2]:
         card["link"]["width"] = 4

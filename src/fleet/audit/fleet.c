@@ -8,6 +8,26 @@
 #include "fleet/audit/findings.h"
 #include "fleet/audit/identity.h"
 
+// A superseded report with fewer GPUs could be a namesake's, or today's by a slow clock, so its host is named.
+static void draft_superseded(const Fleet *fleet, Draft *document)
+{
+    DraftStore *drafts = fleet->drafts;
+    Draft *list = yyjson_mut_obj_add_arr(drafts, document, "superseded");
+    Draft *repaired = yyjson_mut_obj_add_arr(drafts, document, "presumedRepaired");
+    FOR_EACH (host, fleet->now.hosts) {
+        bool had_fewer_gpus = false;
+        FOR_EACH (older, host->superseded) {
+            Draft *entry = yyjson_mut_arr_add_obj(drafts, list);
+            yyjson_mut_obj_add_str(drafts, entry, "host", host->name);
+            yyjson_mut_obj_add_str(drafts, entry, "file", older->file);
+            yyjson_mut_obj_add_str(drafts, entry, "by", host->file);
+            had_fewer_gpus |= older->shows_fewer_gpus;
+        }
+        if (had_fewer_gpus)
+            yyjson_mut_arr_add_str(drafts, repaired, host->name);
+    }
+}
+
 static void draft_omissions(const Fleet *fleet, Draft *document)
 {
     DraftStore *drafts = fleet->drafts;
@@ -17,13 +37,7 @@ static void draft_omissions(const Fleet *fleet, Draft *document)
         yyjson_mut_obj_add_str(drafts, entry, "file", bad->file);
         yyjson_mut_obj_add_str(drafts, entry, "reason", bad->reason);
     }
-    Draft *superseded = yyjson_mut_obj_add_arr(drafts, document, "superseded");
-    FOR_EACH (older, fleet->superseded) {
-        Draft *entry = yyjson_mut_arr_add_obj(drafts, superseded);
-        yyjson_mut_obj_add_str(drafts, entry, "host", older->host);
-        yyjson_mut_obj_add_str(drafts, entry, "file", older->file);
-        yyjson_mut_obj_add_str(drafts, entry, "by", older->newer_file);
-    }
+    draft_superseded(fleet, document);
     Draft *passed_over = yyjson_mut_obj_add_arr(drafts, document, "passedOver");
     FOR_EACH (path, fleet->passed_over)
         yyjson_mut_arr_add_str(drafts, passed_over, *path);
@@ -62,10 +76,11 @@ Names fleet_omissions(const Fleet *fleet)
     Names sentences = {0};
     FOR_EACH (bad, fleet->skipped)
         PUSH(fleet->arena, sentences, arena_printf(fleet->arena, "skipped %s", bad->reason));
-    FOR_EACH (older, fleet->superseded)
+    FOR_EACH (host, fleet->now.hosts)
+    FOR_EACH (older, host->superseded)
         PUSH(fleet->arena, sentences,
              arena_printf(fleet->arena, "%s is superseded by %s, another report of host %s", older->file,
-                          older->newer_file, older->host));
+                          host->file, host->name));
     return sentences;
 }
 

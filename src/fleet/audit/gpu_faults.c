@@ -6,13 +6,14 @@
 // Hosts of one model of machine that have the same GPUs.
 typedef struct HostBuild {
     const Node *machine_model;
-    Names gpus; // their names from the pool, sorted
+    Names gpus;        // their names from the pool, sorted. An odd card counts as what it should be
+    size_t main_gpus; // how many of them are not side GPUs
     HostSet hosts;
     size_t number;
     const char *usual_card;         // if it has a card of another model among those of this one
     const struct HostBuild *fuller; // that has these GPUs and more
     bool has_lost_gpus;             // else it may be a smaller machine than `fuller`
-    const struct HostBuild *usual;  // if this is one host with a count that no machine is likely to have
+    const struct HostBuild *usual;  // if this build is a freak: the one that most hosts have
 } HostBuild;
 
 typedef VECTOR(HostBuild) HostBuilds;
@@ -21,6 +22,28 @@ static const char *gpu_name(const HostDevice *device)
 {
     static const char UNKNOWN[] = "unknown";
     return OR_ELSE(NODE_TEXT(device->summary, "name"), UNKNOWN);
+}
+
+// An integrated GPU, or a card with so little memory that it is there for a display. Equal machines differ in
+// these by a firmware setting or by what is on the desk.
+static bool is_side_gpu(const HostDevice *gpu)
+{
+    enum { DISPLAY_CARD_MEMORY_RATIO = 5 };
+    uint64_t memory = NODE_UINT(gpu->summary, "vramBytes");
+    FOR_EACH (other, gpu->host->devices)
+        if (other->is_gpu && has_own_memory(other) &&
+            (!has_own_memory(gpu) || (memory && gpu_name(other) != gpu_name(gpu) &&
+                                      memory < NODE_UINT(other->summary, "vramBytes") / DISPLAY_CARD_MEMORY_RATIO)))
+            return true;
+    return false;
+}
+
+static size_t count_main_gpus(const Host *host)
+{
+    size_t count = 0;
+    FOR_EACH (device, host->devices)
+        count += device->is_gpu && !is_side_gpu(device);
+    return count;
 }
 
 // The fullest first.
@@ -45,7 +68,7 @@ static HostBuilds find_builds(Arena *arena, Hosts hosts)
         size_t number = number_of(
             &keys, hash128_bytes(KEY_OF(host->machine_model), gpus.items, gpus.count * sizeof(char *)));
         if (number >= builds.count)
-            PUSH(arena, builds, (HostBuild){host->machine_model, gpus, .number = number});
+            PUSH(arena, builds, (HostBuild){host->machine_model, gpus, count_main_gpus(host), .number = number});
         PUSH(arena, builds.items[number].hosts, host);
     }
     SORT(builds, compare_builds);
@@ -70,8 +93,8 @@ static size_t count_cards(const Host *host, const char *name)
     return count;
 }
 
-// The model that all of a mixed build's cards should be, or NULL. Many hosts that each have a display card
-// beside their four or eight were built that way.
+// The model that all of a mixed build's cards should be, or NULL. Unless other hosts have that model in its place, a
+// display card is meant to be there, as is a card that many hosts have beside their four or eight.
 static const char *find_usual_card(HostBuilds builds, const HostBuild *build)
 {
     const Host *host = build->hosts.items[0];
@@ -80,7 +103,7 @@ static const char *find_usual_card(HostBuilds builds, const HostBuild *build)
         size_t count = count_cards(host, *name);
         if (count == all || count * 2 < all)
             continue;
-        if (is_clear_majority(count, all) && (build->hosts.count == 1 || is_power_of_two(all)))
+        if (count < build->main_gpus && is_clear_majority(count, all) && (build->hosts.count == 1 || is_power_of_two(all)))
             return *name;
         FOR_EACH (other, builds)
             if (other->gpus.count == build->gpus.count && may_be_one_kind(build, other) &&
@@ -88,6 +111,21 @@ static const char *find_usual_card(HostBuilds builds, const HostBuild *build)
                 return *name;
     }
     return NULL;
+}
+
+static bool is_odd_card(const HostBuild *build, const HostDevice *device)
+{
+    return build->usual_card && device->is_gpu && has_own_memory(device) && gpu_name(device) != build->usual_card;
+}
+
+// So that a host with an odd card is still short of GPUs, or shows that others are.
+static void count_odd_cards_as_usual(HostBuild *build)
+{
+    build->gpus.count = 0;
+    FOR_EACH (device, build->hosts.items[0]->devices)
+        if (device->is_gpu)
+            build->gpus.items[build->gpus.count++] = is_odd_card(build, device) ? build->usual_card : gpu_name(device);
+    SORT(build->gpus, compare_names);
 }
 
 static bool is_part_of(Names part, Names whole)
@@ -98,25 +136,30 @@ static bool is_part_of(Names part, Names whole)
     return matched == part.count && part.count < whole.count;
 }
 
-// One host with five or nine GPUs does not make the many with four or eight short. One with eight may.
+// One host with five or nine GPUs does not make others with four or eight short. One with eight may. Nor do a
+// few hosts that have a side GPU more.
 static bool is_freak(const HostBuild *fuller, const HostBuild *build)
 {
-    return fuller->hosts.count == 1 && build->hosts.count >= 3 && build->gpus.count >= 4 &&
+    size_t count = fuller->hosts.count;
+    if (fuller->main_gpus == build->main_gpus && count_cards(build->hosts.items[0], NULL))
+        return is_few(count, build->hosts.count, count + build->hosts.count);
+    return count == 1 && build->hosts.count >= 2 && build->gpus.count >= 4 &&
            is_power_of_two(build->gpus.count) && fuller->gpus.count != 8;
 }
 
-// Without the machines' model to go by: a smaller kind of server has half the GPUs or fewer, and comes in
-// numbers. Seven of eight is a lost card, however often.
+// Without the machines' model to go by: a smaller kind of machine comes in numbers, and has half the GPUs or
+// fewer, a power of two, or only no side GPU. Seven of eight is a lost card, however often.
 static bool looks_like_a_loss(const HostBuild *build, const HostBuild *fuller)
 {
-    size_t count = build->hosts.count;
-    return (build->machine_model && fuller->machine_model) || build->gpus.count * 2 > fuller->gpus.count ||
+    size_t count = build->hosts.count, gpus = build->main_gpus;
+    bool may_be_smaller = gpus * 2 <= fuller->main_gpus || is_power_of_two(gpus) || gpus == fuller->main_gpus;
+    return (build->machine_model && fuller->machine_model) || !may_be_smaller ||
            is_few(count, fuller->hosts.count, count + fuller->hosts.count);
 }
 
 static bool can_be_a_standard(const HostBuild *fuller, const HostBuild *build)
 {
-    return !fuller->has_lost_gpus && !fuller->usual && !fuller->usual_card &&
+    return !fuller->has_lost_gpus && !fuller->usual &&
            may_be_one_kind(build, fuller) && is_part_of(build->gpus, fuller->gpus);
 }
 
@@ -178,6 +221,8 @@ static void report_count(Inspection inspection, const HostBuild *build, Host *ho
     } else if (build->fuller || build->usual) {
         finding.kind = build->usual ? FINDING_DIFFERENT : FINDING_UNEVEN_GPUS;
         finding.expected = node_uint(pool, build->usual ? build->usual->gpus.count : others);
+        if (build->usual)
+            finding.detail = arena_printf(pool->scratch, "%zu GPUs, where most have %zu", host->gpu_count, build->usual->gpus.count);
         add_finding(inspection, finding, host, NULL);
     }
 }
@@ -192,8 +237,7 @@ static void report_cards(Inspection inspection, const HostBuild *build, Host *ho
                                   .detail = card->message, .pci_address = card->address},
                         host, NULL);
     FOR_EACH (device, host->devices)
-        if (build->usual_card && device->is_gpu && has_own_memory(device) &&
-            gpu_name(device) != build->usual_card)
+        if (is_odd_card(build, device))
             add_finding(inspection,
                         (Finding){FINDING_ODD_CARD, "summary.name", NODE_AT(device->summary, "name"),
                                   node_string(pool, build->usual_card)},
@@ -205,12 +249,14 @@ void find_gpu_faults(Inspection inspection)
     HostBuilds builds = find_builds(inspection.fleet->pool.scratch, inspection.snapshot->hosts);
     FOR_EACH (build, builds)
         build->usual_card = find_usual_card(builds, build);
+    FOR_EACH (build, builds)
+        count_odd_cards_as_usual(build);
     find_freaks(builds);
     FOR_EACH (build, builds) {
         if (build->gpus.count)
             find_fuller_build(builds, build);
         FOR_EACH (host, build->hosts) {
-            (*host)->model_host = build->has_lost_gpus ? build->fuller->hosts.items[0] : *host;
+            (*host)->standard = build->has_lost_gpus ? build->fuller->hosts.items[0] : *host;
             if (build->gpus.count)
                 report_count(inspection, build, *host);
             else

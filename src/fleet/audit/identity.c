@@ -26,12 +26,17 @@ static bool likeness_key(const Likeness *likeness, const Host *host, Hash128 *ke
     *key = KEY_OF(likeness->id ? evidence->id : NULL, likeness->name ? evidence->own_name : NULL,
                   likeness->file ? evidence->file_stem : NULL);
     return (!likeness->id || evidence->id) && (!likeness->distinct_name || evidence->is_name_distinct) &&
-           (!likeness->file || is_named_after_a_host(evidence->file_stem));
+           (!likeness->file || is_numbered(evidence->file_stem));
 }
 
 static bool have_other_ids(const Host *first, const Host *second)
 {
     return first->evidence.id && second->evidence.id && first->evidence.id != second->evidence.id;
+}
+
+static bool are_other_machines(const Host *first, const Host *second)
+{
+    return have_other_ids(first, second) || !may_be_one_model(first->machine_model, second->machine_model);
 }
 
 // Whether one of two reports without a card in common can be the other after a repair. Unless the machine's
@@ -87,7 +92,7 @@ static int compare_dates(const void *left, const void *right)
 // One pair that cannot be one machine shows that what these reports share is shared by many machines.
 static bool can_be_one_machine(MachineSets sets, const Likeness *likeness, HostSet by_date)
 {
-    const Host *previous = NULL, *with_cards = NULL, *with_id = NULL;
+    const Host *previous = NULL, *with_cards = NULL, *with_id = NULL, *with_model = NULL;
     size_t swaps = 0;
     FOR_EACH (each, by_date) {
         const Host *report = *each;
@@ -97,12 +102,15 @@ static bool can_be_one_machine(MachineSets sets, const Likeness *likeness, HostS
             return false;
         if (with_id && machine != machine_of(sets, with_id) && have_other_ids(with_id, report))
             return false;
+        if (with_model && machine != machine_of(sets, with_model) && are_other_machines(with_model, report))
+            return false;
         if (with_cards && report->evidence.serials.count && machine != machine_of(sets, with_cards) &&
             (++swaps > 1 || !can_be_a_swap(likeness, with_cards, report) ||
              report->captured_at - with_cards->captured_at < LEAST_SECONDS_TO_SWAP_A_CARD))
             return false;
         previous = report;
         with_id = report->evidence.id ? report : with_id;
+        with_model = report->machine_model ? report : with_model;
         with_cards = report->evidence.serials.count ? report : with_cards;
     }
     return true;
@@ -116,6 +124,28 @@ static void add_to_set(Arena *arena, HostSets *sets, Numbering *keys, Hash128 ke
     PUSH(arena, sets->items[number], host);
 }
 
+// An identity or a name such as node7 is one machine's. An image may give many the name `worker`.
+static bool is_conclusive(const Likeness *likeness, const Host *report)
+{
+    return likeness->id || (report->evidence.is_name_distinct && is_numbered(report->evidence.own_name));
+}
+
+// A broken report and a later sound one are a repair or two namesakes. Unless the evidence says which, or the
+// sound machine is known from before the fault too, the broken report goes on counting.
+static void unite_reports(MachineSets sets, const Likeness *likeness, HostSet by_date)
+{
+    const Host *counting = by_date.items[by_date.count - 1];
+    size_t first_known = 0;
+    while (machine_of(sets, by_date.items[first_known]) != machine_of(sets, counting))
+        first_known++;
+    for (size_t i = by_date.count; i--;) {
+        const Host *report = by_date.items[i];
+        if (i < first_known && !is_conclusive(likeness, report) && shows_fewer_gpus(report, counting))
+            counting = report;
+        unite(sets, report, counting);
+    }
+}
+
 static void unite_by_likeness(Arena *arena, MachineSets sets, HostSet by_date, const Likeness *likeness)
 {
     HostSets groups = {0};
@@ -126,8 +156,7 @@ static void unite_by_likeness(Arena *arena, MachineSets sets, HostSet by_date, c
             add_to_set(arena, &groups, &keys, key, *report);
     FOR_EACH (group, groups)
         if (can_be_one_machine(sets, likeness, *group))
-            FOR_EACH (report, *group)
-                unite(sets, *report, group->items[0]);
+            unite_reports(sets, likeness, *group);
 }
 
 HostSets group_by_machine(Arena *arena, Hosts reports)
@@ -188,7 +217,7 @@ static void pair_holders(HostPairing *pairing, const Likeness *likeness)
             FOR_EACH (later, after->evidence.serials)
                 shares_a_card |= *earlier == *later;
         if (likeness &&
-            (have_other_ids(before, after) || !(shares_a_card || can_be_a_swap(likeness, before, after))))
+            (are_other_machines(before, after) || !(shares_a_card || can_be_a_swap(likeness, before, after))))
             continue;
         before->counterpart = after;
         after->counterpart = before;

@@ -6,8 +6,8 @@
 
 // Of a host whose report and devices have been read.
 HostEvidence host_evidence(Pool *pool, const Host *host);
-// node7.json and 10.0.0.7.json are, and report.json is not.
-bool is_named_after_a_host(const Node *file_stem);
+// Of a host or a file. node7 and 10.0.0.7 are, and so likely to mean one machine; `worker` and `report` are not.
+bool is_numbered(const Node *name);
 
 typedef VECTOR(HostSet) HostSets;
 

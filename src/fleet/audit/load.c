@@ -137,7 +137,7 @@ static Hosts choose_reports(Fleet *fleet, Arena *scratch, Hosts reports, Snapsho
             if ((*report)->has_wrong_clock && !best->misdated)
                 best->misdated = arena_copy(fleet->arena, *report, sizeof(Host));
             if (is_superseded(*report, best))
-                PUSH(fleet->arena, best->superseded_files, (*report)->file);
+                PUSH(fleet->arena, best->superseded, {(*report)->file, shows_fewer_gpus(*report, best)});
         }
         FOR_EACH (report, *machine)
             if (!is_superseded(*report, best))
@@ -180,6 +180,45 @@ static void pass_over(Fleet *fleet, const char *path)
         PUSH(fleet->arena, fleet->passed_over, path);
 }
 
+// The same for node3.txt and node12.txt, or for 10.0.0.7/gpu and 10.0.1.9/gpu.
+static Hash128 series_of(const char *place)
+{
+    static const char DIGITS[] = "0123456789";
+    Hash128 key = EMPTY_HASH;
+    for (size_t length; *place; place += length + strspn(place + length, DIGITS)) {
+        length = strcspn(place, DIGITS);
+        key = hash128_bytes(key, place, length + !place[length]);
+    }
+    return key;
+}
+
+// A command that fails leaves its message in place of the report. So a file that is numbered like the reports
+// is a host's, whatever it holds.
+static Hosts separate_reports(Fleet *fleet, Arena *scratch, FoundReports found, Snapshot *snapshot)
+{
+    Hosts reports = {0};
+    Memo *series = memo_new(scratch, found.count);
+    FOR_EACH (each, found)
+        if (each->report) {
+            PUSH(scratch, reports, (Host){.file = each->path, .place = each->place, .report = each->report});
+            memo_put(series, scratch, series_of(each->place), each);
+        }
+    FOR_EACH (each, found) {
+        if (each->report)
+            continue;
+        if ((each->is_stray && !memo_get(series, series_of(each->place))) || is_standard_output(each->path)) {
+            pass_over(fleet, each->path);
+        } else {
+            if (each->is_stray)
+                PUSH(fleet->arena, fleet->files, each->path);
+            PUSH(fleet->arena, fleet->skipped, {each->path, each->refusal});
+            PUSH(fleet->arena, snapshot->skipped, report_host_name(fleet->arena, NULL, each->path));
+        }
+    }
+    SORT(snapshot->skipped, compare_names);
+    return reports;
+}
+
 static bool load_snapshot(FleetLoading loading, ReportRequest request, Snapshot *snapshot, Error *error)
 {
     Fleet *fleet = loading.fleet;
@@ -187,27 +226,14 @@ static bool load_snapshot(FleetLoading loading, ReportRequest request, Snapshot 
     if (!read_reports(fleet->arena, fleet->threads, request, &found, &fleet->files, error))
         return false;
     Arena *scratch = arena_child(fleet->arena);
-    FOR_EACH (each, found)
-        if (each->report) {
-            PUSH(scratch, loading.hosts,
-                 (Host){.file = each->path, .place = each->place, .report = each->report});
-        } else if (each->is_stray || is_standard_output(each->path)) {
-            pass_over(fleet, each->path);
-        } else {
-            PUSH(fleet->arena, fleet->skipped, {each->path, each->refusal});
-            PUSH(fleet->arena, snapshot->skipped, report_host_name(fleet->arena, NULL, each->path));
-        }
+    loading.hosts = separate_reports(fleet, scratch, found, snapshot);
     if (!loading.hosts.count && !snapshot->skipped.count)
         return fail(error, "there are no reports in %s", join(fleet->arena, request.paths, ", "));
-    SORT(snapshot->skipped, compare_names);
     threads_run(fleet->threads, NULL, loading.hosts.count, describe_host, &loading);
     snapshot->hosts = choose_reports(fleet, scratch, loading.hosts, snapshot);
     arena_release(scratch);
     name_hosts(fleet->arena, snapshot);
     gather_devices(fleet->arena, snapshot);
-    FOR_EACH (host, snapshot->hosts)
-        FOR_EACH (file, host->superseded_files)
-            PUSH(fleet->arena, fleet->superseded, {host->name, *file, host->file});
     return true;
 }
 

@@ -29,6 +29,12 @@ size_t count_broken_cards(const Host *host)
     return count;
 }
 
+bool shows_fewer_gpus(const Host *report, const Host *other)
+{
+    return !host_gave_no_report(report) &&
+           (report->gpu_count < other->gpu_count || count_broken_cards(report) > count_broken_cards(other));
+}
+
 bool is_well_dated(const Host *host)
 {
     return host->is_dated && !host->has_wrong_clock;

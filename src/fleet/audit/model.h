@@ -40,12 +40,17 @@ typedef struct {
     Nodes serials;         // those of its GPUs' UUIDs that no other card has
 } HostEvidence;
 
+typedef struct {
+    const char *file;
+    bool shows_fewer_gpus; // than the report that counts
+} SupersededReport;
+
 struct Host {
     const char *name;  // unlike any other in its snapshot
     const char *alias; // what other tools are likely to call it, where `name` is a path
     const char *file;
     const char *place;      // the file's path below the folder that was named
-    Names superseded_files; // of the same machine
+    VECTOR(SupersededReport) superseded;
     const Node *report;
     const Node *machine_model; // or NULL
     HostEvidence evidence;
@@ -59,7 +64,7 @@ struct Host {
     size_t gpu_count;
     VECTOR(DevicelessCard) deviceless_cards;
 
-    const Host *model_host;       // one that has the GPUs that this one should have; set by find_gpu_faults
+    const Host *standard;       // one that has the GPUs that this one should have; set by find_gpu_faults
     Host *counterpart;            // in the other snapshot, or NULL; set by pair_hosts
     const DeviceResult **results; // on the profiles, as check_host gives them; set by check_fleet
     Verdict verdict;
@@ -112,10 +117,6 @@ typedef struct {
 } Snapshot;
 
 typedef struct {
-    const char *host, *file, *newer_file;
-} Superseded;
-
-typedef struct {
     const char *file, *reason;
 } SkippedFile;
 
@@ -128,7 +129,6 @@ struct Fleet {
     Snapshot now, baseline;
     VECTOR(SkippedFile) skipped;
     Names files, passed_over;
-    VECTOR(Superseded) superseded;
     Verdict verdict;
 };
 
@@ -154,6 +154,8 @@ bool has_own_memory(const HostDevice *device);
 // Whether its report only stands in for one that could not be collected.
 bool host_gave_no_report(const Host *host);
 size_t count_broken_cards(const Host *host);
+// Whether `report` has fewer working GPUs than `other`, or more broken cards.
+bool shows_fewer_gpus(const Host *report, const Host *other);
 // Of two hosts' `machine_model`s.
 static inline bool may_be_one_model(const Node *first, const Node *second)
 {

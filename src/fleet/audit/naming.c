@@ -33,9 +33,9 @@ static bool has_serial_number(const HostDevice *device)
             !equals(NODE_TEXT(device->summary, "vendor"), "Intel"));
 }
 
-bool is_named_after_a_host(const Node *file_stem)
+bool is_numbered(const Node *name)
 {
-    return strpbrk(node_text(file_stem), "0123456789");
+    return strpbrk(node_text(name), "0123456789");
 }
 
 HostEvidence host_evidence(Pool *pool, const Host *host)
@@ -104,7 +104,7 @@ static const char *alias_of(Arena *arena, const NamedHost *named)
     const Host *host = &named->host;
     if (named->naming < NAMED_BY_PLACE)
         return host->name;
-    if (is_named_after_a_host(host->evidence.file_stem))
+    if (is_numbered(host->evidence.file_stem))
         return node_text(host->evidence.file_stem);
     size_t folder_length = (size_t)(file_name(host->file) - host->file);
     return folder_length > 1 ? file_name(arena_strndup(arena, host->file, folder_length - 1)) : host->name;

@@ -121,9 +121,8 @@ Json *fleet_starting_policy(Fleet *fleet)
     VECTOR(ExpectedGroup) groups = {0};
     Numbering keys = numbering_new(arena, fleet->now.hosts.count);
     FOR_EACH (host, fleet->now.hosts) {
-        const Host *model = host->model_host;
-        ExpectedGroup wanted = {.gpu_count = model->gpu_count + count_broken_cards(model),
-                                .gpu_name = common_name(fleet, model, is_odd)};
+        ExpectedGroup wanted = {.gpu_count = host->standard->gpu_count + count_broken_cards(host->standard),
+                                .gpu_name = common_name(fleet, host->standard, is_odd)};
         size_t number = number_of(&keys, HASH_OF(KEY_OF(wanted.gpu_name), wanted.gpu_count));
         if (number >= groups.count)
             PUSH(arena, groups, wanted);
