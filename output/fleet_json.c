@@ -197,7 +197,9 @@ void render_fleet_json(Printer *printer, Json *audit)
     if (JSON_AT(audit, "drift"))
         write_drift(&writer, JSON_AT(audit, "drift"));
     write_list(&writer, "machines", hosts);
-    for (const char *const *key = KEYS("namesakes", "superseded", "presumedRepaired", "skipped", "passedOver"); *key; key++)
+    for (const char *const *key =
+             KEYS("namesakes", "superseded", "presumedRepaired", "skipped", "passedOver");
+         *key; key++)
         write_list(&writer, *key, JSON_AT(audit, *key));
     sink_text(writer.out, "\n}\n");
 }

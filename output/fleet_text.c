@@ -203,7 +203,8 @@ static void print_audit(Printer *printer, Json *audit, bool is_whole)
     list_section(&text, "Counted as different hosts, since nothing shows that they are one", "namesakes",
                  print_namesakes);
     list_section(&text, "Superseded by another report of the same host", "superseded", print_superseded);
-    list_names(&text, "  Presumed repaired, since a superseded report shows fewer GPUs: ", JSON_AT(audit, "presumedRepaired"), listed_text);
+    list_names(&text, "  Presumed repaired, since a superseded report shows fewer GPUs: ",
+               JSON_AT(audit, "presumedRepaired"), listed_text);
     list_section(&text, "Skipped", "skipped", print_skipped);
     if (yyjson_arr_size(JSON_AT(audit, "passedOver")))
         print_newline(printer);

@@ -144,7 +144,8 @@ const char *fleet_verdict_text(Arena *arena, Json *audit)
               "");
     add_count(arena, &parts, "requirements unknown on ", count_hosts_with(audit, "verdict", "unknown"),
               "host", "");
-    add_count(arena, &parts, "", yyjson_arr_size(JSON_AT(audit, "presumedRepaired")), "host", " presumed repaired");
+    add_count(arena, &parts, "", yyjson_arr_size(JSON_AT(audit, "presumedRepaired")), "host",
+              " presumed repaired");
     add_count(arena, &parts, "", yyjson_arr_size(JSON_AT(audit, "skipped")), "file", " skipped");
     if (JSON_STRING(audit, "driftSeverity"))
         PUSH(arena, parts, "changes since the baseline");

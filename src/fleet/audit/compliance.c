@@ -101,7 +101,8 @@ HostJudgement judge_host(Arena *arena, const Host *host, const DeviceResult *con
                          bool every_device)
 {
     HostJudgement judgement = {0};
-    MachineTally tally = {every_device, .is_incomplete = may_lack_a_device(host)};
+    MachineTally tally = {every_device, .is_incomplete = may_lack_a_device(host),
+                          .lacks_devices = NODE_AT(host->report, "source", "loses", "devices")};
     const HostDevice *devices = host->devices.items;
     for (size_t gpu = 0; gpu < host->devices.count; gpu++) {
         if (!devices[gpu].is_gpu)
@@ -110,7 +111,7 @@ HostJudgement judge_host(Arena *arena, const Host *host, const DeviceResult *con
         for (size_t i = 0; i < host->devices.count; i++)
             if (devices[i].preferred == gpu && !devices[i].is_hidden && is_nearer(results[i], results[best]))
                 best = i;
-        tally_device(&tally, results[best]->verdict, false);
+        tally.counts[results[best]->verdict]++;
         if (every_device ? results[best]->verdict != VERDICT_PASS : !judgement.at_fault.count)
             PUSH(arena, judgement.at_fault, best);
         else if (!every_device && is_nearer(results[best], results[judgement.at_fault.items[0]]))

@@ -8,7 +8,8 @@
 #include "fleet/audit/findings.h"
 #include "fleet/audit/identity.h"
 
-// A superseded report with fewer GPUs could be a namesake's, or today's by a slow clock, so its host is named.
+// A superseded report with fewer GPUs could be a namesake's, or today's by a slow clock, so its host is
+// named.
 static void draft_superseded(const Fleet *fleet, Draft *document)
 {
     DraftStore *drafts = fleet->drafts;
@@ -77,10 +78,10 @@ Names fleet_omissions(const Fleet *fleet)
     FOR_EACH (bad, fleet->skipped)
         PUSH(fleet->arena, sentences, arena_printf(fleet->arena, "skipped %s", bad->reason));
     FOR_EACH (host, fleet->now.hosts)
-    FOR_EACH (older, host->superseded)
-        PUSH(fleet->arena, sentences,
-             arena_printf(fleet->arena, "%s is superseded by %s, another report of host %s", older->file,
-                          host->file, host->name));
+        FOR_EACH (older, host->superseded)
+            PUSH(fleet->arena, sentences,
+                 arena_printf(fleet->arena, "%s is superseded by %s, another report of host %s", older->file,
+                              host->file, host->name));
     return sentences;
 }
 

@@ -6,7 +6,7 @@
 // Hosts of one model of machine that have the same GPUs.
 typedef struct HostBuild {
     const Node *machine_model;
-    Names gpus;        // their names from the pool, sorted. An odd card counts as what it should be
+    Names gpus;       // their names from the pool, sorted. An odd card counts as what it should be
     size_t main_gpus; // how many of them are not side GPUs
     HostSet hosts;
     size_t number;
@@ -32,8 +32,9 @@ static bool is_side_gpu(const HostDevice *gpu)
     uint64_t memory = NODE_UINT(gpu->summary, "vramBytes");
     FOR_EACH (other, gpu->host->devices)
         if (other->is_gpu && has_own_memory(other) &&
-            (!has_own_memory(gpu) || (memory && gpu_name(other) != gpu_name(gpu) &&
-                                      memory < NODE_UINT(other->summary, "vramBytes") / DISPLAY_CARD_MEMORY_RATIO)))
+            (!has_own_memory(gpu) ||
+             (memory && gpu_name(other) != gpu_name(gpu) &&
+              memory < NODE_UINT(other->summary, "vramBytes") / DISPLAY_CARD_MEMORY_RATIO)))
             return true;
     return false;
 }
@@ -68,7 +69,8 @@ static HostBuilds find_builds(Arena *arena, Hosts hosts)
         size_t number = number_of(
             &keys, hash128_bytes(KEY_OF(host->machine_model), gpus.items, gpus.count * sizeof(char *)));
         if (number >= builds.count)
-            PUSH(arena, builds, (HostBuild){host->machine_model, gpus, count_main_gpus(host), .number = number});
+            PUSH(arena, builds,
+                 (HostBuild){host->machine_model, gpus, count_main_gpus(host), .number = number});
         PUSH(arena, builds.items[number].hosts, host);
     }
     SORT(builds, compare_builds);
@@ -93,8 +95,8 @@ static size_t count_cards(const Host *host, const char *name)
     return count;
 }
 
-// The model that all of a mixed build's cards should be, or NULL. Unless other hosts have that model in its place, a
-// display card is meant to be there, as is a card that many hosts have beside their four or eight.
+// The model that all of a mixed build's cards should be, or NULL. Unless other hosts have that model in its
+// place, a display card is meant to be there, as is a card that many hosts have beside their four or eight.
 static const char *find_usual_card(HostBuilds builds, const HostBuild *build)
 {
     const Host *host = build->hosts.items[0];
@@ -103,7 +105,8 @@ static const char *find_usual_card(HostBuilds builds, const HostBuild *build)
         size_t count = count_cards(host, *name);
         if (count == all || count * 2 < all)
             continue;
-        if (count < build->main_gpus && is_clear_majority(count, all) && (build->hosts.count == 1 || is_power_of_two(all)))
+        if (count < build->main_gpus && is_clear_majority(count, all) &&
+            (build->hosts.count == 1 || is_power_of_two(all)))
             return *name;
         FOR_EACH (other, builds)
             if (other->gpus.count == build->gpus.count && may_be_one_kind(build, other) &&
@@ -115,7 +118,8 @@ static const char *find_usual_card(HostBuilds builds, const HostBuild *build)
 
 static bool is_odd_card(const HostBuild *build, const HostDevice *device)
 {
-    return build->usual_card && device->is_gpu && has_own_memory(device) && gpu_name(device) != build->usual_card;
+    return build->usual_card && device->is_gpu && has_own_memory(device) &&
+           gpu_name(device) != build->usual_card;
 }
 
 // So that a host with an odd card is still short of GPUs, or shows that others are.
@@ -124,7 +128,8 @@ static void count_odd_cards_as_usual(HostBuild *build)
     build->gpus.count = 0;
     FOR_EACH (device, build->hosts.items[0]->devices)
         if (device->is_gpu)
-            build->gpus.items[build->gpus.count++] = is_odd_card(build, device) ? build->usual_card : gpu_name(device);
+            build->gpus.items[build->gpus.count++] =
+                is_odd_card(build, device) ? build->usual_card : gpu_name(device);
     SORT(build->gpus, compare_names);
 }
 
@@ -159,8 +164,8 @@ static bool looks_like_a_loss(const HostBuild *build, const HostBuild *fuller)
 
 static bool can_be_a_standard(const HostBuild *fuller, const HostBuild *build)
 {
-    return !fuller->has_lost_gpus && !fuller->usual &&
-           may_be_one_kind(build, fuller) && is_part_of(build->gpus, fuller->gpus);
+    return !fuller->has_lost_gpus && !fuller->usual && may_be_one_kind(build, fuller) &&
+           is_part_of(build->gpus, fuller->gpus);
 }
 
 static void find_freaks(HostBuilds builds)
@@ -222,7 +227,8 @@ static void report_count(Inspection inspection, const HostBuild *build, Host *ho
         finding.kind = build->usual ? FINDING_DIFFERENT : FINDING_UNEVEN_GPUS;
         finding.expected = node_uint(pool, build->usual ? build->usual->gpus.count : others);
         if (build->usual)
-            finding.detail = arena_printf(pool->scratch, "%zu GPUs, where most have %zu", host->gpu_count, build->usual->gpus.count);
+            finding.detail = arena_printf(pool->scratch, "%zu GPUs, where most have %zu", host->gpu_count,
+                                          build->usual->gpus.count);
         add_finding(inspection, finding, host, NULL);
     }
 }

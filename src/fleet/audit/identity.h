@@ -6,7 +6,8 @@
 
 // Of a host whose report and devices have been read.
 HostEvidence host_evidence(Pool *pool, const Host *host);
-// Of a host or a file. node7 and 10.0.0.7 are, and so likely to mean one machine; `worker` and `report` are not.
+// Of a host or a file. node7 and 10.0.0.7 are, and so likely to mean one machine; `worker` and `report` are
+// not.
 bool is_numbered(const Node *name);
 
 typedef VECTOR(HostSet) HostSets;

@@ -49,7 +49,7 @@ struct Host {
     const char *name;  // unlike any other in its snapshot
     const char *alias; // what other tools are likely to call it, where `name` is a path
     const char *file;
-    const char *place;      // the file's path below the folder that was named
+    const char *place; // the file's path below the folder that was named
     VECTOR(SupersededReport) superseded;
     const Node *report;
     const Node *machine_model; // or NULL
@@ -64,7 +64,7 @@ struct Host {
     size_t gpu_count;
     VECTOR(DevicelessCard) deviceless_cards;
 
-    const Host *standard;       // one that has the GPUs that this one should have; set by find_gpu_faults
+    const Host *standard;         // one that has the GPUs that this one should have; set by find_gpu_faults
     Host *counterpart;            // in the other snapshot, or NULL; set by pair_hosts
     const DeviceResult **results; // on the profiles, as check_host gives them; set by check_fleet
     Verdict verdict;
