@@ -1,4 +1,4 @@
-"""Finding and reading files. What is not needed, or came before, is not imported: that must change no answer."""
+"""Finding and reading files. Passing over what is not needed, or came before, changes no answer."""
 
 import json
 import os

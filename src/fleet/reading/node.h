@@ -84,6 +84,8 @@ const Node *node_follow(const Node *node, const char *const *keys);
 #define NODE_UINT(node, ...) yyjson_get_uint(node_head(NODE_AT(node, __VA_ARGS__)))
 
 // `item` points at each of an array's items, or of an object's values, in turn.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define NODE_EACH(item, container)                                                                           \
     for (const Node *item##_all = (container), *const *item = item##_all ? item##_all->items : NULL;         \
          (item) && (item) < item##_all->items + node_count(item##_all); (item)++)
+// NOLINTEND(bugprone-macro-parentheses)

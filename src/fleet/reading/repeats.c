@@ -119,7 +119,7 @@ typedef VECTOR(char) Characters;
 
 static void append_bytes(Arena *arena, Characters *out, const char *bytes, size_t size)
 {
-    if (out->count + size > out->capacity) {
+    if (!out->items || out->count + size > out->capacity) {
         out->capacity = 2 * (out->count + size);
         out->items = arena_grow(arena, out->items, out->count, out->capacity);
     }
