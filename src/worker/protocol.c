@@ -53,6 +53,9 @@ const char *assignment_to_text(Arena *arena, const Assignment *assignment)
     yyjson_mut_obj_add_int(drafts, root, "probedDevice", assignment->probed_device);
     yyjson_mut_obj_add_bool(drafts, root, "keepsDisplay", assignment->keeps_display);
     yyjson_mut_obj_add_bool(drafts, root, "probesInFull", assignment->probes_in_full);
+    yyjson_mut_obj_add_bool(drafts, root, "sharesMemory", assignment->probed_memory.is_shared);
+    yyjson_mut_obj_add_bool(drafts, root, "isSoftware", assignment->probed_memory.is_software);
+    yyjson_mut_obj_add_uint(drafts, root, "hostFreeBytes", assignment->probed_memory.host_free_bytes);
     yyjson_mut_obj_add_bool(drafts, root, "onlyScans", assignment->only_scans);
     yyjson_mut_obj_add_bool(drafts, root, "isOneDriver", assignment->is_one_driver);
     Draft *drivers = yyjson_mut_obj_add_arr(drafts, root, "drivers");
@@ -100,6 +103,9 @@ bool assignment_from_text(Arena *arena, const char *text, size_t size, Assignmen
                                .is_one_driver = yyjson_is_true(JSON_AT(root, "isOneDriver")),
                                .only_scans = yyjson_is_true(JSON_AT(root, "onlyScans")),
                                .probes_in_full = yyjson_is_true(JSON_AT(root, "probesInFull"))};
+    assignment->probed_memory =
+        (ProbedMemory){yyjson_is_true(JSON_AT(root, "sharesMemory")),
+                       yyjson_is_true(JSON_AT(root, "isSoftware")), JSON_UINT(root, "hostFreeBytes")};
     JSON_EACH (pair, JSON_AT(root, "drivers"))
         PUSH(arena, assignment->drivers, {text_at(pair, 0), text_at(pair, 1)});
     JSON_EACH (pair, JSON_AT(root, "environment"))

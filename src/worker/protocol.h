@@ -82,6 +82,13 @@ typedef struct {
     const char *manifest, *library;
 } DriverFiles;
 
+// What the capture has learned that decides how much memory the probes may take.
+typedef struct {
+    bool is_shared;           // the device's memory is, or may be, the system's
+    bool is_software;         // and the device is no GPU at all
+    uint64_t host_free_bytes; // 0 if unknown
+} ProbedMemory;
+
 typedef struct {
     Depth depth;
     VECTOR(DriverFiles) drivers;  // the drivers that the loader should find
@@ -94,6 +101,7 @@ typedef struct {
     bool is_one_driver;   // the loader is to use that in `drivers` and no other
     bool only_scans;      // it ends once the loader has looked for its drivers
     bool probes_in_full;  // the probes go further, as --full asks
+    ProbedMemory probed_memory;
 } Assignment;
 
 bool is_finished(const Assignment *assignment, int device);

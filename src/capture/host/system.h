@@ -35,7 +35,8 @@ typedef struct {
     Names identifiers;           // that are this machine's own; only their hash is shown
     SystemFamily family;
     unsigned surroundings;
-    bool has_nomodeset; // the kernel was told to start no GPU driver
+    bool has_nomodeset;  // the kernel was told to start no GPU driver
+    uint64_t free_bytes; // the memory that programs can take without swapping
 } HostSystem;
 
 // Sets the time, and all of `host` but its cards.

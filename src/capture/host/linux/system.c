@@ -176,4 +176,6 @@ void describe_linux(Arena *arena, HostSystem *system)
     system->identifiers = find_identifiers(arena, system);
     const char *command_line = attribute_text(arena, in_sysroot(arena, "/proc"), "cmdline");
     system->has_nomodeset = names_contain(split(arena, command_line, " "), "nomodeset");
+    const char *kibibytes = line_after(arena, in_sysroot(arena, "/proc/meminfo"), "MemAvailable:");
+    system->free_bytes = strtoull(OR_ELSE(kibibytes, ""), NULL, 10) * 1024;
 }
