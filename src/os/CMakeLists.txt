@@ -6,4 +6,5 @@ endif()
 add_library(capsdump_os STATIC ${sources})
 target_include_directories(capsdump_os PUBLIC ..)
 target_compile_definitions(capsdump_os PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
-target_link_libraries(capsdump_os PUBLIC $<$<NOT:$<PLATFORM_ID:Windows>>:Threads::Threads> ${CMAKE_DL_LIBS})
+target_link_libraries(capsdump_os PUBLIC $<$<NOT:$<PLATFORM_ID:Windows>>:Threads::Threads> ${CMAKE_DL_LIBS}
+                                         $<$<PLATFORM_ID:Darwin>:iconv>)
