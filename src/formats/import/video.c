@@ -87,16 +87,20 @@ static Draft *formats_for_use(Import *import, Json *formats, const VideoFormatUs
     return chosen;
 }
 
-static void add_unknown_rows(Import *import, const VideoCodec *codec, const char *profile,
+static void add_unknown_rows(Import *import, const VideoCodec *codec, const VideoProfile *profile,
                              Draft *capability_rows, Draft *format_rows)
 {
     DraftStore *drafts = import->drafts;
     Draft *input = yyjson_mut_obj(drafts);
     import_set_text(import, input, "codec", codec->name);
     if (profile)
-        import_set_text(import, input, "profile", profile);
+        import_set_text(import, input, "profile", profile->name);
     add_row(import, format_rows, yyjson_mut_val_mut_copy(drafts, input), yyjson_mut_null(drafts));
     import_set_text(import, input, "videoCodecOperation", codec->operation);
+    // Without its settings, the row would put every profile of the codec in doubt.
+    Draft *own = profile ? yyjson_mut_obj_add_obj(drafts, input, codec->profile_struct) : NULL;
+    for (size_t i = 0; profile && profile->settings[i].member; i++)
+        import_set_text(import, own, profile->settings[i].member, profile->settings[i].value);
     add_row(import, capability_rows, input, yyjson_mut_null(drafts));
 }
 
@@ -125,7 +129,7 @@ static void mark_if_unasked(Import *import, const VideoCodec *codec, Draft *capa
     for (const VideoProfile *profile = codec->profiles; knows_codec && !knows_late_profiles && profile->name;
          profile++)
         if (is_late_profile(codec, profile->name))
-            add_unknown_rows(import, codec, profile->name, capability_rows, format_rows);
+            add_unknown_rows(import, codec, profile, capability_rows, format_rows);
 }
 
 void import_video_profiles(Import *import, Json *video_profiles)
