@@ -72,6 +72,9 @@ static capsdump_status save(Arena *scratch, void *context, Error *error)
         return REFUSE(error, "the result and the path must not be NULL");
     if (is_an_input(saving))
         return REFUSE(error, "cannot write %s: it is one of the inputs", saving->path);
+    if (length_without_any_compression(saving->path) != length_without_compression(saving->path))
+        return REFUSE(error, "cannot write %s: the name of a compressed file must end in .gz or .zst",
+                      saving->path);
     return os_can_write_file(saving->path) && os_write_whole_file(saving->path, fill_file, saving)
                ? CAPSDUMP_OK
                : REFUSE(error, "cannot write %s: %s", saving->path, strerror(errno));
