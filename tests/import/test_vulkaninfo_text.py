@@ -176,6 +176,11 @@ def test_what_follows_a_gap_goes_to_no_other_gpu(machine, mark):
     assert (of_the_second["features"], of_the_first["features"][features]["geometryShader"]) == (None, True)
 
 
+def test_an_excerpt_keeps_a_last_number_that_is_plainly_whole(machine):
+    excerpt = "```\nGPU0:\nVkPhysicalDeviceProperties:\n\tapiVersion = 1.3.236 (4206828)\n```\n"
+    assert imported_device(machine, excerpt)["summary"]["apiVersion"] == "1.3.236"
+
+
 def test_a_paste_that_begins_at_a_later_gpu_says_so(machine):
     report = imported(machine, TEXT[TEXT.index("GPU1:") :])
     assert [warning["code"] for warning in problems(report, "warning")] == ["import-cut-off"]

@@ -96,6 +96,8 @@ static bool is_complete(const PrintedLine *line)
 {
     if (!line->value)
         return line->count == NO_COUNT && *line->name && !is_digit(line->name[strlen(line->name) - 1]);
+    if (is_digit(*line->value) && ends_with(line->value, ")")) // "1.4.334 (4211022)"
+        return true;
     return equals(line->value, "true") || equals(line->value, "false") || equals(line->name, "placeholder") ||
            (ends_with(line->name, "UUID") && strlen(line->value) == UUID_LENGTH);
 }
