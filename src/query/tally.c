@@ -1,12 +1,5 @@
 #include "query/tally.h"
 
-bool tally_device(MachineTally *tally, Verdict verdict, bool is_software)
-{
-    bool counts = !is_software || tally->counts_software;
-    tally->counts[verdict] += counts;
-    return counts;
-}
-
 Verdict machine_verdict(const MachineTally *tally)
 {
     const size_t *counts = tally->counts;

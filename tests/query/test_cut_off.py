@@ -36,3 +36,9 @@ def test_nor_is_one_that_is_cut_off_before_its_name(machine):
     nameless = save(machine, "most.txt", TEXT[: TEXT.index("\tdeviceName", TEXT.index("GPU1:"))])
     found = machine.run("diff", save(machine, "whole.txt", TEXT), nameless, "--json", status=3).json
     assert len(found["devices"]) == 2
+
+
+@pytest.mark.parametrize("expression", ["gpus=1", "name~another"])
+def test_a_fleet_says_the_same(machine, half, expression):
+    [host] = machine.run("fleet", half, "--require", expression, "--json").json["machines"]
+    assert host["verdict"] == "unknown"
