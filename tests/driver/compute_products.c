@@ -111,6 +111,23 @@ static void store(Element type, char *bytes, size_t index, double value)
     memcpy(bytes + index * type.bits / 8, &bits, type.bits / 8);
 }
 
+/* One step of a sum, as the "matrixUnit" takes it. */
+static double accumulate(const char *unit, const Element *types, double sum, double term)
+{
+    double exact = sum + term;
+    if (!unit || !types[3].mantissa_bits || !exact)
+        return exact;
+    int exponent;
+    frexp(exact, &exponent);
+    if (strcmp(unit, "fp22") == 0 && types[0].bits == 8) {
+        double step = ldexp(1, exponent - 14);
+        return (double)(int64_t)(exact / step) * step;
+    }
+    if (strcmp(unit, "inexact") == 0 && (sum < 0 || term < 0))
+        return exact - ldexp(1, exponent - 1 - (int)types[3].mantissa_bits);
+    return exact;
+}
+
 void run_product(const Command *command, Effect effect)
 {
     const Product *product = &command->bound.pipeline->product;
@@ -119,11 +136,12 @@ void run_product(const Command *command, Effect effect)
     size_t count = (size_t)product->m * product->n;
     REQUIRE(count && count * types[3].bits / 8 <= ranges[3].size, "in bounds");
     double largest = ldexp(1, (int)types[3].bits - types[3].is_signed) - 1;
+    const char *unit = yyjson_get_str(setting(command->device, "matrixUnit"));
     for (size_t at = 0; at < count; at++) {
         double sum = load(types[2], ranges[2].bytes, at);
         for (size_t i = 0; i < product->k; i++)
-            sum += load(types[0], ranges[0].bytes, at / product->n * product->k + i) *
-                   load(types[1], ranges[1].bytes, i * product->n + at % product->n);
+            sum = accumulate(unit, types, sum, load(types[0], ranges[0].bytes, at / product->n * product->k + i) *
+                   load(types[1], ranges[1].bytes, i * product->n + at % product->n));
         sum = product->saturates && effect != WRAP && sum > largest ? largest : sum;
         sum = product->is_absolute && sum < 0 ? -sum : sum;
         store(types[3], ranges[3].bytes, at, sum + (effect == WRONG && at == count - 1));

@@ -65,6 +65,15 @@ def test_every_type_gives_a_valid_module_and_the_right_product(machine, tmp_path
         subprocess.run([validator, "--target-env", "vulkan1.2", module], check=True)
 
 
+@pytest.mark.parametrize("unit", ["fp22", "inexact"])
+def test_a_healthy_unit_need_not_round_as_ieee_754_does(machine, unit):
+    """Models of NVIDIA's sums of fp8 products, and of RDNA 3's with negative terms."""
+    rows = [*EVERY_TYPE, MATRICES[1], combination("BFLOAT16 BFLOAT16 FLOAT32 FLOAT32")]
+    extensions = [*EXTENSIONS, "VK_KHR_shader_bfloat16", "VK_EXT_shader_float8"]
+    result = matrices(machine, matrices=rows, extensions=extensions, settings={"matrixUnit": unit})
+    assert result["combinations"] == passed(rows)
+
+
 def test_an_error_of_one_shows_in_every_type(machine):
     extensions = [*EXTENSIONS, "VK_KHR_shader_bfloat16", "VK_EXT_shader_float8"]
     result = matrices(

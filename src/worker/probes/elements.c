@@ -66,8 +66,11 @@ const ElementType *element_type(const char *component_type)
 
 uint32_t element_range(const ElementType *type)
 {
+    // NVIDIA's Ada and Hopper keep only this much of an fp32 sum of fp8 products:
+    // https://github.com/thu-ml/SageAttention/issues/287
+    const uint32_t kept = 13;
     if (type->kind == ELEMENT_FLOAT)
-        return 1U << (type->mantissa_bits < 21 ? type->mantissa_bits - 1 : 20);
+        return 1U << ((type->mantissa_bits < kept ? type->mantissa_bits : kept) - 1);
     return (1U << (type->bits < 32 ? type->bits - (type->kind == ELEMENT_SIGNED) : 30)) - 1;
 }
 

@@ -34,12 +34,19 @@ static void choose_ranges(const MatrixProduct *product, uint32_t ranges[OPERAND_
         *(*a > *b ? a : b) /= 2;
 }
 
+// With a negative term, AMD's RDNA 3 misses even a sum of small whole numbers in its last bits, which a narrow
+// float cannot spare: https://github.com/ROCm/rocm-systems/issues/12056
+static bool can_sum_negatives(const ElementType *type)
+{
+    return type->kind == ELEMENT_SIGNED || (type->kind == ELEMENT_FLOAT && type->bits >= 32);
+}
+
 static int64_t *random_values(Probe *probe, const MatrixProduct *product, ProductOperand operand,
                               uint32_t range)
 {
     bool has_sign = product->types[operand]->kind != ELEMENT_UNSIGNED &&
-                    product->types[OPERAND_C]->kind != ELEMENT_UNSIGNED &&
-                    product->types[OPERAND_RESULT]->kind != ELEMENT_UNSIGNED;
+                    can_sum_negatives(product->types[OPERAND_C]) &&
+                    can_sum_negatives(product->types[OPERAND_RESULT]);
     int64_t *values = ARENA_ARRAY(probe->arena, int64_t, element_count(product, operand));
     for (size_t i = 0; i < element_count(product, operand); i++) {
         values[i] = probe_random(probe) % (range + 1);
