@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "model/probes.h"
 #include "model/report.h"
+#include "model/summary.h"
 
 enum { MOST_HANGS_IN_ISOLATION = 4 };
 
@@ -11,6 +12,14 @@ static void set_failed(Evidence *evidence, Draft *results, const char *probe, co
     Draft *result = draft_set(evidence->drafts, results, probe, yyjson_mut_obj(evidence->drafts));
     yyjson_mut_obj_add_str(evidence->drafts, result, "status", probe_status_name(PROBE_FAILED));
     draft_set(evidence->drafts, result, "detail", draft_text(evidence->drafts, detail));
+}
+
+static ProbedMemory memory_of(const Evidence *evidence, Draft *summary)
+{
+    const char *type = DRAFT_STRING(summary, "type");
+    // A virtual GPU may well stand for an integrated one.
+    bool has_own_memory = equals(type, "discrete") && DRAFT_UINT(summary, "vramBytes");
+    return (ProbedMemory){!has_own_memory, is_software_type(type), evidence->system.free_bytes};
 }
 
 static Job *new_job(Evidence *evidence, const FoundDevice *found_device, Names probes)
@@ -23,6 +32,7 @@ static Job *new_job(Evidence *evidence, const FoundDevice *found_device, Names p
     job->manifests = found_device->job->manifests;
     job->assignment.keeps_display = first->keeps_display;
     job->assignment.probes_in_full = evidence->supervisor.request->depth == DEPTH_FULL;
+    job->assignment.probed_memory = memory_of(evidence, DRAFT_AT(found_device->device, "summary"));
     while (job->devices.count <= (size_t)found_device->index_in_job)
         PUSH(evidence->arena, job->devices, report_draft_device(evidence->drafts));
     yyjson_mut_obj_add_obj(evidence->drafts, job->devices.items[found_device->index_in_job], "probes");

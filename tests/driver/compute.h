@@ -7,6 +7,8 @@
  *   "preprocessBytes": what generated commands ask for
  *   "largestAllocation": more than this is out of memory
  *   "stuckBits": {"address": in all device-local allocations end to end, "bits": those that stay set}
+ *   "usableBytes": what would take the device-local allocations past this is out of memory
+ *   "matrixUnit": "fp22" keeps 13 bits of a sum of fp8 products; "inexact" loses a last bit for each negative
  *   "moduleFolder": where to save each cooperative-matrix module that was put together at run time
  * and for its clock, which otherwise stands still:
  *   "speeds": {"link", "memory", "fp32", "fp16"}, in bytes or operations each second

@@ -28,15 +28,20 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkAllocateMemory(VkDevice device, const Vk
     uint64_t largest = yyjson_get_uint(setting(device, "largestAllocation"));
     if (largest && info->allocationSize > largest)
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    static VkDeviceSize on_device;
+    bool is_local =
+        device->memory.memoryTypes[info->memoryTypeIndex].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+    uint64_t usable = yyjson_get_uint(setting(device, "usableBytes"));
+    if (usable && is_local && on_device + info->allocationSize > usable)
+        return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     Memory *memory = MAKE(Memory, device);
     memory->size = info->allocationSize;
     memory->type = info->memoryTypeIndex;
     memory->is_addressed = flags && flags->flags & VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT;
     REQUIRE(!memory->is_addressed || is_enabled(device, "bufferDeviceAddress"), "03331");
     memory->bytes = mmap(NULL, memory->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    static VkDeviceSize on_device;
     memory->base = on_device;
-    if (device->memory.memoryTypes[memory->type].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT)
+    if (is_local)
         on_device += memory->size;
     *result = HANDLE(VkDeviceMemory, memory);
     return VK_SUCCESS;

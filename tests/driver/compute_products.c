@@ -140,8 +140,9 @@ void run_product(const Command *command, Effect effect)
     for (size_t at = 0; at < count; at++) {
         double sum = load(types[2], ranges[2].bytes, at);
         for (size_t i = 0; i < product->k; i++)
-            sum = accumulate(unit, types, sum, load(types[0], ranges[0].bytes, at / product->n * product->k + i) *
-                   load(types[1], ranges[1].bytes, i * product->n + at % product->n));
+            sum = accumulate(unit, types, sum,
+                             load(types[0], ranges[0].bytes, at / product->n * product->k + i) *
+                                 load(types[1], ranges[1].bytes, i * product->n + at % product->n));
         sum = product->saturates && effect != WRAP && sum > largest ? largest : sum;
         sum = product->is_absolute && sum < 0 ? -sum : sum;
         store(types[3], ranges[3].bytes, at, sum + (effect == WRONG && at == count - 1));

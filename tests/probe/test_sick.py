@@ -131,12 +131,13 @@ def test_a_bad_answer_names_its_step(machine, name, fault, detail):
     "step", ["vkCreateDevice", "vkAllocateMemory", "vkBindBufferMemory", "vkMapMemory", "vkQueueSubmit"]
 )
 def test_a_refused_step_fails_every_probe_and_leaks_nothing(machine, step):
-    install(machine, faults=[Fault(step, "error", "VK_ERROR_OUT_OF_HOST_MEMORY")])
+    error = "VK_ERROR_UNKNOWN" if step == "vkAllocateMemory" else "VK_ERROR_OUT_OF_HOST_MEMORY"
+    install(machine, faults=[Fault(step, "error", error)])
     names = [name for name in PROBES if (name, step) != ("tosa", "vkBindBufferMemory")]  # it has no buffer
     results = probe(machine, *names, status=1)
     assert statuses(results) == dict.fromkeys(names, "failed")
     for result in results.values():
-        assert result["detail"].startswith(f"{step} returned VK_ERROR_OUT_OF_HOST_MEMORY")
+        assert result["detail"].startswith(f"{step} returned {error}")
 
 
 def test_an_extension_that_spoils_the_shared_device_fails_its_own_probe(machine):

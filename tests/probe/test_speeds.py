@@ -3,7 +3,7 @@
 import pytest
 
 from support.driver import Fault
-from support.probes import GIB, MIB, PROBES, allocations, capable_device, install, probe, statuses
+from support.probes import BUDGET, GIB, MIB, PROBES, allocations, capable_device, install, probe, statuses
 
 SPEEDS = {"link": 25e9, "memory": 300e9, "fp32": 20e12, "fp16": 100e12}
 TRUE_FIGURES = {
@@ -77,6 +77,42 @@ def test_a_clock_that_cannot_be_right_gives_no_speed(machine, rate):
     assert (statuses(results), figures(results)) == ({"arithmetic": "passed"}, {})
 
 
+def test_a_clock_that_runs_slow_gives_no_speed(machine):
+    install(machine, card(clockRate=1 / 83))
+    results = probe(machine, "arithmetic", "memory")
+    assert (set(statuses(results).values()), figures(results)) == ({"passed"}, {})
+
+
+def test_a_slow_gpu_gets_few_copies_at_a_time(machine):
+    driver = install(machine, card(speeds=SPEEDS | {"memory": 1e9}), log=True)
+    assert figures(probe(machine, "memory"))["deviceBytesPerSecond"] == pytest.approx(1e9, rel=1e-3)
+    commands = " ".join(call["command"] for call in driver.calls())
+    timed = commands.partition("check_pattern")[0]
+    assert max(submission.count("copy_words") for submission in timed.split("vkQueueSubmit")) == 2
+
+
+def test_a_small_range_for_shaders_lets_no_cache_be_timed(machine):
+    """As with Mesa's driver over Direct3D 12, on a card with a large cache."""
+    device = card(16 * GIB)
+    device.set(maxStorageBufferRange=128 * MIB)
+    install(machine, device)
+    assert figures(probe(machine, "memory")) == true_figures("uploadBytesPerSecond", "downloadBytesPerSecond")
+
+
+def test_the_heap_in_use_says_whether_the_card_is_full(machine):
+    """Some drivers list a second, larger device-local heap."""
+    heaps = ((10 * GIB, True), (16 * GIB, False), (16 * GIB, True))
+    install(machine, capable_device(heaps=heaps, free=19 * MIB))
+    assert probe(machine, "compute")["compute"]["status"] == "skipped"
+
+
+def test_a_budget_of_zeroes_is_no_full_card(machine):
+    device = card()
+    device.memory[BUDGET]["heapBudget"] = [0, 0]
+    install(machine, device)
+    assert probe(machine, "compute", status=None)["compute"]["status"] == "passed"
+
+
 def test_without_timestamps_the_work_is_only_checked(machine):
     device = capable_device(settings={"speeds": SPEEDS})
     device.queue_families[0]["VkQueueFamilyProperties"]["timestampValidBits"] = 0
@@ -106,6 +142,7 @@ def test_a_skipped_probe_meets_no_requirement(machine):
     [
         ("vkCreateDevice", "VK_ERROR_OUT_OF_DEVICE_MEMORY", GIB, "skipped"),
         ("vkAllocateMemory", "VK_ERROR_OUT_OF_DEVICE_MEMORY", GIB, "skipped"),
+        ("vkAllocateMemory", "VK_ERROR_OUT_OF_HOST_MEMORY", GIB, "skipped"),
         ("vkCreateDevice", "VK_ERROR_INITIALIZATION_FAILED", 200 * MIB, "skipped"),
         ("vkCreateDevice", "VK_ERROR_INITIALIZATION_FAILED", GIB, "failed"),
         ("vkCreateDevice", "VK_ERROR_DEVICE_LOST", 200 * MIB, "failed"),

@@ -7,6 +7,7 @@ import pytest
 
 from support.driver import Fault
 from support.probes import MIB, allocations, capable_device, install, probe, sickness
+from support.sysfs import add_file
 
 
 def vram(machine, status=0, **options):
@@ -19,11 +20,29 @@ def test_it_runs_only_when_named(machine):
     assert "vram" not in probe(machine)
 
 
-@pytest.mark.parametrize(("kind", "tested"), [("DISCRETE", 9 * MIB), ("INTEGRATED", 6 * MIB)])
+@pytest.mark.parametrize(
+    ("kind", "tested"), [("DISCRETE", 9 * MIB), ("INTEGRATED", 6 * MIB), ("VIRTUAL", 6 * MIB)]
+)
 def test_it_leaves_room_and_more_of_it_in_shared_memory(machine, kind, tested):
     result, driver = vram(machine, free=12 * MIB, deviceType=f"VK_PHYSICAL_DEVICE_TYPE_{kind}_GPU")
     assert (result["status"], result["errors"], result["wrongWords"]) == ("passed", [], 0)
     assert result["testedBytes"] == sum(allocations(driver, 0)) == tested
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "tested"),
+    [("Radeon", "INTEGRATED", 70), ("PowerVR Rogue GE8320", "DISCRETE", 70), ("llvmpipe", "VIRTUAL", 64)],
+)
+def test_shared_memory_is_only_as_free_as_the_hosts(machine, name, kind, tested):
+    add_file(machine, "/proc/meminfo", "MemFree:   1024 kB\nMemAvailable:   143360 kB\n")
+    heaps = ((512 * MIB, True), (512 * MIB, False))
+    result, _ = vram(machine, name=name, heaps=heaps, deviceType=f"VK_PHYSICAL_DEVICE_TYPE_{kind}_GPU")
+    assert result["testedBytes"] == tested * MIB
+
+
+def test_where_memory_runs_out_early_the_last_of_it_is_left(machine):
+    result, _ = vram(machine, settings={"largestAllocation": 4 * MIB, "usableBytes": 8 * MIB})
+    assert (result["status"], result["testedBytes"]) == ("passed", 6 * MIB)
 
 
 def test_all_is_written_before_any_is_read(machine):

@@ -5,51 +5,46 @@
 
 enum { SHARE_OF_FREE = 8 };
 
-bool probe_knows_budget(const Probe *probe)
+// False if the driver gives no budget. A budget must not be zero, so a list of zeroes is none.
+static bool ask_budget(Probe *probe, VkPhysicalDeviceMemoryBudgetPropertiesEXT *budget)
 {
-    return probe->target->api_version >= API_VERSION(1, 1, 0) &&
-           sources_have(&probe->session->sources, "VK_EXT_memory_budget");
+    if (probe->target->api_version >= API_VERSION(1, 1, 0) &&
+        sources_have(&probe->session->sources, "VK_EXT_memory_budget"))
+        ASK(probe, vkGetPhysicalDeviceMemoryProperties2,
+            &(VkPhysicalDeviceMemoryProperties2){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2,
+                                                 budget});
+    for (size_t heap = 0; heap < VK_MAX_MEMORY_HEAPS; heap++)
+        if (budget->heapBudget[heap])
+            return true;
+    return false;
 }
 
-// Without a budget, a heap is taken to be empty.
+// Without a budget, a heap is taken to be empty. Even with one, a heap in the system's memory may promise
+// more than the system has: https://github.com/GpuZelenograd/memtest_vulkan/issues/66
 static void read_free_memory(Probe *probe)
 {
     VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
-    VkPhysicalDeviceMemoryProperties2 memory = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2,
-                                                &budget};
-    for (size_t heap = 0; heap < VK_MAX_MEMORY_HEAPS; heap++)
-        budget.heapBudget[heap] = probe->target->memory.memoryHeaps[heap].size;
-    if (probe_knows_budget(probe))
-        ASK(probe, vkGetPhysicalDeviceMemoryProperties2, &memory);
-    for (size_t heap = 0; heap < VK_MAX_MEMORY_HEAPS; heap++) {
-        VkDeviceSize all = budget.heapBudget[heap], used = budget.heapUsage[heap];
-        probe->free_memory[heap] = all > used ? all - used : 0;
+    probe->has_budget = ask_budget(probe, &budget);
+    const ProbedMemory *known = &probe->target->known_memory;
+    for (size_t i = 0; i < VK_MAX_MEMORY_HEAPS; i++) {
+        VkMemoryHeap heap = probe->target->memory.memoryHeaps[i];
+        VkDeviceSize all = budget.heapBudget[i], left = all - smaller(all, budget.heapUsage[i]);
+        left = probe->has_budget ? smaller(left, heap.size) : heap.size;
+        bool is_in_host = known->is_shared || !(heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT);
+        probe->free_memory[i] =
+            is_in_host && known->host_free_bytes ? smaller(left, known->host_free_bytes) : left;
     }
 }
 
 void probe_allow_memory(Probe *probe, VkDeviceSize limit)
 {
     read_free_memory(probe);
-    for (size_t heap = 0; heap < VK_MAX_MEMORY_HEAPS; heap++) {
-        VkDeviceSize share = probe->free_memory[heap] / SHARE_OF_FREE;
-        probe->allowance[heap] = share < limit ? share : limit;
-    }
+    for (size_t heap = 0; heap < VK_MAX_MEMORY_HEAPS; heap++)
+        probe->allowance[heap] = smaller(probe->free_memory[heap] / SHARE_OF_FREE, limit);
 }
 
-uint32_t probe_main_heap(const Probe *probe)
-{
-    const VkPhysicalDeviceMemoryProperties *memory = &probe->target->memory;
-    uint32_t largest = 0;
-    VkDeviceSize size = 0;
-    for (uint32_t i = 0; i < memory->memoryHeapCount && i < VK_MAX_MEMORY_HEAPS; i++)
-        if (memory->memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT &&
-            memory->memoryHeaps[i].size > size)
-            size = memory->memoryHeaps[largest = i].size;
-    return largest;
-}
-
-static double share_that_is_free(const Probe *probe)
+static double share_that_is_free(Probe *probe)
 {
     uint32_t heap = probe_main_heap(probe);
     return (double)probe->free_memory[heap] /
@@ -57,10 +52,9 @@ static double share_that_is_free(const Probe *probe)
 }
 
 // A desktop holds less than a quarter. Where memory is the system's, what is taken says nothing of the GPU.
-bool probe_card_is_in_use(const Probe *probe)
+bool probe_card_is_in_use(Probe *probe)
 {
-    return probe->target->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU &&
-           share_that_is_free(probe) < 0.75;
+    return !probe->target->known_memory.is_shared && share_that_is_free(probe) < 0.75;
 }
 
 void probe_need_room(Probe *probe, VkDeviceSize bytes, const char *purpose)

@@ -40,6 +40,11 @@ static uint32_t choose_memory_type(Probe *probe, Placement placement, uint32_t a
     probe_fail(probe, "no memory type suits a buffer on the %s", placement == ON_HOST ? "host" : "device");
 }
 
+uint32_t probe_main_heap(Probe *probe)
+{
+    return probe->target->memory.memoryTypes[choose_memory_type(probe, ON_DEVICE, UINT32_MAX)].heapIndex;
+}
+
 uint32_t probe_heap_for(Probe *probe, Placement placement)
 {
     uint32_t allowed = probe_buffer_memory_types(probe, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
@@ -78,8 +83,11 @@ static Allocation allocate(Probe *probe, BufferRequest request, VkMemoryRequirem
                                  needs.size, type};
     Allocation memory = {0};
     VkResult result = CALL(probe, vkAllocateMemory, probe->device, &info, NULL, &memory.handle);
-    if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY && request.is_optional)
-        return (Allocation){0};
+    if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY) {
+        if (request.is_optional)
+            return (Allocation){0};
+        probe_skip_for_memory(probe, "vkAllocateMemory", result);
+    }
     probe_check(probe, "vkAllocateMemory", result);
     probe_own(probe, "vkFreeMemory", (AnyObject)memory.handle);
     probe->allowance[heap] -= needs.size;

@@ -50,6 +50,22 @@ static void run_short_laps(Probe *probe, void *work, double share)
     run->rounds = rounds;
 }
 
+// False if the timestamps fall far behind the host's clock, and more often than a busy host would explain.
+// They would make the laps grow until a watchdog reset the GPU. Drivers do get timestampPeriod wrong:
+// https://github.com/KhronosGroup/MoltenVK/issues/2040
+static bool run_laps_on_time(Probe *probe, ChainRun *run, uint32_t lap_count)
+{
+    enum { ATTEMPTS = 4 };
+    const double long_wait = 0.02, least_share = 0.25;
+    for (int i = 0; i < ATTEMPTS; i++) {
+        run_laps(probe, run, lap_count);
+        if (run->watch.on_host < long_wait || run->watch.total > run->watch.on_host * least_share)
+            return true;
+    }
+    probe->target->has_slow_clock = true;
+    return false;
+}
+
 // Only by doubling, so that equal cards nearly always do equal work. False if it is large enough.
 static bool enlarge(ChainRun *run)
 {
@@ -70,13 +86,12 @@ const char *probe_time_chains(Probe *probe, const Chains *chains, SpeedKind kind
     ChainRun run = {chains, probe_buffer(probe, sums), .groups = FEWEST_GROUPS, .rounds = 16};
     run.set = program_bind_buffer(probe, &chains->program, &run.sums);
     run.watch = stopwatch_new(probe);
-    do
-        run_laps(probe, &run, 2);
-    while (enlarge(&run));
+    while (run_laps_on_time(probe, &run, 2) && enlarge(&run))
+        continue;
     Timing timing = {0};
-    do
-        run_laps(probe, &run, LAP_COUNT);
-    while (timing_add_round(&timing, run.watch.laps, LAP_COUNT));
+    while (!probe->target->has_slow_clock && run_laps_on_time(probe, &run, LAP_COUNT) &&
+           timing_add_round(&timing, run.watch.laps, LAP_COUNT))
+        continue;
     probe_record_method(probe, method,
                         timing.is_disturbed ||
                             probe_meets_other_work(probe, &run.watch, run_short_laps, &run));

@@ -64,13 +64,18 @@ PFN_vkVoidFunction probe_device_step(Probe *probe, const char *command)
     return require_command(probe, command, announce_device_command(probe, command));
 }
 
+void probe_skip_for_memory(Probe *probe, const char *command, VkResult result)
+{
+    probe_skip(probe, "too little memory is free: %s returned %s", command, result_name(result));
+}
+
 void probe_check(Probe *probe, const char *command, VkResult result)
 {
     if (result == VK_SUCCESS)
         return;
-    const char *event = arena_printf(probe->arena, "%s returned %s", command, result_name(result));
     if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY)
-        probe_skip(probe, "too little memory is free: %s", event);
+        probe_skip_for_memory(probe, command, result);
+    const char *event = arena_printf(probe->arena, "%s returned %s", command, result_name(result));
     // This is all that a driver may say when it has no room for memory of its own.
     if (result == VK_ERROR_INITIALIZATION_FAILED)
         probe_need_room(probe, PROBE_MEMORY_LIMIT, event);

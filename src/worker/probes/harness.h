@@ -13,6 +13,11 @@ VK_DEFINE_NON_DISPATCHABLE_HANDLE(AnyObject);
 
 enum { MIB = 1 << 20, PROBE_MEMORY_LIMIT = 256 * MIB, MAX_FAMILIES = 64 };
 
+static inline VkDeviceSize smaller(VkDeviceSize left, VkDeviceSize right)
+{
+    return left < right ? left : right;
+}
+
 // The physical device.
 typedef struct {
     uint32_t api_version; // the lower of the instance's and the device's
@@ -20,6 +25,8 @@ typedef struct {
     VkPhysicalDeviceMemoryProperties memory;
     VkQueueFamilyProperties families[MAX_FAMILIES];
     uint32_t family_count;
+    ProbedMemory known_memory;
+    bool has_slow_clock; // a probe saw its timestamps fall behind the host's clock
 } ProbeTarget;
 
 typedef struct {
@@ -59,6 +66,7 @@ typedef struct {
     PFN_vkGetDeviceProcAddr get_device_command;
     AnyObject created; // for CREATE
     VECTOR(OwnedObject) owned;
+    bool has_budget;                               // else free_memory is a guess
     VkDeviceSize free_memory[VK_MAX_MEMORY_HEAPS]; // before the work began
     VkDeviceSize allowance[VK_MAX_MEMORY_HEAPS];   // what it may still take
 
@@ -85,6 +93,7 @@ PFN_vkVoidFunction probe_instance_step(Probe *probe, const char *command);
 PFN_vkVoidFunction probe_device_step(Probe *probe, const char *command);
 // Ends the probe on an error: as skipped where that comes of a full card, and else as failed.
 void probe_check(Probe *probe, const char *command, VkResult result);
+_Noreturn void probe_skip_for_memory(Probe *probe, const char *command, VkResult result);
 void probe_own(Probe *probe, const char *destroyer, AnyObject handle);
 // Destroys what the probe made, and with `is_last` the device too.
 void probe_clean_up(Probe *probe, bool is_last);
@@ -133,13 +142,10 @@ double probe_submit(Probe *probe);
 
 // Reads the free memory, and allows the probe an eighth of it, or `limit` if that is less.
 void probe_allow_memory(Probe *probe, VkDeviceSize limit);
-// The largest device-local heap.
-uint32_t probe_main_heap(const Probe *probe);
 // Whether other programs hold much of a card's own memory.
-bool probe_card_is_in_use(const Probe *probe);
+bool probe_card_is_in_use(Probe *probe);
 // Skips the probe if the card is nearly full and has less than this free.
 void probe_need_room(Probe *probe, VkDeviceSize bytes, const char *purpose);
-bool probe_knows_budget(const Probe *probe);
 
 // buffer.c
 
@@ -171,6 +177,8 @@ Buffer probe_buffer(Probe *probe, BufferRequest request);
 Allocation probe_allocate(Probe *probe, Placement placement, VkMemoryRequirements needs);
 // The heap that such buffers come from.
 uint32_t probe_heap_for(Probe *probe, Placement placement);
+// The heap that buffers ON_DEVICE would best come from. This needs no logical device.
+uint32_t probe_main_heap(Probe *probe);
 // The memory types that a buffer with this usage can live in, as bits.
 uint32_t probe_buffer_memory_types(Probe *probe, VkBufferUsageFlags usage);
 

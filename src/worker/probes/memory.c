@@ -14,8 +14,13 @@ enum {
     // Each transfer is one slice of that, so that a nearly full card has room for it.
     LARGEST_SLICE = 32 * MIB,
     SMALLEST_SLICE = 4 * PATTERN_UNIT,
-    COPIES_IN_ROUND = 8, // even, so that the data ends where it began
+    // In one submission. Both are even, so that the data ends where it began.
+    FEWEST_COPIES = 2,
+    MOST_COPIES = 8,
 };
+
+// In seconds. A screen stands still meanwhile, and a watchdog may reset a GPU that takes several times this.
+static const double LONGEST_SUBMISSION = 0.1;
 
 typedef struct {
     Buffer host, device;
@@ -25,17 +30,12 @@ typedef struct {
     Stopwatch watch;
 } MemoryTest;
 
-static VkDeviceSize smaller(VkDeviceSize left, VkDeviceSize right)
-{
-    return left < right ? left : right;
-}
-
 static VkDeviceSize size_past_caches(const Probe *probe, uint32_t heap)
 {
     VkDeviceSize size = probe->target->memory.memoryHeaps[heap].size / HEAP_OVER_COPY;
-    if (size < SMALLEST_COPY || probe->target->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
-        size = SMALLEST_COPY;
-    return pattern_fitting_size(probe, smaller(size, LARGEST_COPY));
+    if (size < SMALLEST_COPY || probe->target->known_memory.is_software)
+        return SMALLEST_COPY;
+    return smaller(size, LARGEST_COPY) / PATTERN_UNIT * PATTERN_UNIT;
 }
 
 // With too little room the buffers are smaller. The data is still checked, but a speed would be a cache's.
@@ -45,7 +45,7 @@ static void allocate_buffers(Probe *probe, MemoryTest *test)
     uint32_t heap = probe_heap_for(probe, ON_DEVICE);
     const VkDeviceSize *on_device = &probe->allowance[heap];
     const VkDeviceSize *on_host = &probe->allowance[probe_heap_for(probe, ON_HOST)];
-    VkDeviceSize copy = size_past_caches(probe, heap), crossing = copy / 2;
+    VkDeviceSize wanted = size_past_caches(probe, heap), crossing = wanted / 2;
     VkDeviceSize room = smaller(*on_device, *on_host / 3) / 8 * 7; // allocations are rounded up
     test->slice = smaller(smaller(room, crossing / 4), LARGEST_SLICE) / SMALLEST_SLICE * SMALLEST_SLICE;
     test->slice = OR_ELSE(test->slice, SMALLEST_SLICE);
@@ -54,7 +54,12 @@ static void allocate_buffers(Probe *probe, MemoryTest *test)
     test->transfers_outgrow_caches = slice_count <= MAX_LAPS && (slice_count + 2) * test->slice <= *on_host;
     slice_count = test->transfers_outgrow_caches ? slice_count : 2;
     test->host = probe_buffer(probe, (BufferRequest){ON_HOST, slice_count * test->slice, copied});
-    test->copy_outgrows_caches = 2 * copy + LARGEST_SLICE <= *on_device;
+
+    // A shader may see as little as 128 MiB of a buffer. That outgrows a phone's caches, but not a large
+    // card's.
+    VkDeviceSize copy = pattern_fitting_size(probe, wanted);
+    test->copy_outgrows_caches =
+        (copy == wanted || probe->target->known_memory.is_shared) && 2 * copy + LARGEST_SLICE <= *on_device;
     test->device =
         probe_buffer(probe, (BufferRequest){ON_DEVICE, test->copy_outgrows_caches ? 2 * copy : test->slice,
                                             copied | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT});
@@ -100,10 +105,12 @@ static Timing time_device_copy(Probe *probe, MemoryTest *test)
         copies.from[i] = program_bind(probe, &copies.program, halves + i);
     PatternRange first_half = pattern_range(probe, &test->patterns, halves[0]);
     pattern_write(probe, &test->patterns, first_half, copies.pattern);
+    copy_halves(probe, &copies, FEWEST_COPIES, copies.group_count);
+    uint32_t count = test->watch.quickest * MOST_COPIES < LONGEST_SUBMISSION ? MOST_COPIES : FEWEST_COPIES;
     Timing timing = {0};
     do
-        copy_halves(probe, &copies, COPIES_IN_ROUND, copies.group_count);
-    while (timing_add_round(&timing, test->watch.laps, COPIES_IN_ROUND));
+        copy_halves(probe, &copies, count, copies.group_count);
+    while (timing_add_round(&timing, test->watch.laps, count));
     pattern_expect(probe, &test->patterns, first_half, copies.pattern);
     timing.is_disturbed =
         timing.is_disturbed || probe_meets_other_work(probe, &test->watch, copy_part, &copies);
@@ -190,6 +197,6 @@ void probe_memory(Probe *probe)
     probe_pass_with_speeds(probe,
                            test.copy_outgrows_caches && test.transfers_outgrow_caches
                                ? "copies came back intact"
-                               : "copies came back intact, with too little memory free to time them all",
+                               : "copies came back intact, with too little room to time them all",
                            speeds, COUNT_OF(speeds));
 }

@@ -97,7 +97,7 @@ static void run_on(const Probe *opener, Probe *probe, bool is_last)
 
 void probes_run(Session *session, uint32_t api_version)
 {
-    ProbeTarget target = {api_version};
+    ProbeTarget target = {api_version, .known_memory = session->assignment->probed_memory};
     VECTOR(Probe *) ready = {0};
     FOR_EACH (name, session->assignment->probes) {
         Probe *probe = new_probe(session, &target, probe_named(*name));

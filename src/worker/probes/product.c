@@ -34,8 +34,8 @@ static void choose_ranges(const MatrixProduct *product, uint32_t ranges[OPERAND_
         *(*a > *b ? a : b) /= 2;
 }
 
-// With a negative term, AMD's RDNA 3 misses even a sum of small whole numbers in its last bits, which a narrow
-// float cannot spare: https://github.com/ROCm/rocm-systems/issues/12056
+// With a negative term, AMD's RDNA 3 misses even a sum of small whole numbers in its last bits, which a
+// narrow float cannot spare: https://github.com/ROCm/rocm-systems/issues/12056
 static bool can_sum_negatives(const ElementType *type)
 {
     return type->kind == ELEMENT_SIGNED || (type->kind == ELEMENT_FLOAT && type->bits >= 32);

@@ -62,8 +62,11 @@ void stopwatch_submit(Probe *probe, Stopwatch *watch)
         total += watch->laps[i] = (double)((ticks[i + 1] - ticks[i]) & mask) * tick;
         watch->quickest = watch->laps[i] < watch->quickest ? watch->laps[i] : watch->quickest;
     }
+    watch->total = watch->on_host = on_host;
     // The work cannot have taken no time, or longer than the host waited for it.
-    if (!(watch->quickest > 0 && total < on_host * 1.05)) {
+    if (watch->quickest > 0 && total < on_host * 1.05) {
+        watch->total = total;
+    } else {
         memset(watch->laps, 0, sizeof watch->laps);
         watch->quickest = on_host / watch->count;
     }
@@ -90,6 +93,8 @@ bool timing_add_round(Timing *timing, const double *laps, uint32_t count)
 bool probe_meets_other_work(Probe *probe, const Stopwatch *watch,
                             void (*run_laps)(Probe *probe, void *work, double share), void *work)
 {
+    if (probe->target->has_slow_clock)
+        return false;
     double share = watch->quickest > LAP_WITHIN_A_TURN ? LAP_WITHIN_A_TURN / watch->quickest : 1;
     Timing timing = {0};
     do
@@ -108,7 +113,7 @@ void probe_record_method(Probe *probe, const char *method, bool is_disturbed)
 const char *probe_record_speed(Probe *probe, SpeedKind kind, double amount, const Timing *timing)
 {
     const ProbeSpeed *speed = &probe_speeds[kind];
-    if (timing->seconds < SHORTEST_LAP)
+    if (timing->seconds < SHORTEST_LAP || probe->target->has_slow_clock)
         return NULL;
     double rate = amount / timing->seconds;
     probe_record(probe, speed->key, yyjson_mut_uint(probe->drafts, (uint64_t)rate));

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t count;
     double laps[MAX_LAPS]; // in seconds; zero where the timestamps cannot be right
     double quickest;       // of the laps, or without timestamps their mean by the host's clock
+    double total, on_host; // of all the laps; and how long the host waited for them
 } Stopwatch;
 
 Stopwatch stopwatch_new(Probe *probe);

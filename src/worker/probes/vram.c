@@ -4,7 +4,8 @@
 #include "worker/probes/pattern.h"
 
 enum {
-    LARGEST_CHUNK = 1024 * MIB, // which every device can allocate at once
+    LARGEST_CHUNK = 1024 * MIB,       // which every device can allocate at once
+    LARGEST_SHARED_CHUNK = 256 * MIB, // each is one dispatch, and a phone's driver ends any that takes long
     SMALLEST_CHUNK = MIB,
     MOST_LEFT_FREE = 256 * MIB,
     MOST_OF_SOFTWARE = 64 * MIB,
@@ -44,13 +45,12 @@ typedef struct {
 // Memory that is shared with the system must leave that room to work.
 static VkDeviceSize bytes_to_test(const Probe *probe, VkDeviceSize spare)
 {
-    VkPhysicalDeviceType type = probe->target->properties.deviceType;
-    if (type == VK_PHYSICAL_DEVICE_TYPE_CPU)
-        return spare / 2 < MOST_OF_SOFTWARE ? spare / 2 : MOST_OF_SOFTWARE;
-    if (type == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU)
+    if (probe->target->known_memory.is_software)
+        return smaller(spare / 2, MOST_OF_SOFTWARE);
+    if (probe->target->known_memory.is_shared)
         return spare / 2;
     // Without a budget what is free is a guess, and a driver may serve too large a guess from the host.
-    return spare - (spare / 4 < MOST_LEFT_FREE || !probe_knows_budget(probe) ? spare / 4 : MOST_LEFT_FREE);
+    return spare - (probe->has_budget ? smaller(spare / 4, MOST_LEFT_FREE) : spare / 4);
 }
 
 static void send_progress(Probe *probe, const char *activity, uint64_t done, uint64_t total)
@@ -63,11 +63,11 @@ static void send_progress(Probe *probe, const char *activity, uint64_t done, uin
 static void allocate_chunks(Probe *probe, VramTest *test)
 {
     uint32_t heap = probe_heap_for(probe, ON_DEVICE);
-    VkDeviceSize wanted = bytes_to_test(probe, probe->free_memory[heap]), largest = LARGEST_CHUNK;
+    VkDeviceSize wanted = bytes_to_test(probe, probe->free_memory[heap]);
+    VkDeviceSize largest = probe->target->known_memory.is_shared ? LARGEST_SHARED_CHUNK : LARGEST_CHUNK;
     probe->allowance[heap] = probe->free_memory[heap];
     for (;;) {
-        VkDeviceSize left = wanted - test->size;
-        VkDeviceSize size = pattern_fitting_size(probe, left < largest ? left : largest);
+        VkDeviceSize size = pattern_fitting_size(probe, smaller(wanted - test->size, largest));
         send_progress(probe, "Taking memory, in MiB", (size < SMALLEST_CHUNK ? wanted : test->size) / MIB,
                       wanted / MIB);
         if (size < SMALLEST_CHUNK)
@@ -75,7 +75,9 @@ static void allocate_chunks(Probe *probe, VramTest *test)
         Buffer buffer = probe_buffer(
             probe, (BufferRequest){ON_DEVICE, size, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, .is_optional = true});
         if (!buffer.handle) {
-            largest = size / 2;
+            // The first may be too large for the driver. After that the memory has run out, and smaller
+            // pieces would take the last of it from the desktop.
+            largest = test->size ? 0 : size / 2;
             continue;
         }
         Chunk chunk = {
