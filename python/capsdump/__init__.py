@@ -96,7 +96,7 @@ class Device:
         return make_text(c.capsdump_read_json, self._report, self._place, encode(name))
 
     def get(self, name: str) -> Any:
-        """The value of any name that `capsdump get` takes. Where there is none it is None, and state() says why."""
+        """The value of any name that `capsdump get` takes. Without one it is None; state() says why."""
         return json.loads(self._read(name)[1] or "null")
 
     def state(self, name: str) -> State:

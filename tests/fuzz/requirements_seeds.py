@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from audit.test_check import ARMS, BLOCKS, NOT_UNDERSTOOD
+
 from support.audit import profile, requirements
 
 profiles = {"VP_A_a": profile(["fail", "narrow"], optionals=["pass"]), "VP_A_b": profile(profiles=["VP_A_a"])}

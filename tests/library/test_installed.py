@@ -156,7 +156,8 @@ def test_the_worker_is_found_after_a_change_of_folder(machine, prefix, tmp_path)
     add_gpus(machine, True)
     source = tmp_path / "host.c"
     source.write_text(
-        '#include <capsdump.h>\n#include <unistd.h>\nint main(void) { return chdir("/") || capsdump_capture(0, 0); }'
+        "#include <capsdump.h>\n#include <unistd.h>\n"
+        'int main(void) { return chdir("/") || capsdump_capture(0, 0); }'
     )
     output("cc", source, "-o", tmp_path / "host", *pkg_config(prefix))
     assert (

@@ -38,7 +38,8 @@ MAY_INCLUDE = {
     ],
     "src/cli/": ["src/os/os.h", "include/"],
 }
-ISO_HEADERS = "assert ctype errno float inttypes limits math setjmp stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib string time"
+ISO_HEADERS = """assert ctype errno float inttypes limits math setjmp stdalign stdarg stdatomic stdbool
+    stddef stdint stdio stdlib string time"""
 LIBRARY_HEADERS = "archive archive_entry lzma uthash vulkan/vk_platform xxhash yyjson zlib zstd"
 # The generator runs only on a developer's machine.
 SOURCES = sorted(

@@ -24,9 +24,16 @@ QUIET = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": su
 DEVICE, PCI = "{A45C254E-DF1C-4EFD-8020-67D146A850E0}", "{3AB22E31-8264-4B4E-9AF5-A8D2D8E33E62}"
 STATUS = "{4340A6C5-93FA-4706-972C-7B648008A5A7}"
 PROPERTIES = {
-    "bus": (DEVICE, 23), "address": (DEVICE, 30), "problem": (STATUS, 3), "parent": (STATUS, 8), "base_class": (PCI, 3),
-    "generation": (PCI, 9), "width": (PCI, 10), "max_generation": (PCI, 11), "max_width": (PCI, 12),
-}  # fmt: skip
+    "bus": (DEVICE, 23),
+    "address": (DEVICE, 30),
+    "problem": (STATUS, 3),
+    "parent": (STATUS, 8),
+    "base_class": (PCI, 3),
+    "generation": (PCI, 9),
+    "width": (PCI, 10),
+    "max_generation": (PCI, 11),
+    "max_width": (PCI, 12),
+}
 
 
 def windows_path(path):
