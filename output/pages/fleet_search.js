@@ -7,12 +7,19 @@
 const SEARCHED_SECTIONS = ["extensions", "features", "properties", "queueFamilies", "formats"];
 const MOST_MATCHES = 8;
 
+const isNumber = (value) => typeof value === "number" || typeof value === "bigint";
+
+// The search compares plain amounts only. Names, flags and packed versions have rules that it leaves to --require.
+function isAmount(keys, value) {
+  return isNumber([value].flat()[0]) && !["apiVersion", "driverVersion"].includes(keys[keys.length - 1]);
+}
+
 // What can be asked for: every path, and every name in a list or in a queue family, such as a TOSA profile.
 function listSubjects() {
-  const subjects = new Map([["vramBytes", { path: "summary.vramBytes", name: "vrambytes", ofGpu: (gpu) => gpu.vramBytes }]]);
-  const add = (keys, item) => {
+  const subjects = new Map([["vramBytes", { path: "summary.vramBytes", name: "vrambytes", isAmount: true, ofGpu: (gpu) => gpu.vramBytes }]]);
+  const add = (keys, item, isAmount) => {
     const path = keys.join(".");
-    subjects.set(`${path} ${item}`, { keys, path, item, name: (item || keys[keys.length - 1]).toLowerCase() });
+    subjects.set(`${path} ${item}`, { keys, path, item, isAmount, name: (item || keys[keys.length - 1]).toLowerCase() });
   };
   const visit = (number, place) => {
     if (place.seen.has(number) || audit.catalogue[number] === null) return;
@@ -28,7 +35,7 @@ function listSubjects() {
     } else if (container && !isFormat && containerAt(container.items[0])) {
       container.items.forEach((item) => visit(item, place));
     } else if (keys.length > 1) {
-      if (!place.isListed) add(keys);
+      if (!place.isListed) add(keys, undefined, isAmount(keys, valueAt(number)));
       place.isListed = true;
       const names = isFormat || !(container || keys[0] === "queueFamilies") ? [] : [valueAt(number)].flat();
       names.filter((name) => typeof name === "string").forEach((name) => add(keys, name));
@@ -42,10 +49,23 @@ function listSubjects() {
   return [...subjects.values()];
 }
 
-const COMPARISONS = {
-  ">=": (value, bound) => value >= bound, "<=": (value, bound) => value <= bound, "=": (value, bound) => value >= bound && value <= bound,
-  ">": (value, bound) => value > bound, "<": (value, bound) => value < bound,
-};
+const ACCEPTED_ORDERS = { ">=": [0, 1], "<=": [-1, 0], "=": [0], ">": [1], "<": [-1] };
+const orderOf = (value, bound) => (value < bound ? -1 : value > bound ? 1 : 0);
+
+// A rounded number lies somewhere in its range, so it may leave the answer open. Every number of a list must pass.
+function compare(value, { operator, bound }, rounded) {
+  if (Array.isArray(value)) {
+    const sides = value.map((item) => compare(item, { operator, bound }, rounded));
+    return ["lack", "unknown"].find((side) => sides.includes(side)) || "have";
+  }
+  if (!isNumber(value)) return "unknown";
+  const isSameFloat = !Number.isInteger(Number(value)) && Math.fround(value) === Math.fround(Number(bound));
+  const [, low, high] = rounded.find(([number]) => number === value) || [value, value, value];
+  const orders = isSameFloat || !orderOf(value, bound) ? [0]
+    : [-1, 0, 1].filter((order) => order >= orderOf(low, bound) && order <= orderOf(high, bound));
+  const accepted = orders.filter((order) => ACCEPTED_ORDERS[operator].includes(order));
+  return accepted.length === orders.length ? "have" : accepted.length ? "unknown" : "lack";
+}
 
 // Words, and perhaps a comparison such as ">= 16GiB", in the units of --require.
 function parseQuestion(text) {
@@ -53,7 +73,7 @@ function parseQuestion(text) {
   const [, digits, unit] = /^(-?\d+(?:\.\d+)?)\s*([a-z]*)$/i.exec(amount || "") || [];
   const [, size] = Object.entries(audit.units).find(([known]) => known.toLowerCase() === (unit || "B").toLowerCase()) || [];
   const bound = /^-?\d+$/.test(digits) && size ? BigInt(digits) * BigInt(size) : digits * size;
-  const test = digits && size && ((value) => typeof value !== "object" && COMPARISONS[operator](value, bound));
+  const test = digits && size && { operator, bound };
   return { words: name.toLowerCase().split(/\s+/).filter(Boolean), test, condition: test && text.slice(name.length).trim(), isUnclear: amount && !test };
 }
 
@@ -68,10 +88,11 @@ function isSomething(value) {
   return typeof value === "object" ? Object.values(value || {}).some(isSomething) : Boolean(value);
 }
 
-function judge(subject, values, test) {
+function judge(subject, values, test, rounded) {
   if (!values) return { side: "unknown", text: "not in the report" };
-  const isMet = subject.item ? (value) => [value].flat().includes(subject.item) : test || isSomething;
-  const side = values.some(isMet) ? "have" : "lack";
+  const isMet = subject.item ? (value) => [value].flat().includes(subject.item) : isSomething;
+  const sides = values.map((value) => (test ? compare(value, test, rounded) : isMet(value) ? "have" : "lack"));
+  const side = ["have", "unknown"].find((best) => sides.includes(best)) || "lack";
   const isPlain = values.length && !subject.item && subject.path.split(".")[0] !== "formats";
   return { side, text: isPlain ? values.map((value) => spelled(subject.path, value)).join(", ") : side === "have" ? "yes" : "no" };
 }
@@ -82,7 +103,10 @@ function answer(subject, gpus, test) {
   const groups = new Map(audit.cohorts.map((cohort) => [cohort, new Map()]));
   for (const gpu of gpus) {
     const key = subject.ofGpu ? subject.ofGpu(gpu) : gpu.capabilities;
-    if (!judgements.has(key)) judgements.set(key, judge(subject, subject.ofGpu ? (key === null ? null : [key]) : readValues(key, subject.keys), test));
+    if (!judgements.has(key)) {
+      judgements.set(key, subject.ofGpu ? judge(subject, key === null ? null : [key], test, [])
+        : judge(subject, readValues(key, subject.keys), test, test && valueAt(follow(key, ["rounded"])[0])));
+    }
     const { side, text } = judgements.get(key);
     const ofCohort = groups.get(gpu.cohort);
     if (!ofCohort.has(side + text)) ofCohort.set(side + text, { side, text, cohort: gpu.cohort, gpus: [] });
@@ -122,8 +146,10 @@ function searchSection() {
     results.hidden = !question.words.length;
     if (results.hidden) return;
     subjects = subjects || listSubjects();
-    const matches = question.isUnclear ? [] : matchingSubjects(subjects, question.words);
-    const note = question.isUnclear ? `This search compares with a number, alone or in ${Object.keys(audit.units).join(", ")}. For more, use --require.`
+    const named = matchingSubjects(subjects, question.words);
+    const isUnclear = question.isUnclear || (question.test && named.length > 0 && !named[0].isAmount);
+    const matches = isUnclear ? [] : named.filter((subject) => !question.test || subject.isAmount);
+    const note = isUnclear ? `This search compares an amount with a number, alone or in ${Object.keys(audit.units).join(", ")}. For more, use --require.`
       : !matches.length ? "No GPU in this fleet has an extension, feature, limit or format of that name."
       : matches.length > MOST_MATCHES && `${countText(matches.length - MOST_MATCHES)} more names match.`;
     results.replaceChildren(element("div",

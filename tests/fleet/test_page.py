@@ -101,6 +101,11 @@ def test_search_agrees_with_require(capsdump, shared, page, tmp_path):
         "maxPushConstantsSize>128",
         "maxPerSetDescriptors>=1024",
         "samplerMirrorClampToEdge",
+        "maxComputeWorkGroupSize>=256",
+        "maxInterpolationOffset>=0.43750001",
+        "maxSamplerLodBias>=15.99609",
+        "timestampPeriod=52.083332",
+        "sparseAddressSpaceSize>=1099511627777",
     ]
     for question in questions:
         rows = capsdump(
@@ -115,8 +120,9 @@ def test_search_agrees_with_require(capsdump, shared, page, tmp_path):
             unknown and f"{unknown} unknown",
         ]
         assert ask(page, question) == " · ".join(filter(None, parts)), question
-    page.fill("#search input", "vramBytes>=24G")
-    assert "use --require" in page.inner_text(".answers")
+    for question in ("vramBytes>=24G", "apiVersion>=1.3", "framebufferColorSampleCounts>=4"):
+        page.fill("#search input", question)
+        assert "use --require" in page.inner_text(".answers")
 
 
 def test_the_map_shows_a_bad_rack_and_leads_to_its_hosts(fleet, show):

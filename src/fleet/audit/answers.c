@@ -100,6 +100,38 @@ static const Node *answer_section(Pool *pool, const FleetAnswers *job, const Dev
     return node_object(pool, members);
 }
 
+static Draft *draft_bound(DraftStore *drafts, Number bound)
+{
+    uint64_t whole;
+    return number_as_uint(bound, &whole) ? yyjson_mut_uint(drafts, whole) : yyjson_mut_real(drafts, bound.nearest);
+}
+
+static void list_rounded_numbers(DraftStore *drafts, Draft *list, Precision precision, const Node *value)
+{
+    NODE_EACH (item, value)
+        list_rounded_numbers(drafts, list, precision, *item);
+    if (!yyjson_is_num(node_head(value)))
+        return;
+    NumberRange range = number_range(precision, node_head(value));
+    if (numbers_equal(range.low, range.high))
+        return;
+    Draft *entry = yyjson_mut_arr_add_arr(drafts, list);
+    draft_append(entry, node_to_draft(drafts, value));
+    draft_append(entry, draft_bound(drafts, range.low));
+    draft_append(entry, draft_bound(drafts, range.high));
+}
+
+static const Node *rounded_numbers(Pool *pool, const Node *variant)
+{
+    DraftStore *drafts = draft_store_new(pool->scratch);
+    Draft *list = yyjson_mut_arr(drafts);
+    Members report = {0};
+    members_set(pool, &report, "source", NODE_AT(variant, "source"));
+    list_rounded_numbers(drafts, list, precision_of(node_to_json(pool->scratch, node_object(pool, report))),
+                         NODE_AT(variant, "device", "properties"));
+    return node_from_draft(pool, list);
+}
+
 static void answer_variant(Pool *pool, size_t index, void *context)
 {
     FleetAnswers *job = context;
@@ -121,6 +153,7 @@ static void answer_variant(Pool *pool, size_t index, void *context)
     }
     const Node *families = NODE_AT(device, "queueFamilies");
     members_set(pool, &members, "queueFamilies", families ? families : node_string(pool, NULL));
+    members_set(pool, &members, "rounded", rounded_numbers(pool, variant));
     job->answers[index] = node_object(pool, members);
 }
 
