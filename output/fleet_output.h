@@ -6,9 +6,8 @@
 //   devices     {host: number, index, cohort: number, vramBytes, isGpu if false, results: [numbers],
 //               capabilities: number}
 //   findings, accepted, resolved   a cause each: {kind, severity, message, model, state, reason, until,
-//   fails,
-//               headline, hostList, hostCount, facts: [{path, value, expected, detail, relation, varies,
-//               detailVaries, places}]}
+//               fails, headline, hostList, hostCount, facts: [{path, value, expected, detail, relation,
+//               varies, detailVaries, places}]}
 //   a place     {host: number, or the name of one without a report, deviceIndex, uuid, pciAddress}, and its
 //               value, expected and detail where they are not its fact's
 //   results     {profile, verdict, unmet: [numbers]}

@@ -43,7 +43,7 @@ def test_ten_namesakes_of_which_one_is_dead(rack, name, has_serial_numbers):
 
 
 @pytest.mark.parametrize("name", [None, "localhost"])
-@pytest.mark.parametrize("pattern", ["node{}/report.json", "10.0.0.{}"])
+@pytest.mark.parametrize("pattern", ["node{}/report.json", "10.0.0.{}", "node{}/vulkan-1.3.json"])
 def test_nameless_reports_are_a_host_each(rack, capsdump, name, pattern):
     for number, report in enumerate(rack.add(3)):
         report["host"]["name"], report["capturedAt"] = name, ago(days=number)
@@ -209,8 +209,9 @@ def test_a_broken_namesake_from_yesterday_still_counts(rack, name, pattern, gpus
         report["host"]["name"], report["capturedAt"] = name, ago(days=1 - number)
         rack.move(f"n{number}", pattern.format(number))
     del rack.reports[pattern.format(0)]["devices"][gpus_left:]
+    rack.add(1)
     audit = rack.audit(status=1)
-    assert (audit["hosts"], audit["superseded"], len(audit["namesakes"])) == (2, [], 1)
+    assert (audit["hosts"], audit["superseded"], len(audit["namesakes"])) == (3, [], 1)
     assert {finding["host"] for finding in audit["findings"]} == {pattern.format(0) + ".json"}
 
 

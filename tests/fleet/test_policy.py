@@ -224,3 +224,23 @@ def test_findings_are_new_still_there_or_resolved(rack, new_fleet, generator):
         ("probe-failed", "n6"),
     ]
     assert "fewer-gpus, still there" in rack.run("--baseline", before.folder).stdout
+
+
+@pytest.mark.parametrize(
+    ("hosts", "missing"), [("n[0-4]", ["n3", "n4"]), ("n[0-9]", []), ("n[0-4]*", []), ("n[012]", [])]
+)
+def test_a_short_range_expects_each_of_its_hosts(rack, tmp_path, hosts, missing):
+    rack.add(3)
+    (tmp_path / "policy.json").write_text(json.dumps({"expect": [{"hosts": hosts}]}))
+    assert rack.found("--policy", tmp_path / "policy.json") == [("missing-host", name) for name in missing]
+
+
+@pytest.mark.parametrize(("gpus", "kind"), [(7, "fewer-gpus"), (0, "no-device")])
+def test_a_lost_gpu_is_one_finding_though_the_policy_counts_gpus(rack, tmp_path, gpus, kind):
+    del rack.add(3, "H200", gpus=8)[0]["devices"][gpus:]
+    path, policy = tmp_path / "policy.json", {"expect": [{"hosts": "n*", "require": "gpus=8"}]}
+    path.write_text(json.dumps(policy))
+    assert rack.found("--policy", path) == [(kind, "n0")]
+    path.write_text(json.dumps(policy | {"accept": [{"hosts": "n0", "kind": kind, "reason": "on order"}]}))
+    [rule] = rack.audit("--policy", path, status=0)["policy"]["expect"]
+    assert (rule["met"], rule["unmet"]) == (2, 1)

@@ -103,6 +103,14 @@ def test_one_host_with_a_side_gpu_does_not_make_the_others_short(rack, side_gpu,
     assert "3 GPUs, where most have 2" in rack.run().stdout
 
 
+@pytest.mark.parametrize("side_gpu", [{"type": "integrated"}, {"vramBytes": 4 << 30}])
+def test_all_but_one_host_keep_only_their_side_gpu(rack, side_gpu):
+    for number, report in enumerate(of_model(rack.add(10, "H200", gpus=2), "Precision 3660")):
+        report["devices"][0]["summary"] |= {"name": "Small"} | side_gpu
+        del report["devices"][1 + (number == 9) :]
+    assert rack.found() == [("fewer-gpus", name) for name in hosts(0, 9)]
+
+
 @pytest.mark.parametrize(("fewer", "more"), [(2, 3), (4, 6), (8, 10)])
 def test_a_usual_count_of_an_unknown_model_is_only_uneven(rack, fewer, more):
     rack.add(3, "H200", gpus=fewer)
@@ -147,6 +155,13 @@ def test_every_host_names_a_card_that_has_no_device(rack, generator):
 def test_a_card_that_is_not_broken(rack, generator, code, kinds):
     break_card(rack.add(1, gpus=2)[0], generator, code, "warning")
     assert [kind for kind, _ in rack.found()] == kinds
+
+
+@pytest.mark.parametrize(("gpus", "kind"), [(8, "unused-card"), (7, "fewer-gpus")])
+def test_a_card_in_mig_mode_is_not_lost(rack, generator, gpus, kind):
+    break_card(rack.add(1, "H200", gpus=gpus)[0], generator, "card-in-mig-mode", "note")
+    rack.add(2, "H200", gpus=8)
+    assert rack.found() == [(kind, "n0")]
 
 
 def test_a_gpu_under_two_drivers_counts_once(rack):

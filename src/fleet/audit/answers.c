@@ -103,7 +103,8 @@ static const Node *answer_section(Pool *pool, const FleetAnswers *job, const Dev
 static Draft *draft_bound(DraftStore *drafts, Number bound)
 {
     uint64_t whole;
-    return number_as_uint(bound, &whole) ? yyjson_mut_uint(drafts, whole) : yyjson_mut_real(drafts, bound.nearest);
+    return number_as_uint(bound, &whole) ? yyjson_mut_uint(drafts, whole)
+                                         : yyjson_mut_real(drafts, bound.nearest);
 }
 
 static void list_rounded_numbers(DraftStore *drafts, Draft *list, Precision precision, const Node *value)

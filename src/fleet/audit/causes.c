@@ -53,6 +53,8 @@ static SharedFindings gather_facts(Arena *arena, Findings findings)
     SharedFindings facts = {0};
     Numbering keys = numbering_new(arena, findings.count);
     FOR_EACH (finding, findings) {
+        if (finding->is_repeat)
+            continue;
         size_t number = number_of(&keys, fact_key(finding));
         if (number >= facts.count)
             PUSH(arena, facts, (SharedFinding){0});

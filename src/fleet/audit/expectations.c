@@ -78,6 +78,13 @@ static const Node *known_value(const Node *value)
     return yyjson_is_null(node_head(value)) ? NULL : value;
 }
 
+// Whether the host would have so many GPUs, but for those that it is already found to have lost.
+static bool asks_for_lost_gpus(const Host *host, const Node *required)
+{
+    uint64_t count = yyjson_get_uint(node_head(required));
+    return count > host->gpu_count && count <= host->due_gpu_count;
+}
+
 static void report_unmet(Inspection inspection, const Expectation *rule, Host *host,
                          const DeviceResult **results)
 {
@@ -88,7 +95,8 @@ static void report_unmet(Inspection inspection, const Expectation *rule, Host *h
     if (!host->gpu_count)
         add_finding(inspection,
                     (Finding){FINDING_UNMET_EXPECTATION, "gpus", node_uint(&fleet->pool, 0),
-                              node_uint(&fleet->pool, 0), line, "more than", .expectation = rule},
+                              node_uint(&fleet->pool, 0), line, "more than", .expectation = rule,
+                              .is_repeat = true},
                     host, NULL);
     FOR_EACH (place, judgement.at_fault)
         NODE_EACH (unmet, NODE_AT(results[*place]->node, "unmet")) {
@@ -102,6 +110,7 @@ static void report_unmet(Inspection inspection, const Expectation *rule, Host *h
                                line,
                                NODE_TEXT(*unmet, "relation"),
                                .expectation = rule};
+            finding.is_repeat = is_of_host && asks_for_lost_gpus(host, finding.expected);
             if (!is_of_host || place == judgement.at_fault.items)
                 add_finding(inspection, finding, host, is_of_host ? NULL : &host->devices.items[*place]);
         }

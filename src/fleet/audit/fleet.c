@@ -99,7 +99,7 @@ static void weigh_findings(Fleet *fleet)
 {
     FOR_EACH (finding, fleet->now.findings) {
         FindingSeverity severity = finding_kinds[finding->kind].severity;
-        if (finding->acceptance || finding->state == FINDING_IS_RESOLVED)
+        if (finding->acceptance || finding->is_repeat || finding->state == FINDING_IS_RESOLVED)
             continue;
         weigh_severity(fleet, severity);
         if (finding->host && severity > finding->host->severity)

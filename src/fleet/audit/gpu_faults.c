@@ -141,12 +141,21 @@ static bool is_part_of(Names part, Names whole)
     return matched == part.count && part.count < whole.count;
 }
 
+static bool has_only_side_gpus_more(const HostBuild *fuller, const HostBuild *build)
+{
+    const Host *host = build->hosts.items[0];
+    FOR_EACH (device, fuller->hosts.items[0]->devices)
+        if (device->is_gpu && !is_side_gpu(device) && !count_cards(host, gpu_name(device)))
+            return false;
+    return fuller->main_gpus == build->main_gpus;
+}
+
 // One host with five or nine GPUs does not make others with four or eight short. One with eight may. Nor do a
 // few hosts that have a side GPU more.
 static bool is_freak(const HostBuild *fuller, const HostBuild *build)
 {
     size_t count = fuller->hosts.count;
-    if (fuller->main_gpus == build->main_gpus && count_cards(build->hosts.items[0], NULL))
+    if (has_only_side_gpus_more(fuller, build))
         return is_few(count, build->hosts.count, count + build->hosts.count);
     return count == 1 && build->hosts.count >= 2 && build->gpus.count >= 4 &&
            is_power_of_two(build->gpus.count) && fuller->gpus.count != 8;
@@ -157,7 +166,8 @@ static bool is_freak(const HostBuild *fuller, const HostBuild *build)
 static bool looks_like_a_loss(const HostBuild *build, const HostBuild *fuller)
 {
     size_t count = build->hosts.count, gpus = build->main_gpus;
-    bool may_be_smaller = gpus * 2 <= fuller->main_gpus || is_power_of_two(gpus) || gpus == fuller->main_gpus;
+    bool may_be_smaller =
+        gpus * 2 <= fuller->main_gpus || is_power_of_two(gpus) || has_only_side_gpus_more(fuller, build);
     return (build->machine_model && fuller->machine_model) || !may_be_smaller ||
            is_few(count, fuller->hosts.count, count + fuller->hosts.count);
 }
@@ -214,14 +224,43 @@ static void report_no_gpu(Inspection inspection, Host *host)
         report_lost_gpus(inspection, finding, host);
 }
 
+static bool tells_of_mig_mode(const Node *problem)
+{
+    return equals(NODE_TEXT(problem, "code"), "card-in-mig-mode");
+}
+
+static size_t count_mig_cards(const Host *host)
+{
+    size_t count = 0;
+    NODE_EACH (problem, NODE_AT(host->report, "problems"))
+        count += tells_of_mig_mode(*problem);
+    return count;
+}
+
+// Such a card is not lost, though Vulkan cannot use it as it can its peers.
+static void report_mig_cards(Inspection inspection, Host *host)
+{
+    NODE_EACH (problem, NODE_AT(host->report, "problems"))
+        if (tells_of_mig_mode(*problem))
+            add_finding(inspection,
+                        (Finding){FINDING_UNUSED_CARD, "problems", NODE_AT(*problem, "code"),
+                                  .detail = NODE_TEXT(*problem, "message"),
+                                  .pci_address = NODE_TEXT(*problem, "where")},
+                        host, NULL);
+}
+
 static void report_count(Inspection inspection, const HostBuild *build, Host *host)
 {
     Pool *pool = &inspection.fleet->pool;
     size_t own = host->gpu_count + count_broken_cards(host);
     size_t others = build->fuller ? build->fuller->gpus.count : 0;
     Finding finding = {FINDING_FEWER_GPUS, "devices", node_uint(pool, host->gpu_count)};
-    if (build->has_lost_gpus || own > host->gpu_count) {
-        finding.expected = node_uint(pool, build->has_lost_gpus && others > own ? others : own);
+    if (build->fuller && own == host->gpu_count && own + count_mig_cards(host) >= others) {
+        report_mig_cards(inspection, host);
+        host->standard = host;
+    } else if (build->has_lost_gpus || own > host->gpu_count) {
+        host->due_gpu_count = build->has_lost_gpus && others > own ? others : own;
+        finding.expected = node_uint(pool, host->due_gpu_count);
         report_lost_gpus(inspection, finding, host);
     } else if (build->fuller || build->usual) {
         finding.kind = build->usual ? FINDING_DIFFERENT : FINDING_UNEVEN_GPUS;

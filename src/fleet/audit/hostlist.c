@@ -79,9 +79,9 @@ bool has_host_range(const char *item)
     const char *open = strchr(item, '[');
     if (!open || open[1 + strspn(open + 1, DIGITS ",-")] != ']')
         return false;
-    const char *dash = open + 1 + strspn(open + 1, DIGITS);
-    return *dash == ',' ||
-           (*dash == '-' && dash + 1 + strspn(dash + 1, DIGITS ",-") - open > (int)strlen("[1-4"));
+    const char *mark = open + 1 + strspn(open + 1, DIGITS), *close = strchr(open, ']');
+    bool could_be_a_glob = close - open == (int)strlen("[1-4") && *mark == '-';
+    return *mark != ']' && !(could_be_a_glob && (starts_with(open, "[0-9]") || strpbrk(item, "*?")));
 }
 
 // Passes a number. -1 if there is none.

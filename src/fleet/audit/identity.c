@@ -26,7 +26,7 @@ static bool likeness_key(const Likeness *likeness, const Host *host, Hash128 *ke
     *key = KEY_OF(likeness->id ? evidence->id : NULL, likeness->name ? evidence->own_name : NULL,
                   likeness->file ? evidence->file_stem : NULL);
     return (!likeness->id || evidence->id) && (!likeness->distinct_name || evidence->is_name_distinct) &&
-           (!likeness->file || is_numbered(evidence->file_stem));
+           (!likeness->file || evidence->is_file_distinct);
 }
 
 static bool have_other_ids(const Host *first, const Host *second)

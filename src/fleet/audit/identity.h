@@ -10,6 +10,9 @@ HostEvidence host_evidence(Pool *pool, const Host *host);
 // not.
 bool is_numbered(const Node *name);
 
+// Sets `is_file_distinct`. A name that every file has, as in node7/vulkan-1.3.txt, is no host's.
+void find_distinct_files(Hosts reports);
+
 typedef VECTOR(HostSet) HostSets;
 
 // The reports of each machine.

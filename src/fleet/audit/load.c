@@ -230,6 +230,7 @@ static bool load_snapshot(FleetLoading loading, ReportRequest request, Snapshot 
     if (!loading.hosts.count && !snapshot->skipped.count)
         return fail(error, "there are no reports in %s", join(fleet->arena, request.paths, ", "));
     threads_run(fleet->threads, NULL, loading.hosts.count, describe_host, &loading);
+    find_distinct_files(loading.hosts);
     snapshot->hosts = choose_reports(fleet, scratch, loading.hosts, snapshot);
     arena_release(scratch);
     name_hosts(fleet->arena, snapshot);

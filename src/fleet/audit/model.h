@@ -37,6 +37,7 @@ typedef struct {
     const Node *id, *own_name;
     const Node *file_stem; // its file's name without the extension
     bool is_name_distinct; // somebody chose `own_name`, and not an installer
+    bool is_file_distinct; // `file_stem` is likely to be this host's name
     Nodes serials;         // those of its GPUs' UUIDs that no other card has
 } HostEvidence;
 
@@ -65,6 +66,7 @@ struct Host {
     VECTOR(DevicelessCard) deviceless_cards;
 
     const Host *standard;         // one that has the GPUs that this one should have; set by find_gpu_faults
+    size_t due_gpu_count;         // if it has lost GPUs, how many it should have; set by find_gpu_faults
     Host *counterpart;            // in the other snapshot, or NULL; set by pair_hosts
     const DeviceResult **results; // on the profiles, as check_host gives them; set by check_fleet
     Verdict verdict;
@@ -96,6 +98,7 @@ typedef struct {
     FindingState state;
     const Expectation *expectation; // the rule that raised it, or NULL
     const Acceptance *acceptance;   // or NULL
+    bool is_repeat;                 // another finding says the same, so this one only counts against its rule
 } Finding;
 
 typedef VECTOR(Finding) Findings;

@@ -57,6 +57,15 @@ HostEvidence host_evidence(Pool *pool, const Host *host)
     return evidence;
 }
 
+void find_distinct_files(Hosts reports)
+{
+    bool do_names_vary = false;
+    FOR_EACH (report, reports)
+        do_names_vary |= report->evidence.file_stem != reports.items[0].evidence.file_stem;
+    FOR_EACH (report, reports)
+        report->evidence.is_file_distinct = do_names_vary && is_numbered(report->evidence.file_stem);
+}
+
 // The names that a host can go by, the best first. No two hosts have one path.
 typedef enum { NAMED_BY_ITSELF, NAMED_BY_FILE, NAMED_BY_PLACE, NAMED_BY_PATH } HostNaming;
 
@@ -104,8 +113,9 @@ static const char *alias_of(Arena *arena, const NamedHost *named)
     const Host *host = &named->host;
     if (named->naming < NAMED_BY_PLACE)
         return host->name;
-    if (is_numbered(host->evidence.file_stem))
-        return node_text(host->evidence.file_stem);
+    const Node *stem = host->evidence.file_stem;
+    if (host->evidence.is_file_distinct || (is_numbered(stem) && stem == host->evidence.own_name))
+        return node_text(stem);
     size_t folder_length = (size_t)(file_name(host->file) - host->file);
     return folder_length > 1 ? file_name(arena_strndup(arena, host->file, folder_length - 1)) : host->name;
 }

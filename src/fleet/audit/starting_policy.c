@@ -29,7 +29,7 @@ static const char *as_pattern(Arena *arena, const char *name)
     return pattern;
 }
 
-// node[1-4] would be read as a glob, which expects only one of the four.
+// node[0-9] would be read as a glob, which expects only one of the ten.
 static Draft *draft_hosts(Fleet *fleet, Names names)
 {
     Arena *arena = fleet->arena;
