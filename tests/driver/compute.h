@@ -14,6 +14,7 @@
  *   "speeds": {"link", "memory", "fp32", "fp16"}, in bytes or operations each second
  *   "cacheBytes": what has been touched within this many bytes moves ten times as fast
  *   "otherWork": another program takes turns with this one
+ *   "roundShares": the share of its speed that it has in each of the first submissions of eight laps
  *   "clockRate": timestamps count this many times too fast
  */
 #pragma once

@@ -13,13 +13,15 @@ typedef struct {
     uint64_t nanoseconds[MAX_QUERIES];
 } QueryPool;
 
-static double now = 4.2; /* soon past what 32 bits hold in nanoseconds */
+static double now = 4.2;   /* soon past what 32 bits hold in nanoseconds */
+static size_t long_rounds; /* submissions of eight laps that have been read */
 
 void spend(VkDevice device, const char *speed, double amount)
 {
     static double in_turn;
     double rate = yyjson_get_num(yyjson_obj_get(setting(device, "speeds"), speed));
-    double seconds = rate ? amount / rate : 0;
+    double share = yyjson_get_num(yyjson_arr_get(setting(device, "roundShares"), long_rounds));
+    double seconds = rate ? amount / rate / (share ? share : 1) : 0;
     if (yyjson_is_true(setting(device, "otherWork"))) {
         int turns = (int)((in_turn + seconds) / OWN_TURN);
         in_turn += seconds - turns * OWN_TURN;
@@ -96,6 +98,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL vkGetQueryPoolResults(VkDevice device, VkQ
     REQUIRE(flags & VK_QUERY_RESULT_64_BIT && stride == sizeof(uint64_t) && count * stride <= size, "00817");
     REQUIRE(!memchr(pool->is_reset + first, true, count),
             "a wait for a query that was never written never ends");
+    long_rounds += count == 8 + 1;
     memcpy(results, pool->nanoseconds + first, count * stride);
     return VK_SUCCESS;
 }

@@ -77,6 +77,12 @@ def test_a_clock_that_cannot_be_right_gives_no_speed(machine, rate):
     assert (statuses(results), figures(results)) == ({"arithmetic": "passed"}, {})
 
 
+def test_a_passing_dip_is_not_taken_for_the_speed(machine):
+    """An H100's uploads dip like this when its host is busy."""
+    install(machine, card(roundShares=[0.8, 0.6]))
+    assert figures(probe(machine, "arithmetic")) == true_figures("fp32OperationsPerSecond")
+
+
 def test_a_clock_that_runs_slow_gives_no_speed(machine):
     install(machine, card(clockRate=1 / 83))
     results = probe(machine, "arithmetic", "memory")

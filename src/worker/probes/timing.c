@@ -1,11 +1,13 @@
 #include "worker/probes/timing.h"
 
+#include <math.h>
+
 #include "base/strings.h"
 #include "os/os.h"
 
 enum { MOST_ROUNDS = 6 };
 static const double MOST_SECONDS = 0.1; // after the first round
-static const double LEAST_GAIN = 0.02, LAPS_AGREE_WITHIN = 0.15;
+static const double ROUNDS_AGREE_WITHIN = 0.02, LAPS_AGREE_WITHIN = 0.15;
 // A barrier and a timestamp take some microseconds, which would show in a shorter lap.
 static const double SHORTEST_LAP = 80e-6;
 // Programs take turns of about a millisecond on a GPU.
@@ -81,12 +83,13 @@ bool timing_add_round(Timing *timing, const double *laps, uint32_t count)
     }
     double lost = total - count * quickest;
     timing->is_disturbed = lost > total * LAPS_AGREE_WITHIN && lost > SHORTEST_TURN;
-    bool has_gained = !timing->rounds || quickest < timing->seconds * (1 - LEAST_GAIN);
+    // Rising clocks make a round quicker than the best so far, and a burst of work on the host slower.
+    bool is_steady = fabs(quickest - timing->seconds) < timing->seconds * ROUNDS_AGREE_WITHIN;
     if (!timing->rounds || quickest < timing->seconds)
         timing->seconds = quickest;
     if (!timing->rounds++)
         timing->start = os_seconds();
-    return quickest > 0 && (timing->is_disturbed || has_gained) && timing->rounds < MOST_ROUNDS &&
+    return quickest > 0 && (timing->is_disturbed || !is_steady) && timing->rounds < MOST_ROUNDS &&
            os_seconds() - timing->start < MOST_SECONDS;
 }
 

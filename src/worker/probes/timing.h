@@ -20,8 +20,7 @@ void stopwatch_begin(Probe *probe, Stopwatch *watch);
 void stopwatch_lap(Probe *probe, Stopwatch *watch);
 void stopwatch_submit(Probe *probe, Stopwatch *watch);
 
-// Equal pieces of work are timed in rounds, until the clocks have risen and a round brings no gain. Starts
-// zeroed.
+// Equal pieces of work are timed in rounds, until one agrees with the best before it. Starts zeroed.
 typedef struct {
     double seconds;    // of the quickest lap: other work, on the card or the host, only ever slows one down
     bool is_disturbed; // the last round was uneven, as when the GPU takes turns with other work
