@@ -147,6 +147,11 @@ def test_an_input_is_never_replaced(machine, driver, command):
     assert {path: path.read_bytes() for path in machine.home.iterdir()} == before
 
 
+def test_a_compression_that_is_only_read_is_not_pretended(machine, driver):
+    assert "must end in .gz or .zst" in machine.run("--json", "-o", "y.json.xz", status=2).stderr
+    assert not (machine.home / "y.json.xz").exists()
+
+
 @pytest.mark.skipif(os.getuid() != 0, reason="only root can act as other users")
 @pytest.mark.parametrize("folder_mode", [0o777, 0o755], ids=["open folder", "closed folder"])
 def test_a_groups_file_stays_the_groups_when_another_member_writes_it(machine, folder_mode):
