@@ -108,10 +108,15 @@ static bool has_children_for_long(void)
     return true;
 }
 
+// Exists only under TSan, whose own history of threads would otherwise count as growth.
+__attribute__((weak)) void __tsan_flush_memory(void); // NOLINT(bugprone-reserved-identifier,cert-dcl*)
+
 static void print_state(const char *name)
 {
     long kilobytes = 0;
     bool has_children = has_children_for_long();
+    if (__tsan_flush_memory)
+        __tsan_flush_memory();
     count_lines_with("/proc/self/status", "VmRSS:", &kilobytes);
     struct sigaction on_child_now, on_pipe;
     sigaction(SIGCHLD, NULL, &on_child_now);
