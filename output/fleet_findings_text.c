@@ -79,12 +79,10 @@ static void print_stale_acceptance(FleetListing *text, Json *policy, Json *rule)
 
 static void print_expectation(FleetListing *text, Json *rule)
 {
-    bool is_met = !JSON_UINT(rule, "unmet") && !JSON_UINT(rule, "missing");
-    print(&text->printer, is_met ? STYLE_GOOD : STYLE_BAD, "  %-8s", is_met ? "met" : "unmet");
-    print(&text->printer, STYLE_PLAIN, "%" PRIu64 " of %s on line %" PRIu64 ": ", JSON_UINT(rule, "met"),
-          count_of(text, JSON_UINT(rule, "met") + JSON_UINT(rule, "unmet") + JSON_UINT(rule, "missing"),
-                   "host"),
-          JSON_UINT(rule, "line"));
+    uint64_t met = JSON_UINT(rule, "met"), unmet = JSON_UINT(rule, "unmet") + JSON_UINT(rule, "missing");
+    print(&text->printer, unmet ? STYLE_BAD : STYLE_GOOD, "  %-8s", unmet ? "unmet" : "met");
+    print(&text->printer, STYLE_PLAIN, "by %" PRIu64 " of %s on line %" PRIu64 ": ", OR_ELSE(unmet, met),
+          count_of(text, met + unmet, "host"), JSON_UINT(rule, "line"));
     print_host_list(text, JSON_STRING(rule, "hosts"));
 }
 

@@ -208,7 +208,7 @@ static void print_audit(Printer *printer, Json *audit, bool is_whole)
     list_section(&text, "Skipped", "skipped", print_skipped);
     if (yyjson_arr_size(JSON_AT(audit, "passedOver")))
         print_newline(printer);
-    list_names(&text, "No reports, and passed over: ", JSON_AT(audit, "passedOver"), listed_text);
+    list_names(&text, "Passed over, since they are no reports: ", JSON_AT(audit, "passedOver"), listed_text);
 }
 
 void render_fleet_summary(Printer *printer, Json *audit)

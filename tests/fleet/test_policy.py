@@ -244,3 +244,4 @@ def test_a_lost_gpu_is_one_finding_though_the_policy_counts_gpus(rack, tmp_path,
     path.write_text(json.dumps(policy | {"accept": [{"hosts": "n0", "kind": kind, "reason": "on order"}]}))
     [rule] = rack.audit("--policy", path, status=0)["policy"]["expect"]
     assert (rule["met"], rule["unmet"]) == (2, 1)
+    assert "unmet   by 1 of 3 hosts on line 1" in rack.run("--policy", path).stdout
