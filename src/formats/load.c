@@ -79,6 +79,19 @@ static FileBytes content_of(FileBytes file)
     return file;
 }
 
+// What vulkaninfo, a shell or ssh writes when it cannot give a report.
+static bool is_failure_message(FileBytes file)
+{
+    static const char *const SIGNS[] = {
+        "\nCannot create Vulkan instance", " failed with ERROR_", " failed with VK_ERROR_",
+        ": command not found\n",           ": not found\n",       "ssh: connect to host "};
+    enum { LONGEST_MESSAGE = 4096 };
+    for (size_t i = 0; file.size <= LONGEST_MESSAGE && i < COUNT_OF(SIGNS); i++)
+        if (find_in_bytes(file.bytes, file.size, SIGNS[i]))
+            return true;
+    return false;
+}
+
 Json *report_read(Arena *arena, FileBytes file, ReadOptions options, ReadFailure *failure)
 {
     FileBytes content = content_of(file);
@@ -100,8 +113,8 @@ Json *report_read(Arena *arena, FileBytes file, ReadOptions options, ReadFailure
     if (root)
         return read_json(arena, file, root, options, failure);
     // A command that fails leaves its message under the report's name.
-    failure->is_no_report =
-        !embedded.bytes && !begins_as_json && !is_named_as_json(arena, file.path) && !unread_wrapping(file);
+    failure->is_no_report = !embedded.bytes && !begins_as_json && !is_named_as_json(arena, file.path) &&
+                            !unread_wrapping(file) && !is_failure_message(file);
     return NULL;
 }
 

@@ -1,4 +1,4 @@
-// This folder says what a report is and what its values mean: which keys are capabilities, which way a limit
+// src/model/ says what a report is and what its values mean: which keys are capabilities, which way a limit
 // is better, how much memory a device has. It reads no file and asks no driver.
 //
 // The report is one JSON value, laid out as docs/report-format.md says.

@@ -1,4 +1,4 @@
-// Reads Vulkan Profiles files. docs/checking.md says what they may hold.
+// src/formats/requirements/ reads Vulkan Profiles files. docs/checking.md says what they may hold.
 #pragma once
 
 #include "formats/json_file.h"
