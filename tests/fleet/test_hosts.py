@@ -241,7 +241,7 @@ def test_namesakes_of_two_models_are_two_machines(rack):
 
 @pytest.mark.parametrize("pattern", ["10.0.0.{}", "node{}.txt", "node{}/vulkan"])
 def test_an_error_message_in_place_of_a_report_is_not_passed_over(rack, capsdump, pattern):
-    texts = [*map(json.dumps, rack.add(2)), "bash: capsdump: command not found\n"]
+    texts = [*map(json.dumps, rack.add(2)), "Segmentation fault\n"]
     for number, text in enumerate(texts, 8):
         path = rack.folder / pattern.format(number)
         path.parent.mkdir(exist_ok=True)
@@ -250,3 +250,17 @@ def test_an_error_message_in_place_of_a_report_is_not_passed_over(rack, capsdump
     audit = capsdump("fleet", rack.folder, "--json", status=3).json
     assert ([entry["file"] for entry in audit["skipped"]], len(audit["passedOver"])) == ([str(path)], 1)
     assert "one of the inputs" in capsdump("fleet", rack.folder, "-o", path, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "ERROR at ./vulkaninfo/vulkaninfo.h:674:vkCreateInstance failed with ERROR_INCOMPATIBLE_DRIVER\n",
+        "bash: vulkaninfo: command not found\n",
+        "ssh: connect to host ann port 22: Connection refused\n",
+    ],
+)
+def test_a_failed_command_is_not_passed_over_under_any_name(rack, message):
+    rack.add(2)
+    (rack.folder / "ann.txt").write_text(message)
+    assert len(rack.audit(status=3)["skipped"]) == 1
