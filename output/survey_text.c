@@ -64,8 +64,8 @@ static const char *value_of(const SurveyText *text, Json *capability, Json *valu
 static void print_rest(const SurveyText *text, size_t shown, size_t count, const char *noun)
 {
     if (count > shown)
-        print_line(text->printer, STYLE_DIM, "%*sand %zu more %s; --text lists them", MARGIN, "",
-                   count - shown, noun);
+        print_line(text->printer, STYLE_DIM, "%*sand %zu more %s%s; --text lists them", MARGIN, "",
+                   count - shown, noun, count - shown == 1 ? "" : "s");
 }
 
 // Whether a group has a row. The last, that of all devices, always has.
@@ -99,7 +99,7 @@ static void print_shares(const SurveyText *text, size_t index)
             grid_add(&grid, value_of(text, capability, value));
     }
     print_grid(&grid, MARGIN);
-    print_rest(text, text->most_rows, text->groups.count - 1, "groups");
+    print_rest(text, text->most_rows, text->groups.count - 1, "group");
 }
 
 typedef VECTOR(Json *) JsonList;
@@ -146,7 +146,7 @@ static void print_values(const SurveyText *text, Json *capability)
     }
     print_newline(text->printer);
     print_grid(&grid, MARGIN);
-    print_rest(text, list.count, yyjson_arr_size(entries), "values");
+    print_rest(text, list.count, yyjson_arr_size(entries), "value");
 }
 
 static void print_arrivals(const SurveyText *text, Json *capability)
@@ -154,7 +154,7 @@ static void print_arrivals(const SurveyText *text, Json *capability)
     Json *since = JSON_AT(capability, "since");
     bool is_universal = !JSON_UINT(capability, "unsupported");
     Grid grid = {text->printer, "l"};
-    GRID_ROW(&grid, "Platform", "Vendor", "Driver", "First version with it");
+    GRID_ROW(&grid, "Platform", "Vendor", "Driver", "First version with it", "On all models");
     JsonList drivers = commonest(text->arena, since, text->most_rows);
     SORT(drivers, compare_places);
     FOR_EACH (entry, drivers) {
@@ -166,13 +166,14 @@ static void print_arrivals(const SurveyText *text, Json *capability)
         GRID_ROW(&grid, value_text(text->arena, JSON_AT(arrival, "platform")),
                  value_text(text->arena, JSON_AT(arrival, "vendor")),
                  driver ? plain_words(text->arena, JSON_AT(arrival, "driver"), "VK_DRIVER_ID_") : "not named",
-                 is_oldest ? arena_printf(text->arena, "%s or earlier", version) : version);
+                 is_oldest ? arena_printf(text->arena, "%s or earlier", version) : version,
+                 value_text(text->arena, JSON_AT(arrival, "onAllModels")));
     }
     if (!yyjson_arr_size(since) || is_universal)
         return;
     print_newline(text->printer);
     print_grid(&grid, MARGIN);
-    print_rest(text, drivers.count, yyjson_arr_size(since), "drivers");
+    print_rest(text, drivers.count, yyjson_arr_size(since), "driver");
 }
 
 static void print_capability(const SurveyText *text, size_t index)
@@ -211,7 +212,7 @@ static void print_blockers(const SurveyText *text, Json *group, size_t most)
     print_newline(text->printer);
     print_grid(&grid, MARGIN);
     if (group == text->whole)
-        print_rest(text, most, yyjson_arr_size(blockers), "requirements");
+        print_rest(text, most, yyjson_arr_size(blockers), "requirement");
 }
 
 static void print_requirements(const SurveyText *text)
@@ -230,7 +231,7 @@ static void print_requirements(const SurveyText *text)
         add_verdicts(text, &grid, arena_printf(text->arena, "all, %s alone", JSON_STRING(profile, "name")),
                      text->whole, profile);
     print_grid(&grid, MARGIN);
-    print_rest(text, text->most_rows, text->groups.count - 1, "groups");
+    print_rest(text, text->most_rows, text->groups.count - 1, "group");
     print_blockers(text, text->whole, text->most_rows);
     FOR_EACH (group, text->groups)
         if (*group != text->whole && is_listed(text, group))
@@ -286,7 +287,7 @@ static void print_overview(const SurveyText *text)
     }
     print_newline(text->printer);
     print_grid(&grid, 0);
-    print_rest(text, columns, text->groups.count - 1, "groups");
+    print_rest(text, columns, text->groups.count - 1, "group");
 }
 
 static void render(Printer *printer, Json *survey, size_t most_rows)

@@ -28,13 +28,15 @@ function plainName(name, prefix) {
 }
 
 function arrivals(topic) {
-  const rows = topic.since.map(([place, version, wasLacking]) => {
+  const rows = topic.since.map(([place, version, wasLacking, onAllModels = version]) => {
     const { platform, vendor, driver } = survey.drivers[place];
     return [segmentName({ by: "platform", key: platform }), valueText(vendor),
       driver === null ? element("span.muted", "not named") : plainName(driver, "VK_DRIVER_ID_"),
-      [element("code", wordText(topic, version)), !wasLacking && element("span.muted", " or earlier")]];
+      [element("code", wordText(topic, version)), !wasLacking && element("span.muted", " or earlier")],
+      element("code", wordText(topic, onAllModels))];
   });
-  return panel("First driver version with it", element("div.arrivals", table(["platform", "vendor", "driver", "since"], rows)), true);
+  const headings = ["platform", "vendor", "driver", "since", "on all models"];
+  return panel("First driver version with it", element("div.arrivals", table(headings, rows)), true);
 }
 
 // A row for each flag, and a column for each tiling and for buffers.

@@ -140,6 +140,24 @@ def test_each_drivers_first_version(devices):
     assert "2.0.1 or earlier" in devices.run("--show", "depthBounds").stdout
 
 
+@pytest.mark.parametrize(
+    ("reports", "on_all_models"),
+    [
+        ([(1, 1, 0), (1, 2, 1), (1, 3, 1)], "22.2.0"),
+        ([(1, 2, 1), (2, 3, 0), (2, 4, 1)], "22.4.0"),  # a beta had it before the releases
+        ([(1, 2, 1), (2, 3, 0), (1, 3, 1), (2, 5, 1)], "22.5.0"),  # another card got it later
+        ([(1, 2, 1), (2, 3, 0), (1, 4, 1)], "22.2.0"),  # another card never did
+        ([(1, 2, 1), (1, 3, 0), (1, 4, 1)], "22.2.0"),  # one odd report
+        ([(1, 2, 1), (1, 2, 0)], "22.2.0"),
+    ],
+)
+def test_the_version_that_has_it_on_all_models(devices, reports, on_all_models):
+    for model, minor, has_it in reports:
+        devices.add(model, version=(22, minor, 0), features={"depthBounds": has_it})
+    [since] = devices.show("depthBounds")["since"]
+    assert (since["version"], since["onAllModels"]) == ("22.2.0", on_all_models)
+
+
 def test_groups_by_any_name(devices):
     for has_it in (1, 1, 0, None):
         devices.add(features={"depthBounds": has_it})

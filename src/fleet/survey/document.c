@@ -1,3 +1,4 @@
+#include "fleet/survey/arrivals.h"
 #include "fleet/survey/documents.h"
 #include "fleet/survey/requirements.h"
 #include "fleet/survey/segments.h"
@@ -86,6 +87,7 @@ static void draft_arrivals(DraftStore *drafts, Draft *list, Arrivals arrivals)
         Draft *entry = yyjson_mut_arr_add_obj(drafts, list);
         draft_driver(drafts, entry, arrival->first_with);
         draft_set(drafts, entry, "version", node_to_draft(drafts, arrival->first_with->version));
+        draft_set(drafts, entry, "onAllModels", node_to_draft(drafts, arrival->on_all_models));
         draft_set(drafts, entry, "oldestSeen", node_to_draft(drafts, arrival->oldest->version));
         yyjson_mut_obj_add_uint(drafts, entry, "count", arrival->report_count);
     }

@@ -5,12 +5,16 @@
 //   words     the text that `bins` and `since` refer to by number
 //   topics    [{name, path, kind, and:
 //     counts  for each segment, [supported, unsupported, unknown]
-//     shape   "rising" or "falling" from the worst value to the best, "unordered" or "flags"; none for a yes
-//     or no bins    words: a value; [the worst, the best] of several; null for all others; or [a format's
-//     use, a flag] inBins  for each segment, the devices in each bin reach   for each segment, words for what
-//     50, 90, 95 and 99 percent reach, or null since   [driver, word for its first version with it, 1 if an
-//     older one was seen without]…}]
+//     shape   "rising" or "falling" from the worst value to the best, "unordered" or "flags";
+//             none for a yes or no
+//     bins    words: a value; [the worst, the best] of several; null for all others;
+//             or [a format's use, a flag]
+//     inBins  for each segment, the devices in each bin
+//     reach   for each segment, words for what 50, 90, 95 and 99 percent reach, or null
+//     since   for each driver, [its number, word for its first version with it, 1 if an older one lacked it,
+//             and if it differs from the first, word for the version that has it on all models]}]
 #include "base/strings.h"
+#include "fleet/survey/arrivals.h"
 #include "fleet/survey/documents.h"
 #include "fleet/survey/requirements.h"
 #include "fleet/survey/segments.h"
@@ -155,20 +159,24 @@ static void draft_histogram(PageDraft *page, Draft *object, const Topic *topic,
     }
 }
 
+static Draft *draft_arrival(PageDraft *page, size_t driver, const Arrival *arrival)
+{
+    const Node *first = arrival->first_with->version;
+    Draft *entry = draft_pair(page->drafts, yyjson_mut_uint(page->drafts, driver), word_for(page, first));
+    yyjson_mut_arr_add_uint(page->drafts, entry, arrival->oldest->version != first);
+    if (arrival->on_all_models != first)
+        draft_append(entry, word_for(page, arrival->on_all_models));
+    return entry;
+}
+
 static void draft_since(PageDraft *page, Draft *list, const Topic *topic)
 {
     Arrivals arrivals =
         find_arrivals(page->pool->scratch, page->population, topic, page->population->history);
     FOR_EACH (driver, page->drivers)
         FOR_EACH (arrival, arrivals)
-            if (have_same_driver(*driver, arrival->first_with)) {
-                Draft *entry = draft_append(
-                    list, draft_pair(page->drafts,
-                                     yyjson_mut_uint(page->drafts, (size_t)(driver - page->drivers.items)),
-                                     word_for(page, arrival->first_with->version)));
-                yyjson_mut_arr_add_uint(page->drafts, entry,
-                                        arrival->oldest->version != arrival->first_with->version);
-            }
+            if (have_same_driver(*driver, arrival->first_with))
+                draft_append(list, draft_arrival(page, (size_t)(driver - page->drivers.items), arrival));
 }
 
 static Draft *draft_page_topic(PageDraft *page, const Topic *topic)

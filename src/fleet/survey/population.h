@@ -16,6 +16,7 @@ typedef struct {
     const Node *outcome;      // of check_requirements
     const Node *whole;        // enough of its report for a DeviceView, where a profile is to be made
     int64_t captured_at;
+    size_t model_number; // the same for all reports of one model on one platform and driver
     size_t file_size, index;
     uint64_t file_hash;
     Verdict where; // whether it meets --where
@@ -36,6 +37,7 @@ typedef struct {
     // Set by read_population. Both are in an order that depends only on what the files hold.
     SurveyedDevices counted;
     SurveyedDevices history; // those, and the older reports of their models; by driver and rising version
+    size_t model_count;      // above every `model_number`
     struct {
         size_t reports, devices;
         size_t software, superseded, excluded, undecided; // devices, by why they are not counted

@@ -64,6 +64,10 @@ void select_devices(Population *population, SurveyedDevice **devices, size_t cou
     SORT(wanted, compare_by_model);
     for (size_t i = 0; i < wanted.count; i++) {
         SurveyedDevice *device = wanted.items[i];
+        const SurveyedDevice *previous = i ? wanted.items[i - 1] : NULL;
+        population->model_count +=
+            !previous || !have_same_driver(previous, device) || previous->model != device->model;
+        device->model_number = population->model_count - 1;
         bool is_superseded = !population->request->counts_reports && i + 1 < wanted.count &&
                              is_superseded_by(device, wanted.items[i + 1]);
         population->totals.superseded += is_superseded;

@@ -186,26 +186,3 @@ Draft *value_reached(DraftStore *drafts, Rule rule, Distribution distribution, u
     uint64_t known = distribution.counts[PRESENCE_PRESENT] + distribution.counts[PRESENCE_UNSUPPORTED];
     return reached_by(drafts, rule, distribution.values, (size_t)((known * percent + 99) / 100));
 }
-
-Arrivals find_arrivals(Arena *arena, const Population *population, const Topic *topic,
-                       SurveyedDevices history)
-{
-    Arrivals arrivals = {0};
-    Arrival driver = {0};
-    for (size_t i = 0; i < history.count; i++) {
-        const SurveyedDevice *device = history.items[i];
-        driver.report_count++;
-        if (!driver.first_with && answer_presence(device->version) != PRESENCE_UNKNOWN) {
-            Presence presence = answer_presence(device_answer(population, device, topic));
-            if (!driver.oldest && presence != PRESENCE_UNKNOWN)
-                driver.oldest = device;
-            driver.first_with = presence == PRESENCE_PRESENT ? device : NULL;
-        }
-        if (i + 1 < history.count && have_same_driver(device, history.items[i + 1]))
-            continue;
-        if (driver.first_with)
-            PUSH(arena, arrivals, driver);
-        driver = (Arrival){0};
-    }
-    return arrivals;
-}

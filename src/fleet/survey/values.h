@@ -38,16 +38,3 @@ extern const unsigned REACH_PERCENTS[REACH_COUNT];
 // The best value that this share of the devices meets, of those whose answer is known; null if too many lack
 // it.
 Draft *value_reached(DraftStore *drafts, Rule rule, Distribution distribution, unsigned percent);
-
-// The first version of one driver that had a capability.
-typedef struct {
-    const SurveyedDevice *first_with;
-    const SurveyedDevice *oldest; // whose report says whether it has it
-    size_t report_count;          // of the driver, with or without it
-} Arrival;
-
-typedef VECTOR(Arrival) Arrivals;
-
-// One for each driver that has had it. `history` is in the order of Population's.
-Arrivals find_arrivals(Arena *arena, const Population *population, const Topic *topic,
-                       SurveyedDevices history);

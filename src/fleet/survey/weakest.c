@@ -33,11 +33,10 @@ static bool holds(const Node *list, const Node *wanted)
     return false;
 }
 
-// With no `wanted`, any value will do. With a `use`, or among sets, it is a flag; else the least that will
-// do.
+// What a profile could ask of one topic.
 typedef struct {
-    const Node *wanted;
-    const char *use;
+    const Node *wanted; // a flag, or the worst value that will do; NULL if any will
+    const char *use;    // which of a format's lists has that flag
     bool is_flag;
 } Threshold;
 
