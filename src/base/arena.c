@@ -141,9 +141,13 @@ char *arena_vprintf(Arena *arena, const char *format, va_list values)
 {
     va_list again;
     va_copy(again, values);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, values) + 1;
+    char short_text[256]; // most fit, and are then formatted only once
+    size_t size = (size_t)vsnprintf(short_text, sizeof short_text, format, values) + 1;
     char *text = arena_uninitialised(arena, size);
-    vsnprintf(text, size, format, again);
+    if (size <= sizeof short_text)
+        memcpy(text, short_text, size);
+    else
+        vsnprintf(text, size, format, again);
     va_end(again);
     return text;
 }

@@ -62,10 +62,9 @@ uint64_t draft_hash(Draft *value, HashScope scope)
     return hash_value((Json *)value, &LINKED, scope);
 }
 
-const JsonAtom *json_atoms(Arena *arena, Json *root)
+JsonAtom *write_atoms(JsonAtom *atoms, Json *root)
 {
     size_t count = json_span(root);
-    JsonAtom *atoms = arena_uninitialised(arena, count * sizeof *atoms);
     for (size_t i = 0; i < count; i++) {
         Json *value = &root[i];
         uint64_t contents = unsafe_yyjson_is_str(value)
@@ -74,5 +73,12 @@ const JsonAtom *json_atoms(Arena *arena, Json *root)
                                                           : json_span(value);
         atoms[i] = (JsonAtom){value->tag, contents};
     }
+    return atoms + count;
+}
+
+const JsonAtom *json_atoms(Arena *arena, Json *root)
+{
+    JsonAtom *atoms = arena_uninitialised(arena, json_span(root) * sizeof *atoms);
+    write_atoms(atoms, root);
     return atoms;
 }

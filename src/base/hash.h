@@ -56,6 +56,8 @@ static inline size_t json_span(Json *value)
 
 // One for each of those.
 const JsonAtom *json_atoms(Arena *arena, Json *root);
+// The same into the caller's array. Gives the end of what it wrote.
+JsonAtom *write_atoms(JsonAtom *atoms, Json *root);
 
 // Several times quicker than json_hash, for memory alone: the order of keys counts, and so does how a string
 // was escaped. `atoms` begin at the value's own.

@@ -39,6 +39,37 @@ Json *json_from_draft(Arena *arena, Draft *draft)
     return yyjson_doc_get_root(yyjson_mut_val_imut_copy(draft, &allocator));
 }
 
+typedef VECTOR(Json) FlatValues;
+
+// In a finished document a container is followed by its contents, and its `ofs` is the size of all that.
+// A draft holds its contents as a ring, by the last item or the last key.
+static void lay_out(Arena *arena, FlatValues *values, Draft *draft)
+{
+    size_t first = values->count;
+    if (first == values->capacity) {
+        values->capacity = 2 * first + 64;
+        values->items =
+            arena_grow(arena, values->items, first * sizeof(Json), values->capacity * sizeof(Json));
+    }
+    values->items[values->count++] = (Json){draft->tag, draft->uni};
+    if (!unsafe_yyjson_is_ctn(draft))
+        return;
+    bool is_object = unsafe_yyjson_is_obj(draft);
+    size_t count = unsafe_yyjson_get_len(draft) * (is_object ? 2 : 1);
+    Draft *part = count && is_object ? ((Draft *)draft->uni.ptr)->next : draft->uni.ptr;
+    while (count--)
+        lay_out(arena, values, part = part->next);
+    values->items[first].uni.ofs = (values->count - first) * sizeof(Json);
+}
+
+Json *json_view_of_draft(Arena *arena, Draft *draft)
+{
+    FlatValues values = {0};
+    if (draft)
+        lay_out(arena, &values, draft);
+    return values.items;
+}
+
 char *draft_to_text(Arena *arena, Draft *draft)
 {
     // Parsing in place needs spare bytes after the text. Writing a null after it makes them.
@@ -89,8 +120,23 @@ const char *draft_compact(Arena *arena, Draft *value)
     return value ? yyjson_mut_val_write_opts(value, ASCII_ONLY, &allocator, NULL, NULL) : "null";
 }
 
+static bool is_ascii(const char *bytes, size_t size)
+{
+    uint64_t bits = 0, word;
+    for (; size >= sizeof word; bytes += sizeof word, size -= sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        bits |= word;
+    }
+    while (size--)
+        bits |= (unsigned char)*bytes++;
+    return !(bits & UINT64_C(0x8080808080808080));
+}
+
 Draft *draft_text(DraftStore *drafts, const char *bytes)
 {
+    size_t size = bytes ? strlen(bytes) : 0;
+    if (bytes && is_ascii(bytes, size))
+        return yyjson_mut_strncpy(drafts, bytes, size);
     Arena *arena = drafts->alc.ctx;
     const char *escaped = draft_compact(arena, yyjson_mut_str(drafts, bytes));
     return yyjson_val_mut_copy(drafts, json_parse(arena, escaped, strlen(escaped)));

@@ -17,6 +17,8 @@ typedef VECTOR(Draft *) DraftList;
 yyjson_alc json_allocator(Arena *arena);
 DraftStore *draft_store_new(Arena *arena);
 Json *json_from_draft(Arena *arena, Draft *draft);
+// Quicker, since its strings are still the draft's.
+Json *json_view_of_draft(Arena *arena, Draft *draft);
 
 // The same in two steps, for a large draft or one that holds raw text. Release the draft in between.
 char *draft_to_text(Arena *arena, Draft *draft);

@@ -8,7 +8,7 @@
 
 static inline bool equals(const char *left, const char *right)
 {
-    return left && right && strcmp(left, right) == 0;
+    return left && right && *left == *right && strcmp(left, right) == 0; // most differ at once
 }
 
 static inline bool starts_with(const char *text, const char *prefix)

@@ -32,18 +32,30 @@ static Json *fail_at(FileBytes file, size_t offset, const char *cause, Error *er
     return NULL;
 }
 
+// The offset of the closing quote, or of the line's end if there is none.
+static size_t end_of_string(FileBytes file, size_t quote)
+{
+    size_t at = quote + 1;
+    for (;; at += 2) {
+        while (at < file.size && file.bytes[at] != '"' && file.bytes[at] != '\\' && file.bytes[at] != '\n')
+            at++;
+        if (at >= file.size || file.bytes[at] != '\\')
+            return at;
+    }
+}
+
 // The offset of the first bracket past the limit, or 0.
 static size_t find_too_deep(FileBytes file)
 {
+    static const char INDENT[] = "    "; // much of a large report
     ptrdiff_t depth = 0;
-    bool in_string = false;
     for (size_t i = 0; i < file.size; i++) {
+        while (file.size - i > strlen(INDENT) && memcmp(file.bytes + i, INDENT, strlen(INDENT)) == 0)
+            i += strlen(INDENT);
         char byte = file.bytes[i];
-        if (in_string)
-            i += byte == '\\';
-        else
-            depth += (byte == '[' || byte == '{') - (byte == ']' || byte == '}');
-        in_string = byte == '"' ? !in_string : in_string && byte != '\n';
+        if (byte == '"')
+            i = end_of_string(file, i);
+        depth += (byte == '[' || byte == '{') - (byte == ']' || byte == '}');
         if (depth > MAX_JSON_DEPTH)
             return i;
     }

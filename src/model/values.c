@@ -31,10 +31,13 @@ Draft *draft_flags(DraftStore *drafts, const EnumInfo *enumeration, uint64_t bit
 
 Draft *draft_bytes(DraftStore *drafts, const uint8_t *bytes, size_t count)
 {
+    static const char DIGITS[] = "0123456789abcdef";
     char *text = arena_zeroed(drafts->alc.ctx, count * 3 + 1), *end = text;
     for (size_t i = 0; i < count; i++) {
-        bool starts_group = count == VK_UUID_SIZE && (i == 4 || i == 6 || i == 8 || i == 10);
-        end += snprintf(end, sizeof "-00", starts_group ? "-%02x" : "%02x", bytes[i]);
+        if (count == VK_UUID_SIZE && (i == 4 || i == 6 || i == 8 || i == 10))
+            *end++ = '-';
+        *end++ = DIGITS[bytes[i] / 16];
+        *end++ = DIGITS[bytes[i] % 16];
     }
     return yyjson_mut_str(drafts, text);
 }

@@ -19,9 +19,13 @@ static void index_extensions(DeviceView *view, Json *listed, SourceKind kind)
         !yyjson_is_obj(listed) || (kind == SOURCE_DEVICE_EXTENSION && view->precision.all_extensions);
     for (size_t i = 0; is_partial && i < registry_source_count; i++)
         view->possible.has[i] |= registry_sources[i].kind == kind;
-    JSON_EACH_KEY (name, revision, listed)
-        if (sources_add_extension(&view->possible, name))
-            view->extensions[registry_source(name) - registry_sources] = revision;
+    JSON_EACH_KEY (name, revision, listed) {
+        const Source *source = registry_source(name);
+        if (source && source->kind != SOURCE_CORE) {
+            view->possible.has[source - registry_sources] = true;
+            view->extensions[source - registry_sources] = revision;
+        }
+    }
 }
 
 // 0 for what is not a version.

@@ -44,7 +44,7 @@ static Json *all_extensions(Import *import, Json *blocks)
 
 static void import_section(Import *import, Json *blocks, const char *section, const char *head)
 {
-    Chain chain = chain_begin(registry_struct(head));
+    Chain chain = chain_begin_section(import, section, head);
     JSON_EACH_KEY (name, block, blocks)
         chain_add_named(import, &chain, JSON_AT(block, section));
     draft_set(import->drafts, import->device, section, chain_finish(import, &chain));
