@@ -46,6 +46,14 @@ def test_search_shares_and_histograms(devices, show):
     assert "sampled image" in page.locator("tr.opened").inner_text()
 
 
+def test_driver_versions(devices, show):
+    for model, minor, has_it in ((1, 2, 1), (2, 3, 0), (2, 4, 1)):
+        devices.add(model, version=(22, minor, 0), features={"depthBounds": has_it})
+    page = show(devices.folder)
+    find(page, "depthBounds").click()
+    assert page.locator(".arrivals tbody code").all_inner_texts() == ["22.2.0", "22.4.0"]
+
+
 def test_requirements_and_text_from_reports(devices, show):
     devices.add(deviceName=MARKUP, extensions=[MARKUP])
     devices.add(features={"depthBounds": 1})

@@ -12,7 +12,7 @@
 
 typedef struct Memo Memo;
 
-// It holds more answers than `expected_count`, but then grows slower.
+// It can hold more answers than `expected_count`, but look-ups then get slower.
 Memo *memo_new(Arena *arena, size_t expected_count);
 // NULL if there is none yet.
 void *memo_get(Memo *memo, Hash128 hash);

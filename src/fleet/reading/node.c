@@ -44,11 +44,16 @@ Draft *draft_stand_in(DraftStore *drafts, const Node *node)
     return yyjson_mut_sint(drafts, (int64_t)(STAND_IN_MARK | (uintptr_t)node / alignof(Node)));
 }
 
+static const Node *node_of_stand_in(uint64_t number)
+{
+    uintptr_t address = (uintptr_t)(number - STAND_IN_MARK) * alignof(Node);
+    return (const Node *)address; // NOLINT(performance-no-int-to-ptr)
+}
+
 static const Node *share_scalar(Pool *pool, Json head)
 {
     if (yyjson_is_sint(&head) && head.uni.i64 >= (int64_t)STAND_IN_MARK)
-        return (const Node *)(uintptr_t)((head.uni.u64 - STAND_IN_MARK) *
-                                         alignof(Node)); // NOLINT(performance-no-int-to-ptr)
+        return node_of_stand_in(head.uni.u64);
     if (yyjson_is_bool(&head) || yyjson_is_null(&head))
         return yyjson_is_null(&head) ? &NULL_NODE : yyjson_is_true(&head) ? &TRUE_NODE : &FALSE_NODE;
     bool is_text = yyjson_is_str(&head);

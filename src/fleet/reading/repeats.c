@@ -78,6 +78,23 @@ static size_t object_size(Cutter *cutter, const char *at)
     return yyjson_doc_get_read_size(parsed);
 }
 
+typedef VECTOR(char) Characters;
+
+static void append_bytes(Arena *arena, Characters *out, const char *bytes, size_t size)
+{
+    if (!out->items || out->count + size > out->capacity) {
+        out->capacity = 2 * (out->count + size);
+        out->items = arena_grow(arena, out->items, out->count, out->capacity);
+    }
+    memcpy(out->items + out->count, bytes, size);
+    out->count += size;
+}
+
+static void append_string(Arena *arena, Characters *out, const char *text)
+{
+    append_bytes(arena, out, text, strlen(text));
+}
+
 // Reads the section as a report of its own, so that it is held to the rules for one. NULL if it breaks them,
 // or if there is more to say of it, such as that its numbers were rounded.
 static const KnownText *learn(Cutter *cutter, size_t section, const char *at)
@@ -88,11 +105,14 @@ static const KnownText *learn(Cutter *cutter, size_t section, const char *at)
     if (!size || size > MOST_KNOWN_BYTES)
         return NULL;
     const char *key = CUT_SECTIONS[section].key;
-    const char *text =
-        arena_printf(pool->scratch, "{\"schemaVersion\":%d,\"devices\":[{\"index\":0,\"%s\":%.*s}]}",
-                     REPORT_SCHEMA_VERSION, key, (int)size, at);
-    Json *report =
-        report_read(pool->scratch, (FileBytes){"-", text, strlen(text)}, (ReadOptions){0}, &(ReadFailure){0});
+    Characters text = {0};
+    append_string(pool->scratch, &text,
+                  arena_printf(pool->scratch, "{\"schemaVersion\":%d,\"devices\":[{\"index\":0,\"%s\":",
+                               REPORT_SCHEMA_VERSION, key));
+    append_bytes(pool->scratch, &text, at, size);
+    append_string(pool->scratch, &text, "}]}");
+    Json *report = report_read(pool->scratch, (FileBytes){"-", text.items, text.count}, (ReadOptions){0},
+                               &(ReadFailure){0});
     if (!report || JSON_AT(report, "problems"))
         return NULL;
     KnownText *fresh = ARENA_NEW(pool->kept, KnownText);
@@ -115,18 +135,6 @@ static const KnownText *recognise(Cutter *cutter, size_t section, const char *at
     return text ? text : learn(cutter, section, at);
 }
 
-typedef VECTOR(char) Characters;
-
-static void append_bytes(Arena *arena, Characters *out, const char *bytes, size_t size)
-{
-    if (!out->items || out->count + size > out->capacity) {
-        out->capacity = 2 * (out->count + size);
-        out->items = arena_grow(arena, out->items, out->count, out->capacity);
-    }
-    memcpy(out->items + out->count, bytes, size);
-    out->count += size;
-}
-
 ShortenedFile cut_repeats(KnownTexts *known, Pool *pool, FileBytes file)
 {
     ShortenedFile shortened = {file};
@@ -145,7 +153,7 @@ ShortenedFile cut_repeats(KnownTexts *known, Pool *pool, FileBytes file)
         const char *marker =
             arena_printf(pool->scratch, "{\"" MARKER "\":{\"number\":%zu}}", shortened.cut.count);
         append_bytes(pool->scratch, &out, copied, (size_t)(at - copied));
-        append_bytes(pool->scratch, &out, marker, strlen(marker));
+        append_string(pool->scratch, &out, marker);
         PUSH(pool->scratch, shortened.cut, text->node);
         copied = at += text->size;
     }

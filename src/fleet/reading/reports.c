@@ -65,8 +65,8 @@ static Json *read_sparingly(KnownTexts *known, SectionChoice *choice, FileBytes 
     SectionFilter filter = section_filter(choice);
     ShortenedFile shortened = cut_repeats(known, choice->pool, file);
     Json *report = report_read(arena, shortened.file, (ReadOptions){.filter = &filter}, failure);
-    if (shortened.cut.count &&
-        !markers_are_in_place(report, shortened)) // the whole file also gives an error's true line
+    // Reading the whole file also gives an error its true line.
+    if (shortened.cut.count && !markers_are_in_place(report, shortened))
         return report_read(arena, file, (ReadOptions){.filter = &filter}, failure);
     choice->cut = shortened.cut;
     return report;

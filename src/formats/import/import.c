@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "formats/import/coerce.h"
+#include "formats/import/reuse.h"
 #include "model/report.h"
 
 enum { MAX_NAMES_IN_NOTE = 12, MAX_NAME_LENGTH = 100 };
@@ -185,8 +186,12 @@ static Draft *draft_revisions(Import *import, ListedExtensions listed)
 
 Draft *import_extensions(Import *import, Json *extensions)
 {
-    return yyjson_is_ctn(extensions) ? draft_revisions(import, list_extensions(import->arena, extensions))
-                                     : yyjson_mut_null(import->drafts);
+    if (!yyjson_is_ctn(extensions))
+        return yyjson_mut_null(import->drafts);
+    ReusedPiece piece = find_reused_piece(import, registry_sources, &extensions, 1);
+    return OR_ELSE(piece.stand_in,
+                   keep_reused_piece(import, piece,
+                                     draft_revisions(import, list_extensions(import->arena, extensions))));
 }
 
 void import_device_extensions(Import *import, Json *extensions, Json *api_version)

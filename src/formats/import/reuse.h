@@ -11,7 +11,7 @@ typedef struct {
 } ReusedPiece;
 
 // For a piece that is made from these values alone, of which any may be NULL, by the rules of `type`: a
-// StructInfo or a MemberInfo.
+// StructInfo, a MemberInfo, or registry_sources for a list of extensions.
 ReusedPiece find_reused_piece(Import *import, const void *type, Json *const *values, size_t count);
 // Gives what to put into the report for a piece that had to be made. Nothing may change it afterwards.
 Draft *keep_reused_piece(Import *import, ReusedPiece piece, Draft *made);

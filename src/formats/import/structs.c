@@ -189,8 +189,8 @@ static bool is_blank(Draft *value)
 static Draft *draft_or_reuse(Import *import, GatheredStruct gathered)
 {
     const StructInfo *structure = gathered.structure;
-    if (!import->filter ||
-        import->filter->kept_structs[structure - registry_structs]) // the summary may read it
+    // The summary may read a kept struct, and cannot read a stand-in.
+    if (!import->filter || import->filter->kept_structs[structure - registry_structs])
         return draft_members(import, gathered);
     ReusedPiece piece = find_reused_piece(import, structure, gathered.values, structure->member_count);
     return OR_ELSE(piece.stand_in, keep_reused_piece(import, piece, draft_members(import, gathered)));
