@@ -199,7 +199,7 @@ const Node *node_from_json(Pool *pool, Json *value)
 
 const Node *node_from_draft(Pool *pool, Draft *draft)
 {
-    return node_from_json(pool, json_from_draft(pool->scratch, draft));
+    return node_from_json(pool, json_view_of_draft(pool->scratch, draft));
 }
 
 static Json *flatten(Json *out, const Node *node)

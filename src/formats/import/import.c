@@ -58,7 +58,8 @@ Json *import_finish(Import *import, bool with_fingerprint)
     Draft *summary = DRAFT_AT(import->device, "summary");
     if (!DRAFT_STRING(summary, "name"))
         import_set_text(import, summary, "name", DRAFT_STRING(import->host, "model"));
-    return json_from_draft(import->arena, import->report);
+    // A caller with a filter keeps only copies of what it wants.
+    return (import->filter ? json_view_of_draft : json_from_draft)(import->arena, import->report);
 }
 
 bool import_wants(const Import *import, SectionOffer offer)

@@ -7,15 +7,16 @@ static bool keeps_pieces(const Import *import)
 
 static Hash128 hash_of_values(Arena *arena, const void *type, Json *const *values, size_t count)
 {
-    size_t size = 1;
+    size_t size = 0;
     for (size_t i = 0; i < count; i++)
         size += values[i] ? json_span(values[i]) : 1;
-    Json *list = arena_uninitialised(arena, size * sizeof *list), *end = list + 1;
-    *list = (Json){YYJSON_TYPE_ARR, {.ofs = size * sizeof *list}};
+    JsonAtom *atoms = arena_uninitialised(arena, size * sizeof *atoms), *end = atoms;
     for (size_t i = 0; i < count; i++)
-        for (size_t at = 0, span = values[i] ? json_span(values[i]) : 1; at < span; at++)
-            *end++ = values[i] ? values[i][at] : (Json){YYJSON_TYPE_NONE};
-    return json_exact_hash((Hash128){(uintptr_t)type, 0}, list, json_atoms(arena, list));
+        if (values[i])
+            end = write_atoms(end, values[i]);
+        else
+            *end++ = (JsonAtom){YYJSON_TYPE_NONE};
+    return hash128_bytes((Hash128){(uintptr_t)type, 0}, atoms, size * sizeof *atoms);
 }
 
 ReusedPiece find_reused_piece(Import *import, const void *type, Json *const *values, size_t count)
