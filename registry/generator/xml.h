@@ -26,5 +26,7 @@ bool xml_list_has(const char *comma_list, const char *item);
 // The first element from `node` on that has this tag and is meant for Vulkan, not Vulkan SC alone.
 xmlNode *xml_next(xmlNode *node, const char *tag);
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `child` is a name that is declared
 #define XML_EACH(child, parent, tag)                                                                         \
     for (xmlNode *child = xml_child(parent, tag); child; (child) = xml_next((child)->next, tag))
+// NOLINTEND(bugprone-macro-parentheses)

@@ -66,9 +66,11 @@ static capsdump_status fill_result(MAYBE_UNUSED Arena *scratch, void *context, E
     result->colour = run->options->colour;
     result->width = run->options->width;
     const capsdump_report *given[] = {run->report, run->other_report};
-    for (size_t i = 0; i < COUNT_OF(given); i++)
-        if ((result->held[i] = hold_report(given[i])) && given[i]->path)
+    for (size_t i = 0; i < COUNT_OF(given); i++) {
+        result->held[i] = hold_report(given[i]);
+        if (given[i] && given[i]->path)
             PUSH(run->arena, run->input_files, given[i]->full_path);
+    }
     result->input_files = run->input_files;
     result->input_folder = run->input_files.count ? real_path(run->arena, ".") : NULL;
     return run->status;

@@ -14,7 +14,7 @@ import pytest
 from support.driver import Device, Driver, Fault
 from support.machine import strict_json
 from support.paths import CAPSDUMP
-from support.processes import wait_until
+from support.processes import heed_sigint, wait_until
 
 OLD = b"the old report\n"
 
@@ -84,10 +84,7 @@ def test_a_missing_folder_is_refused_before_any_driver_is_loaded(machine):
 )
 def test_a_kill_leaves_the_old_file(machine, old_file, number):
     driver = Driver(machine, Device(), faults=[Fault("vkGetPhysicalDeviceFeatures2", "hang")])
-    # A background job starts with SIGINT ignored, and its children inherit that.
-    with machine.start(
-        "-o", old_file, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    ) as process:
+    with machine.start("-o", old_file, preexec_fn=heed_sigint) as process:
         wait_until(driver.struck)
         process.send_signal(number)
     assert process.returncode in (-number, 128 + number)

@@ -13,7 +13,7 @@ from support import coverage
 from support.answers import SUCCESSORS, SURFACES
 from support.driver import Device, Driver, Fault, add_layer
 from support.pinned import registry
-from support.processes import processes_using, wait_until
+from support.processes import heed_sigint, processes_using, wait_until
 from support.reports import (
     assert_whole,
     device_named,
@@ -203,12 +203,13 @@ def test_the_timeout_is_for_silence_and_not_for_the_whole_run(machine):
 @pytest.mark.parametrize("place", ["load", RATES])
 def test_killing_capsdump_leaves_no_worker(machine, place, number):
     driver = Pair(machine, Fault(place, "hang_ignoring_term")).driver
-    with machine.start("--json", "--timeout=60") as process:
+    with machine.start("--json", "--timeout=60", preexec_fn=heed_sigint) as process:
         wait_until(driver.struck)
         workers = processes_using(driver.library)
         assert workers
         assert process.pid not in workers
         process.send_signal(number)
+    assert process.returncode == -number
     wait_until(lambda: not processes_using(driver.library), seconds=5)
 
 

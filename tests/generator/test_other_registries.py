@@ -1,17 +1,15 @@
 """Whole builds with -DCAPSDUMP_VK_XML."""
 
-import os
 import shutil
 import struct
 import subprocess
 
 import pytest
 
+from support.builds import build_from
 from support.driver import Device, Driver
 from support.machine import strict_json
-from support.paths import ROOT
 from support.pinned import KHRONOS_XML
-from support.real_drivers import require_native_build
 
 STRUCT = "VkPhysicalDeviceTeleportPropertiesEXT"
 STYPE = "VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TELEPORT_PROPERTIES_EXT"
@@ -48,21 +46,6 @@ ADDITIONS = {
             <type name="{STRUCT}"/><type name="VkTeleportModeEXT"/><command name="{QUERY}"/>
         </require></extension>""",
 }
-
-
-def build_from(xml, folder):
-    """Unoptimised, which is several times quicker to compile."""
-    require_native_build()
-    options = [f"-DCAPSDUMP_VK_XML={xml}", "-DCMAKE_BUILD_TYPE=None", "-DCAPSDUMP_WERROR=ON"]
-    for step in (
-        ["-S", ROOT, "-B", folder, "-GNinja", *options],
-        ["--build", folder, "--target", "capsdump"],
-    ):
-        result = subprocess.run(
-            ["cmake", *step], capture_output=True, text=True, env={"PATH": os.environ["PATH"]}
-        )
-        assert result.returncode == 0, (result.stdout + result.stderr)[-4000:]
-    return folder / "capsdump"
 
 
 def report_of(program, machine):

@@ -1,14 +1,12 @@
 """A build from a registry that predates some of the probes' extensions."""
 
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from support import machine as machine_module
-from support.paths import ROOT
+from support.builds import build_from
 from support.probes import install, probe, statuses
-from support.real_drivers import require_native_build
 
 SYSTEM_REGISTRY = Path("/usr/share/vulkan/registry/vk.xml")
 NEWER = {
@@ -21,13 +19,9 @@ NEWER = {
 
 
 def test_the_build_takes_the_blame_and_the_rest_still_pass(machine, tmp_path, monkeypatch):
-    require_native_build()
     if not SYSTEM_REGISTRY.exists() or b"VK_HEADER_VERSION</name> 239" not in SYSTEM_REGISTRY.read_bytes():
         pytest.skip("the system's registry is not 1.3.239")
-    options = [f"-DCAPSDUMP_VK_XML={SYSTEM_REGISTRY}", "-DCAPSDUMP_WERROR=ON", "-DCMAKE_BUILD_TYPE=Debug"]
-    subprocess.run(["cmake", "-S", ROOT, "-B", tmp_path, "-G", "Ninja", *options], check=True)
-    subprocess.run(["cmake", "--build", tmp_path, "--target", "capsdump"], check=True)
-    monkeypatch.setattr(machine_module, "CAPSDUMP", tmp_path / "capsdump")
+    monkeypatch.setattr(machine_module, "CAPSDUMP", build_from(SYSTEM_REGISTRY, tmp_path))
     install(machine)
     results = probe(machine)
     passed = dict.fromkeys(["compute", "cu-launch", "arithmetic", "memory"], "passed")

@@ -1,5 +1,6 @@
 """Watching the processes that a run of capsdump makes."""
 
+import signal
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -20,3 +21,8 @@ def processes_using(library):
             if str(library).encode() in maps.read_bytes():
                 found.append(int(maps.parent.name))
     return found
+
+
+def heed_sigint():
+    """A preexec_fn. A background job starts with SIGINT ignored, and its children inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
