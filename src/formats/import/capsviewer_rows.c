@@ -80,8 +80,18 @@ static Json **find_slot(Import *import, Chain *chain, RowRun *run, const char *n
     return NULL;
 }
 
+static bool wants_an_extender(const Chain *chain)
+{
+    const StructInfo *const *extender = chain->head->extenders;
+    while (*extender && !chain_wants(chain, *extender))
+        extender++;
+    return *extender;
+}
+
 void chain_add_rows(Import *import, Chain *chain, Json *rows, const char *value_key)
 {
+    if (!wants_an_extender(chain))
+        return;
     RowRun run = {0};
     size_t key_length = strlen(value_key);
     JSON_EACH (row, rows) {
