@@ -7,8 +7,7 @@ import subprocess
 import pytest
 
 from support.paths import BUILD, ROOT
-from support.real_drivers import os
-import require_native_build
+from support.real_drivers import require_native_build
 
 
 def sanitizers():
