@@ -22,7 +22,7 @@ bool os_each_argument(int argc, char **argv, const OsOption *options, size_t opt
                                   [OS_OPTIONAL_VALUE] = optional_argument};
     struct option table[MOST_OPTIONS + 1] = {0};
     // "-" keeps plain arguments in their order, and ":" leaves the messages to the caller.
-    char letters[2 * MOST_OPTIONS + sizeof "-:"] = "-:", *next_letter = letters + strlen(letters);
+    char letters[(size_t)2 * MOST_OPTIONS + sizeof "-:"] = "-:", *next_letter = letters + strlen(letters);
     for (size_t i = 0; i < option_count && i < MOST_OPTIONS; i++) {
         table[i] =
             (struct option){options[i].name, HAS_ARG[options[i].value], NULL, FIRST_OPTION_CODE + (int)i};

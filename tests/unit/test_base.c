@@ -30,7 +30,7 @@ static void times_read_and_write_as_iso_8601_has_them(void **state)
                                       "2027-01-02T08:00:00Zulu",
                                       "2027-01-02T08:00:00+1"};
     Arena arena = {0};
-    int64_t seconds, again;
+    int64_t seconds = 0, again = 0;
     for (size_t i = 0; i < COUNT_OF(GOOD); i++) {
         assert_true(parse_time(GOOD[i].text, &seconds) && parse_time(time_text(&arena, seconds), &again));
         assert_int_equal(seconds, GOOD[i].seconds);
