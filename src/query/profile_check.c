@@ -36,7 +36,7 @@ static Verdict check_block(ConditionChecker *checker, const CapabilityBlock *blo
 }
 
 // Profiles repeat what they inherit, and name a promoted member in both its structs.
-static bool ask_the_same(const Condition *one, const Condition *other)
+static inline bool ask_the_same(const Condition *one, const Condition *other)
 {
     bool are_twins = one->twin.member && one->twin.member == other->field.member;
     if (one->kind != other->kind || (!are_twins && one->field.member != other->field.member))

@@ -12,29 +12,46 @@ typedef struct {
     size_t devices_alone; // those of the last host that it alone holds back
 } HostBlocker;
 
+// What is read from an unmet requirement. Thousands of hosts share each, so it is read once.
+typedef struct {
+    size_t blocker;
+    bool fails;
+} UnmetFacts;
+
 typedef struct {
     Arena *arena;
-    Numbering keys;
+    Numbering keys, unmet_numbers;
     VECTOR(HostBlocker) blockers;
+    VECTOR(UnmetFacts) facts;
 } BlockerRanking;
+
+static UnmetFacts facts_of_unmet(BlockerRanking *ranking, const Node *unmet)
+{
+    size_t place = number_of(&ranking->unmet_numbers, KEY_OF(unmet));
+    if (place < ranking->facts.count)
+        return ranking->facts.items[place];
+    UnmetFacts facts = {number_of(&ranking->keys, KEY_OF(NODE_AT(unmet, "path"), NODE_AT(unmet, "relation"),
+                                                         NODE_AT(unmet, "required"))),
+                        equals(NODE_TEXT(unmet, "verdict"), verdict_name(VERDICT_FAIL))};
+    if (facts.blocker >= ranking->blockers.count)
+        PUSH(ranking->arena, ranking->blockers, (HostBlocker){unmet, facts.blocker});
+    PUSH(ranking->arena, ranking->facts, facts);
+    return facts;
+}
 
 static void count_blockers(BlockerRanking *ranking, const Host *host, const DeviceResult *result,
                            size_t devices_at_fault)
 {
     const bool *blocks_alone = result->blocks_alone;
     NODE_EACH (unmet, NODE_AT(result->node, "unmet")) {
-        size_t number = number_of(&ranking->keys, KEY_OF(NODE_AT(*unmet, "path"), NODE_AT(*unmet, "relation"),
-                                                         NODE_AT(*unmet, "required")));
-        if (number >= ranking->blockers.count)
-            PUSH(ranking->arena, ranking->blockers, (HostBlocker){*unmet, number});
-        HostBlocker *blocker = &ranking->blockers.items[number];
-        bool fails = equals(NODE_TEXT(*unmet, "verdict"), verdict_name(VERDICT_FAIL));
+        UnmetFacts facts = facts_of_unmet(ranking, *unmet);
+        HostBlocker *blocker = &ranking->blockers.items[facts.blocker];
         if (blocker->last_host != host) {
-            blocker->counts[fails ? VERDICT_FAIL : VERDICT_UNKNOWN]++;
+            blocker->counts[facts.fails ? VERDICT_FAIL : VERDICT_UNKNOWN]++;
             blocker->last_host = host;
             blocker->devices_alone = 0;
         }
-        if (*blocks_alone++ && fails)
+        if (*blocks_alone++ && facts.fails)
             blocker->alone += ++blocker->devices_alone == devices_at_fault;
     }
 }
@@ -66,6 +83,7 @@ static Draft *draft_profile(Fleet *fleet, size_t profile)
     DraftStore *drafts = fleet->drafts;
     arena_reset(fleet->pool.scratch);
     BlockerRanking ranking = {fleet->pool.scratch,
+                              numbering_new(fleet->pool.scratch, EXPECTED_BLOCKER_COUNT),
                               numbering_new(fleet->pool.scratch, EXPECTED_BLOCKER_COUNT)};
     size_t counts[VERDICT_FAIL + 1] = {0}, without_gpu = 0;
     FOR_EACH (host, fleet->now.hosts) {
