@@ -82,8 +82,7 @@ static Draft *draft_profile(Fleet *fleet, size_t profile)
     enum { EXPECTED_BLOCKER_COUNT = 1024 };
     DraftStore *drafts = fleet->drafts;
     arena_reset(fleet->pool.scratch);
-    BlockerRanking ranking = {fleet->pool.scratch,
-                              numbering_new(fleet->pool.scratch, EXPECTED_BLOCKER_COUNT),
+    BlockerRanking ranking = {fleet->pool.scratch, numbering_new(fleet->pool.scratch, EXPECTED_BLOCKER_COUNT),
                               numbering_new(fleet->pool.scratch, EXPECTED_BLOCKER_COUNT)};
     size_t counts[VERDICT_FAIL + 1] = {0}, without_gpu = 0;
     FOR_EACH (host, fleet->now.hosts) {
