@@ -114,10 +114,9 @@ def test_paths_and_arguments_are_unicode_and_may_be_long(windows, files):
 
 
 def test_wildcards_are_filled_in_but_not_in_options(windows, files):
-    rows = windows.run(
-        "fleet", "fl*t\\radv-?avi*.json", "h200.js?n", "--require", "name~*", "--format", "csv", cwd=files
-    ).stdout
+    rows = windows.run("fleet", "fl*t\\radv-?avi*.json", "h200.js?n", "--format", "csv", cwd=files).stdout
     assert sorted(re.findall(r"NAVI21|H200|GFX1100", rows)) == ["H200", "NAVI21"]
+    assert "h200.js?n" in windows.run("fleet", "h200.json", "--format", "h200.js?n", cwd=files).stderr
     assert "none*.json: cannot read" in windows.run("fleet", "none*.json", cwd=files, status=2).stderr
 
 
