@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from audit.test_require import CASES
+from query.test_require import CASES
 
 COMPOUND = [
     "not (wideLines or sparse) and name~'G''PU'",

@@ -4,8 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from audit.test_check import ARMS, BLOCKS, NOT_UNDERSTOOD
-
+from query.test_check import ARMS, BLOCKS, NOT_UNDERSTOOD
 from support.audit import profile, requirements
 
 profiles = {"VP_A_a": profile(["fail", "narrow"], optionals=["pass"]), "VP_A_b": profile(profiles=["VP_A_a"])}
