@@ -104,6 +104,7 @@ typedef struct {
     OsFileKind kind;
     uint64_t size;
     uint64_t volume, number; // equal for two names of one file
+    int64_t written_at;      // in seconds since 1970
 } OsFileInfo;
 
 // Follows links.

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import os
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -124,6 +125,20 @@ def test_todays_report_has_the_wrong_clock(rack):
     rack.add(1)[0]["capturedAt"] = ago(days=1)
     again(rack, "n0", "today", "2000-01-01T00:01:00Z")["devices"] = []
     assert rack.found() == [("no-device", "n0"), ("wrong-clock", "n0")]
+
+
+@pytest.mark.parametrize(
+    ("written_yesterday", "found"),
+    [("n0", [("no-device", "n0"), ("wrong-clock", "n0")]), ("broken", [])],
+    ids=["a slow clock", "a repair"],
+)
+def test_the_files_times_tell_a_slow_clock_from_a_repair(rack, written_yesterday, found):
+    rack.add(1)[0]["capturedAt"] = ago(days=1)
+    rack.reports["n0"]["host"]["id"] = "0123456789abcdef"
+    again(rack, "n0", "broken", ago(days=3))["devices"] = []
+    os.utime(rack.write() / f"{written_yesterday}.json", (datetime.now().timestamp() - 86400,) * 2)
+    findings = rack.capsdump("fleet", rack.folder, "--json").json["findings"]
+    assert [(finding["kind"], finding["host"]) for finding in findings] == found
 
 
 def test_a_fleet_that_is_two_years_old_says_so_on_top(rack):

@@ -116,6 +116,21 @@ static Host *report_that_counts(HostSet reports, int64_t newest_in_fleet, int64_
     return is_current ? dated : misdated;
 }
 
+// A clock that is some days slow gives a date that could be true. Only the files' times tell of it, and a
+// copy changes those, so they are believed only where a loss would otherwise be hidden.
+static Host *allow_for_a_slow_clock(HostSet reports, Host *latest)
+{
+    OsFileInfo its_file, other_file;
+    FOR_EACH (report, reports)
+        if (shows_fewer_gpus(*report, latest) && os_file_info(latest->file, &its_file) &&
+            os_file_info((*report)->file, &other_file) &&
+            other_file.written_at - its_file.written_at > CLOCK_SLACK_SECONDS) {
+            (*report)->has_wrong_clock = true;
+            return *report;
+        }
+    return latest;
+}
+
 // Neither of two reports from one moment is the later, so both count, unless one is a copy of a named host's.
 static bool is_superseded(const Host *report, const Host *chosen)
 {
@@ -133,6 +148,7 @@ static Hosts choose_reports(Fleet *fleet, Arena *scratch, Hosts reports, Snapsho
             report_that_counts(*machine, newest, snapshot == &fleet->now ? fleet->request.now : INT64_MAX);
         if (!best)
             continue;
+        best = allow_for_a_slow_clock(*machine, best);
         FOR_EACH (report, *machine) {
             if ((*report)->has_wrong_clock && !best->misdated)
                 best->misdated = arena_copy(fleet->arena, *report, sizeof(Host));

@@ -22,7 +22,8 @@ static bool describe(const struct stat *status, OsFileInfo *info)
     OsFileKind kind = S_ISREG(status->st_mode)   ? OS_REGULAR_FILE
                       : S_ISDIR(status->st_mode) ? OS_FOLDER
                                                  : OS_OTHER_FILE;
-    *info = (OsFileInfo){kind, (uint64_t)status->st_size, (uint64_t)status->st_dev, status->st_ino};
+    *info = (OsFileInfo){kind, (uint64_t)status->st_size, (uint64_t)status->st_dev, status->st_ino,
+                         status->st_mtime};
     return true;
 }
 

@@ -21,6 +21,12 @@ static OsFile open_existing(const char *path, DWORD access)
                                FILE_FLAG_BACKUP_SEMANTICS, NULL));
 }
 
+// A FILETIME counts steps of 100 ns from 1601.
+static int64_t seconds_since_1970(FILETIME time)
+{
+    return (int64_t)(((uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime) / 10000000) - 11644473600;
+}
+
 bool os_open_file_info(OsFile file, OsFileInfo *info)
 {
     BY_HANDLE_FILE_INFORMATION facts;
@@ -31,7 +37,8 @@ bool os_open_file_info(OsFile file, OsFileInfo *info)
         return false;
     *info = (OsFileInfo){facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? OS_FOLDER : OS_REGULAR_FILE,
                          (uint64_t)facts.nFileSizeHigh << 32 | facts.nFileSizeLow, facts.dwVolumeSerialNumber,
-                         (uint64_t)facts.nFileIndexHigh << 32 | facts.nFileIndexLow};
+                         (uint64_t)facts.nFileIndexHigh << 32 | facts.nFileIndexLow,
+                         seconds_since_1970(facts.ftLastWriteTime)};
     return true;
 }
 
