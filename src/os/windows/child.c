@@ -54,5 +54,6 @@ void os_retire_child(void)
 void os_end_child(int status)
 {
     for (;;)
+        // NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): abort() calls its handler as a plain function
         TerminateProcess(GetCurrentProcess(), (UINT)status);
 }

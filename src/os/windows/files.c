@@ -50,7 +50,10 @@ bool os_file_info(const char *path, OsFileInfo *info)
         return true;
     }
     OsFile file = open_existing(path, FILE_READ_ATTRIBUTES);
-    return file != OS_NO_FILE && os_open_file_info(file, info) & os_close(file);
+    if (file == OS_NO_FILE)
+        return false;
+    bool is_known = os_open_file_info(file, info);
+    return os_close(file) && is_known;
 }
 
 bool os_can_access(const char *path, unsigned wanted)

@@ -60,7 +60,7 @@ void os_each_library(void (*visit)(void *context, const char *path), void *conte
     HMODULE modules[1024];
     DWORD size = 0;
     EnumProcessModules(GetCurrentProcess(), modules, sizeof modules, &size);
-    for (size_t i = 1; i < size / sizeof *modules && i < ARRAYSIZE(modules); i++) {
+    for (size_t i = 1; i < size / sizeof(void *) && i < ARRAYSIZE(modules); i++) {
         WideText wide;
         OsPath path;
         if (GetModuleFileNameW(modules[i], wide.text, OS_PATH_SIZE))

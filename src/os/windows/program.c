@@ -6,7 +6,7 @@
 #include <string.h>
 
 // The C runtime's, which mingw's headers do not declare. It fills __wargv.
-int __cdecl _configure_wide_argv(int mode);
+int __cdecl _configure_wide_argv(int mode); // NOLINT(bugprone-reserved-identifier,cert-dcl*)
 enum { WITHOUT_WILDCARDS = 1 };
 
 const char os_program_suffix[] = ".exe";
@@ -24,7 +24,7 @@ void os_start_program(int *argc, char ***argv)
     char **arguments = wide ? calloc((size_t)count + 1, sizeof *arguments) : NULL;
     for (int i = 0; arguments && i < count; i++)
         if (!(arguments[i] = utf8_copy(wide[i])))
-            return;
+            return; // NOLINT(clang-analyzer-unix.Malloc): they would have been kept to the end anyway
     if (arguments)
         *argc = count, *argv = arguments;
 }

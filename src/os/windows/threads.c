@@ -35,6 +35,7 @@ void os_run_threads(size_t count, void (*work)(void *context), void *context)
     HANDLE threads[MAXIMUM_WAIT_OBJECTS];
     DWORD started = 0;
     while (started + 1 < count && started < ARRAYSIZE(threads) &&
+           // NOLINTNEXTLINE(performance-no-int-to-ptr): the C runtime gives the handle as an integer
            (threads[started] = (HANDLE)_beginthreadex(NULL, STACK_SIZE, run_thread, &shared,
                                                       STACK_SIZE_PARAM_IS_A_RESERVATION, NULL)))
         started++;

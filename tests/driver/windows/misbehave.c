@@ -23,7 +23,7 @@ static void leave_child(void)
 bool misbehave(const char *action, int64_t value)
 {
     if (strcmp(action, "segv") == 0)
-        *(volatile int *)(intptr_t)value = 1;
+        *(volatile int *)(intptr_t)value = 1; // NOLINT(performance-no-int-to-ptr): the test names the address
     else if (strcmp(action, "overflow") == 0)
         recurse("x");
     else if (strcmp(action, "abort") == 0)
