@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <locale.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -108,15 +109,20 @@ static bool has_children_for_long(void)
     return true;
 }
 
-// Exists only under TSan, whose own history of threads would otherwise count as growth.
-__attribute__((weak)) void __tsan_flush_memory(void); // NOLINT(bugprone-reserved-identifier,cert-dcl*)
+// Exists only under a sanitizer.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*)
+__attribute__((weak)) size_t __sanitizer_get_current_allocated_bytes(void);
+
+static size_t heap_bytes(void)
+{
+    return __sanitizer_get_current_allocated_bytes ? __sanitizer_get_current_allocated_bytes()
+                                                   : mallinfo2().uordblks;
+}
 
 static void print_state(const char *name)
 {
     long kilobytes = 0;
     bool has_children = has_children_for_long();
-    if (__tsan_flush_memory)
-        __tsan_flush_memory();
     count_lines_with("/proc/self/status", "VmRSS:", &kilobytes);
     struct sigaction on_child_now, on_pipe;
     sigaction(SIGCHLD, NULL, &on_child_now);
@@ -124,9 +130,10 @@ static void print_state(const char *name)
     size_t environment_size = 0;
     for (char **variable = environ; *variable; variable++)
         environment_size += strlen(*variable);
-    printf("\"%s\": {\"kilobytes\": %ld, \"files\": %d, \"children\": %d, \"handlersKept\": %d, \"half\": "
+    printf("\"%s\": {\"heapBytes\": %zu, ", name, heap_bytes());
+    printf("\"kilobytes\": %ld, \"files\": %d, \"children\": %d, \"handlersKept\": %d, \"half\": "
            "\"%.1f\", \"environment\": %zu, \"vulkanLibraries\": %d},\n",
-           name, kilobytes, count_entries("/proc/self/fd"), has_children,
+           kilobytes, count_entries("/proc/self/fd"), has_children,
            on_child_now.sa_handler == on_child && on_pipe.sa_handler == SIG_DFL, 0.5, environment_size,
            count_lines_with("/proc/self/maps", "libvulkan", NULL));
 }

@@ -7,8 +7,9 @@ from support.builds import output, sanitizers
 from support.driver import Device, Driver, Fault
 from support.paths import BUILD
 
-# What the sanitizers keep of each thread that has ended is counted too.
-MOST_GROWTH_KILOBYTES = 12_000 if sanitizers() else 3_000
+MOST_HEAP_GROWTH = 100_000
+# Resident memory also shows mappings. It holds what a sanitizer keeps of threads too, which is most in TSan.
+MOST_GROWTH_KILOBYTES = 48_000 if "thread" in sanitizers() else 12_000 if sanitizers() else 3_000
 
 
 def test_a_busy_host_captures_and_audits_beside_a_crashing_driver(machine, tmp_path):
@@ -41,7 +42,8 @@ def test_a_busy_host_captures_and_audits_beside_a_crashing_driver(machine, tmp_p
         "passes": rounds,
         "messages": 0,
     }
+    assert after.pop("heapBytes") - early.pop("heapBytes") < MOST_HEAP_GROWTH
     assert after.pop("kilobytes") - early.pop("kilobytes") < MOST_GROWTH_KILOBYTES
-    del before["kilobytes"]
+    del before["heapBytes"], before["kilobytes"]
     assert before == early == after
     assert after.items() >= {"children": 0, "handlersKept": 1, "half": "0,5", "vulkanLibraries": 0}.items()
