@@ -112,7 +112,11 @@ def test_clones_that_share_an_identity(rack, name):
     assert rack.audit()["hosts"] == 3
 
 
-@pytest.mark.parametrize("wrong", [ago(days=-3650), ago(hours=-9), "1970-01-01T00:02:00Z"])
+@pytest.mark.parametrize(
+    "wrong",
+    [ago(days=-3650), ago(hours=-9), "1970-01-01T00:02:00Z"],
+    ids=["years ahead", "hours ahead", "unset"],
+)
 def test_a_wrong_clock_does_not_hide_todays_report(rack, wrong):
     rack.add(1)[0]["capturedAt"] = wrong
     rack.reports["n0"]["host"]["id"] = "0123456789abcdef"
