@@ -160,13 +160,13 @@ void sources_add_core(SourceSet *set, uint32_t api_version)
         set->has[i] |= i == 0 || registry_sources[i].version <= without_variant;
 }
 
-bool sources_add_extension(SourceSet *set, const char *name)
+const Source *sources_add_extension(SourceSet *set, const char *name)
 {
     const Source *source = registry_source(name);
     if (!source || source->kind == SOURCE_CORE)
-        return false;
+        return NULL;
     set->has[source - registry_sources] = true;
-    return true;
+    return source;
 }
 
 bool sources_have(const SourceSet *set, const char *name)

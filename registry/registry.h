@@ -187,8 +187,8 @@ typedef struct {
 
 // Adds every core version up to this packed one.
 void sources_add_core(SourceSet *set, uint32_t api_version);
-// False if the registry has no such extension.
-bool sources_add_extension(SourceSet *set, const char *name);
+// Gives the extension, or NULL if the registry has none of that name.
+const Source *sources_add_extension(SourceSet *set, const char *name);
 bool sources_have(const SourceSet *set, const char *name);
 // The first provider whose sources are all in the set, or NULL.
 const Provider *find_provider(const SourceSet *set, const Provider *providers);

@@ -28,21 +28,16 @@ const char *path_from(Arena *arena, const char *folder, const char *path)
                                                                 : arena_printf(arena, "%s/%s", folder, path);
 }
 
-typedef struct {
-    Arena *arena;
-    Names names;
-} Listing;
-
-static void add_name(void *context, const char *name)
+void collect_name(void *collector, const char *name)
 {
-    Listing *listing = context;
-    PUSH(listing->arena, listing->names, arena_strdup(listing->arena, name));
+    NameCollector *into = collector;
+    PUSH(into->arena, into->names, arena_strdup(into->arena, name));
 }
 
 bool list_folder(Arena *arena, const char *path, Names *names)
 {
-    Listing listing = {arena};
-    bool is_listed = os_each_in_folder(path, add_name, &listing);
+    NameCollector listing = {arena};
+    bool is_listed = os_each_in_folder(path, collect_name, &listing);
     SORT(listing.names, compare_names);
     *names = listing.names;
     return is_listed;

@@ -15,3 +15,11 @@ const char *path_from(Arena *arena, const char *folder, const char *path);
 bool list_folder(Arena *arena, const char *path, Names *names);
 // The first `limit` bytes at most, with a NUL after them, or NULL.
 char *read_small_file(Arena *arena, const char *path, size_t limit);
+
+// Keeps a copy of each name that one of src/os/'s visitors, such as os_each_in_folder, comes to.
+typedef struct {
+    Arena *arena;
+    Names names;
+} NameCollector;
+
+void collect_name(void *collector, const char *name);

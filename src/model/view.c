@@ -20,11 +20,9 @@ static void index_extensions(DeviceView *view, Json *listed, SourceKind kind)
     for (size_t i = 0; is_partial && i < registry_source_count; i++)
         view->possible.has[i] |= registry_sources[i].kind == kind;
     JSON_EACH_KEY (name, revision, listed) {
-        const Source *source = registry_source(name);
-        if (source && source->kind != SOURCE_CORE) {
-            view->possible.has[source - registry_sources] = true;
+        const Source *source = sources_add_extension(&view->possible, name);
+        if (source)
             view->extensions[source - registry_sources] = revision;
-        }
     }
 }
 

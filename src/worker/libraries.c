@@ -60,22 +60,11 @@ static void open_or_report(Session *session, const DriverFiles *driver, const ch
         send_load_failure(session, driver, arena_strdup(session->arena, os_library_error()));
 }
 
-typedef struct {
-    Arena *arena;
-    Names paths;
-} LoadedLibraries;
-
-static void note_library(void *context, const char *path)
-{
-    LoadedLibraries *loaded = context;
-    PUSH(loaded->arena, loaded->paths, arena_strdup(loaded->arena, path));
-}
-
 static Names loaded_libraries(Session *session)
 {
-    LoadedLibraries loaded = {session->arena};
-    os_each_library(note_library, &loaded);
-    return loaded.paths;
+    NameCollector loaded = {session->arena};
+    os_each_library(collect_name, &loaded);
+    return loaded.names;
 }
 
 void examine_idle_drivers(Session *session)
