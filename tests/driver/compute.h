@@ -149,7 +149,7 @@ typedef struct {
     const DescriptorSet *descriptors;
     union {
         uint32_t first; /* all that scramble.comp is pushed */
-        uint32_t pushed[4];
+        uint32_t pushed[5];
     };
 } Bindings;
 

@@ -152,7 +152,7 @@ static VKAPI_ATTR void VKAPI_CALL vkCmdPushConstants(VkCommandBuffer handle, VkP
                                                      VkShaderStageFlags stages UNUSED, uint32_t offset,
                                                      uint32_t size, const void *values)
 {
-    REQUIRE(offset == 0 && size <= sizeof(uint32_t[4]), "01795");
+    REQUIRE(offset == 0 && size <= sizeof(uint32_t[5]), "01795");
     memcpy(recording(handle, __func__)->bound.pushed, values, size);
 }
 

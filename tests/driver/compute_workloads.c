@@ -68,24 +68,36 @@ static void matrix_chains(const Command *command, Effect effect)
     spend(command->device, "fp16", 2.0 * 8 * m * n * k * command->value * command->bound.pushed[1]);
 }
 
+static uint32_t rotated(uint32_t word, uint32_t bits)
+{
+    return (uint32_t)(((uint64_t)word << 32 | word) << bits >> 32);
+}
+
+/* Of write_pattern and check_pattern, which are pushed a seed, a mask, a flip, a rotation and a span. */
+static uint32_t pattern_word(const uint32_t *pushed, uint32_t index)
+{
+    return rotated(hash(pushed[0] + index) & pushed[1], pushed[3]) ^ pushed[2];
+}
+
+/* A sick device inverts the same bit in every copy. */
 static void copy_words(const Command *command, Effect effect)
 {
     size_t count = (size_t)command->value * 128 * 8 * 4;
     const uint32_t *from = words_at(command->bound, 0, count), flip = command->bound.pushed[0];
     uint32_t *to = words_at(command->bound, 1, count);
     for (size_t i = 0; i < count; i++)
-        to[i] = from[i] ^ flip;
-    to[count - 1] += effect == WRONG;
+        to[i] = rotated(from[i], 1) ^ flip;
+    to[count - 1] ^= effect == WRONG;
     bool is_cached = 2 * count * 4 <= yyjson_get_uint(setting(command->device, "cacheBytes"));
     spend(command->device, "memory", (double)count * (is_cached ? 0.4 : 4));
 }
 
 static void write_pattern(const Command *command, Effect effect)
 {
-    const uint32_t *pushed = command->bound.pushed, seed = pushed[0], mask = pushed[1], flip = pushed[2];
-    uint32_t count = command->value * pushed[3] * 4, *words = words_at(command->bound, 0, count);
+    const uint32_t *pushed = command->bound.pushed;
+    uint32_t count = command->value * pushed[4] * 4, *words = words_at(command->bound, 0, count);
     for (uint32_t i = 0; i < count; i++)
-        words[i] = (hash(seed + i) & mask) ^ flip;
+        words[i] = pattern_word(pushed, i);
     words[count - 1] += effect == WRONG;
     yyjson_val *stuck = setting(command->device, "stuckBits");
     uint64_t at =
@@ -96,8 +108,8 @@ static void write_pattern(const Command *command, Effect effect)
 
 static void check_pattern(const Command *command, Effect effect UNUSED)
 {
-    const uint32_t *pushed = command->bound.pushed, seed = pushed[0], mask = pushed[1], flip = pushed[2];
-    uint32_t span = pushed[3] * 4;
+    const uint32_t *pushed = command->bound.pushed;
+    uint32_t span = pushed[4] * 4;
     const uint32_t *words = words_at(command->bound, 0, (uint64_t)command->value * span);
     struct Report {
         uint32_t checked, wrong, bits, first, actual;
@@ -105,7 +117,7 @@ static void check_pattern(const Command *command, Effect effect UNUSED)
     for (uint32_t group = 0; group < command->value; group++) {
         struct Report report = {span, 0, 0, UINT32_MAX, 0};
         for (uint32_t i = group * span; i < (group + 1) * span; i++) {
-            uint32_t difference = words[i] ^ (hash(seed + i) & mask) ^ flip;
+            uint32_t difference = words[i] ^ pattern_word(pushed, i);
             report.bits |= difference;
             if (difference && !report.wrong++) {
                 report.first = i;

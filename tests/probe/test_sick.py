@@ -154,7 +154,8 @@ def test_a_crash_in_creating_the_device_is_named_for_each_probe(machine):
 @pytest.mark.parametrize(
     ("at", "effect", "after", "phase"),
     [
-        ("copy_words", "wrong", 0, "copy on the device"),
+        ("copy_words", "wrong", 0, "copy on the device"),  # an even number of times, which must not cancel
+        ("copy_words", "wrong", 3, "copy on the device"),
         ("copy_words", "nothing", 5, "copy on the device"),
         ("check_pattern", "nothing", 0, "copy on the device"),
         ("vkCmdCopyBuffer", "nothing", 2, "after the round trip"),

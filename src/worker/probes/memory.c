@@ -81,7 +81,8 @@ static void copy_halves(Probe *probe, HalfCopies *copies, uint32_t count, uint32
         uint32_t flip = probe_random(probe);
         program_dispatch(probe, &copies->program, copies->from[i % 2], &flip, group_count);
         stopwatch_lap(probe, copies->watch);
-        copies->pattern.flip ^= flip;
+        copies->pattern.flip = rotate_word(copies->pattern.flip, 1) ^ flip;
+        copies->pattern.rotation = (copies->pattern.rotation + 1) % 32;
     }
     stopwatch_submit(probe, copies->watch);
 }

@@ -3,9 +3,9 @@
 
 #include "worker/probes/program.h"
 
-// Word i is (hash_word(seed + i) & mask) ^ flip.
+// pattern_word gives each of its words.
 typedef struct {
-    uint32_t seed, mask, flip;
+    uint32_t seed, mask, flip, rotation;
 } WordPattern;
 
 // A range's size is a multiple of PATTERN_UNIT.
@@ -27,9 +27,15 @@ typedef struct {
     VkDescriptorSet to_write, to_check;
 } PatternRange;
 
+// To the left, by fewer than 32 bits.
+static inline uint32_t rotate_word(uint32_t word, uint32_t bits)
+{
+    return word << bits | word >> (32 - bits) % 32;
+}
+
 static inline uint32_t pattern_word(WordPattern pattern, uint32_t index)
 {
-    return (hash_word(pattern.seed + index) & pattern.mask) ^ pattern.flip;
+    return rotate_word(hash_word(pattern.seed + index) & pattern.mask, pattern.rotation) ^ pattern.flip;
 }
 
 PatternPrograms pattern_programs(Probe *probe);

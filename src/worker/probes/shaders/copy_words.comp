@@ -1,6 +1,9 @@
 #version 450
 // The memory probe's timed copy. Each copy flips other bits, so the last result shows that all of them ran.
+// It also rotates each word, or a bit that goes wrong in two copies would come out right.
 #extension GL_EXT_control_flow_attributes : require
+#extension GL_GOOGLE_include_directive : require
+#include "hash.glsl"
 
 layout(local_size_x = 128) in;
 
@@ -26,5 +29,5 @@ void main()
     [[unroll]] for (uint i = 0; i < QUADS_EACH; i++)
         quads[i] = source[first + i * gl_WorkGroupSize.x];
     [[unroll]] for (uint i = 0; i < QUADS_EACH; i++)
-        target[first + i * gl_WorkGroupSize.x] = quads[i] ^ flip;
+        target[first + i * gl_WorkGroupSize.x] = rotate_words(quads[i], 1) ^ flip;
 }

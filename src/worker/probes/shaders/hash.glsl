@@ -7,3 +7,9 @@
     }
 DEFINE_HASH(uint)
 DEFINE_HASH(uvec4)
+
+// rotate_word of pattern.h.
+uvec4 rotate_words(uvec4 words, uint bits)
+{
+    return words << bits | words >> (32 - bits) % 32;
+}

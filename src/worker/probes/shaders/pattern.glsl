@@ -4,7 +4,7 @@
 layout(local_size_x = 128) in;
 
 layout(push_constant) uniform PatternArguments {
-    uint seed, mask, flip;
+    uint seed, mask, flip, rotation;
     uint span; // how many quads each workgroup has
 };
 
@@ -14,5 +14,5 @@ layout(binding = 0, std430) buffer Memory {
 
 uvec4 pattern_at(uint quad)
 {
-    return (hash_word(seed + quad * 4 + uvec4(0, 1, 2, 3)) & mask) ^ flip;
+    return rotate_words(hash_word(seed + quad * 4 + uvec4(0, 1, 2, 3)) & mask, rotation) ^ flip;
 }
