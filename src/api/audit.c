@@ -4,6 +4,7 @@
 #include "api/command.h"
 #include "fleet/audit/fleet.h"
 #include "fleet_output.h"
+#include "model/anonymise.h"
 #include "query/table.h"
 #include "rows.h"
 
@@ -38,6 +39,17 @@ static bool check_options(const Options *options, Error *error)
            fail(error, "--fail-on takes error, warning or note, not `%s`", options->fail_on);
 }
 
+static bool read_policy(Run *run, FleetRequest *request)
+{
+    if (load_policy(run->arena, run->options->policy, request->now, &request->policy, run->error))
+        return true;
+    // What an error quotes of a policy is often a host's name.
+    const char *message = run->error->message, *quotation = strchr(message, '`');
+    if (run->options->anonymous && quotation)
+        fail(run->error, "%.*s" LEFT_OUT, (int)(quotation - message), message);
+    return false;
+}
+
 static bool make_request(Run *run, FleetRequest *request)
 {
     const Options *options = run->options;
@@ -46,6 +58,7 @@ static bool make_request(Run *run, FleetRequest *request)
                        options->baselines,
                        .fail_on = options->fail_on ? finding_severity_named(options->fail_on) : FINDING_NOTE,
                        .every_device = options->every_device,
+                       .is_anonymous = options->anonymous,
                        .now = time(NULL),
                        .progress = options->progress};
     RequirementSources sources = {options->against, options->profiles, options->requirements};
@@ -53,8 +66,7 @@ static bool make_request(Run *run, FleetRequest *request)
     add_input_files(run, host_names(&options->policy, options->policy != NULL));
     return (!has_requirements(options) ||
             load_requirements(run->arena, sources, &request->profiles, run->error)) &&
-           (!options->policy ||
-            load_policy(run->arena, options->policy, request->now, &request->policy, run->error));
+           (!options->policy || read_policy(run, request));
 }
 
 // Rows need only what their columns and requirements name, which is much faster to read.
@@ -121,6 +133,7 @@ capsdump_status capsdump_audit(const char *const *paths, size_t path_count, cons
             [FORMAT_JUNIT] = render_fleet_junit,
             [FORMAT_HOSTS] = render_fleet_hosts,
         },
+        .reads_many = true,
     };
     return run_command(&AUDIT, &(Run){.options = options, .arguments = host_names(paths, path_count)},
                        result);

@@ -5,6 +5,7 @@
 #include "api/result.h"
 #include "base/files.h"
 #include "base/strings.h"
+#include "model/anonymise.h"
 
 static bool check_options(const Command *command, const Run *run)
 {
@@ -19,6 +20,8 @@ static bool check_options(const Command *command, const Run *run)
     }
     if (options->from && options->probes.count)
         return fail(run->error, "--probe needs this machine's devices, so it cannot go with --from");
+    if (options->device && command->reads_many)
+        return fail(run->error, "--device chooses among the devices of one report, not of many");
     FOR_EACH (argument, run->arguments)
         if (!*argument)
             return fail(run->error, "a name or a path must not be NULL");
@@ -33,6 +36,18 @@ static Names copy_names(Arena *arena, Names names)
     FOR_EACH (name, names)
         PUSH(arena, copies, *name ? arena_strdup(arena, *name) : NULL);
     return copies;
+}
+
+static void hide_files_in_error(const Run *run)
+{
+    const Options *options = run->options;
+    const Names named[] = {run->arguments, options->baselines, options->against,
+                           host_names(&options->policy, options->policy != NULL)};
+    Names files = {0};
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        FOR_EACH (file, named[i])
+            PUSH(run->arena, files, *file);
+    anonymise_error(run->arena, run->error, files);
 }
 
 typedef struct {
@@ -55,11 +70,13 @@ static capsdump_status fill_result(MAYBE_UNUSED Arena *scratch, void *context, E
         return REFUSE(error, "the names or paths must not be NULL");
     run->arguments = copy_names(run->arena, run->arguments);
     run->error = error;
-    if (!check_options(call->command, run) || !call->command->run(run))
+    if (!check_options(call->command, run))
         return CAPSDUMP_ERROR;
-    // To pass over these in silence would give out more than the host asked for.
-    if (!run->report && !run->has_one_report && (run->options->anonymous || run->options->device))
-        return REFUSE(error, "%s takes neither --anonymous nor --device", call->command->title);
+    if (!call->command->run(run)) {
+        if (call->command->reads_many && run->options->anonymous)
+            hide_files_in_error(run);
+        return CAPSDUMP_ERROR;
+    }
 
     result->document = run->document;
     result->render = call->command->renderers[run->options->format];
@@ -102,7 +119,6 @@ void add_input_files(Run *run, Names paths)
 Json *obtain_report(Run *run, bool is_basic)
 {
     const Options *options = run->options;
-    run->has_one_report = true;
     if (run->report)
         return narrow_held_report(run->arena, options, run->report, run->error);
     if (!options->from)

@@ -21,15 +21,15 @@ typedef struct {
     // The command's to set:
     Json *document;
     capsdump_status status;
-    Names input_files;   // which the result is never saved over
-    bool has_one_report; // obtain_report sets this
-    size_t device;       // the one that was picked
+    Names input_files; // which the result is never saved over
+    size_t device;     // the one that was picked
 } Run;
 
 typedef struct {
     const char *title; // such as "capsdump get"
     bool (*run)(Run *run);
     Renderer renderers[FORMAT_COUNT]; // NULL for a format that it lacks
+    bool reads_many;                  // its arguments are files and folders of reports
 } Command;
 
 // The body of each public command. It sets the rest of `run`.

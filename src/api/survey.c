@@ -49,6 +49,7 @@ static bool run_survey(Run *run)
                              options->by,
                              .required = options->requirements,
                              .counts_reports = equals(options->count, "reports"),
+                             .is_anonymous = options->anonymous,
                              .scope = scope_of(options),
                              .progress = options->progress};
     RequirementSources sources = {options->against, options->profiles, options->requirements};
@@ -86,6 +87,7 @@ capsdump_status capsdump_survey(const char *const *paths, size_t path_count, con
             [FORMAT_CSV] = render_survey_csv,
             [FORMAT_NDJSON] = render_survey_ndjson,
         },
+        .reads_many = true,
     };
     return run_command(&SURVEY, &(Run){.options = options, .arguments = host_names(paths, path_count)},
                        result);

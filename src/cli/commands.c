@@ -61,9 +61,10 @@ static const CliCommand COMMANDS[] = {
     {"check", OF_A_MACHINE "from profile require every-device ", 0, SIZE_MAX, check, asset_check_txt},
     {"pick", OF_A_MACHINE "from against profile require ", 0, 0, pick, asset_pick_txt},
     {"diff", OF_A_MACHINE "all ", 2, 2, diff, asset_diff_txt},
-    {"fleet", " against profile require every-device baseline column policy fail-on ", 1, SIZE_MAX, fleet,
-     asset_fleet_txt},
-    {"survey", " against profile require show where by count share ", 1, SIZE_MAX, survey, asset_survey_txt},
+    {"fleet", " against profile require every-device baseline column policy fail-on anonymous ", 1, SIZE_MAX,
+     fleet, asset_fleet_txt},
+    {"survey", " against profile require show where by count share anonymous ", 1, SIZE_MAX, survey,
+     asset_survey_txt},
 };
 
 const CliCommand *command_named(const char *name)

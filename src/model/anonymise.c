@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/strings.h"
+#include "model/problems.h"
 #include "model/traits.h"
 #include "registry.h"
 
@@ -83,6 +84,17 @@ static void anonymise_text(Anonymiser *anonymiser, Draft *value, unsigned traits
     }
 }
 
+bool key_is_private(const char *key)
+{
+    return traits_of(key) & TRAIT_PRIVATE || ends_with(key, "UUID");
+}
+
+bool key_is_sensitive(const char *key)
+{
+    return key_is_private(key) || equals(key, "environment") ||
+           traits_of(key) & (TRAIT_PATH | TRAIT_LAYER_NAME | TRAIT_SENTENCE | TRAIT_FREE_TEXT);
+}
+
 // A driver's answers are public but for the keys that the table names. Around them it is the other way
 // round, so that a key from a later release or another tool gives nothing away.
 static void anonymise(Anonymiser *anonymiser, Draft *value, unsigned traits)
@@ -93,7 +105,7 @@ static void anonymise(Anonymiser *anonymiser, Draft *value, unsigned traits)
         anonymise(anonymiser, item, traits);
     DRAFT_EACH_KEY (key, member, value) {
         unsigned own = traits_of(key);
-        if (own & TRAIT_PRIVATE || ends_with(key, "UUID"))
+        if (key_is_private(key))
             yyjson_mut_set_null(member);
         else if (equals(key, "environment") && yyjson_mut_is_obj(member))
             anonymise_environment(anonymiser, member);
@@ -113,15 +125,38 @@ static void watch_for_host(Pseudonyms *names, const char *host)
         PUSH(names->arena, names->people, host);
 }
 
-void report_anonymise(Arena *arena, Draft *report)
+// A report that stands in for a host's own quotes ssh or a shell, which name addresses and logins in any way.
+static void remove_collectors_words(Draft *report)
 {
-    Anonymiser anonymiser = {{arena}};
+    DRAFT_EACH (problem, DRAFT_AT(report, "problems"))
+        if (is_collectors_problem(DRAFT_STRING(problem, "code")))
+            yyjson_mut_set_str(DRAFT_AT(problem, "message"), LEFT_OUT);
+}
+
+void report_anonymise_among(Arena *arena, Pseudonyms *all, Draft *report)
+{
+    Anonymiser anonymiser = {{arena, {all->hidden.items, all->hidden.count, all->hidden.count}}};
+    remove_collectors_words(report);
     const char *host = OR_ELSE(DRAFT_STRING(report, "host", "name"), "");
     watch_for_host(&anonymiser.names, host);
     watch_for_host(&anonymiser.names, arena_strndup(arena, host, strcspn(host, ".")));
     anonymise(&anonymiser, report, TRAIT_FREE_TEXT);
     FOR_EACH (sentence, anonymiser.sentences)
         yyjson_mut_set_str(*sentence, anonymous_sentence(&anonymiser.names, yyjson_mut_get_str(*sentence)));
+    Names hidden = anonymiser.names.hidden;
+    for (size_t i = all->hidden.count; i < hidden.count; i++)
+        PUSH(all->arena, all->hidden, arena_strdup(all->arena, hidden.items[i]));
+}
+
+void report_anonymise(Arena *arena, Draft *report)
+{
+    report_anonymise_among(arena, &(Pseudonyms){arena}, report);
+}
+
+const char *anonymous_refusal(Arena *arena, const char *refusal, const char *path, const char *stand_in)
+{
+    const char *reason = refusal + (starts_with(refusal, path) ? strlen(path) : 0);
+    return arena_printf(arena, "%s%s", stand_in, anonymous_sentence(&(Pseudonyms){arena}, reason));
 }
 
 void anonymise_error(Arena *arena, Error *error, Names files)

@@ -1,5 +1,7 @@
 #include "model/problems.h"
 
+#include "base/strings.h"
+
 #include "model/report.h"
 
 #define REPORT_TO_MAKER "Update the driver, or send this report to its maker."
@@ -90,4 +92,9 @@ Draft *draft_problem(DraftStore *drafts, ProblemKind kind, const char *where, co
     Problem problem = {KINDS[kind].severity, KINDS[kind].code, where, message,
                        hint ? hint : KINDS[kind].hint};
     return report_draft_problem(drafts, problem);
+}
+
+bool is_collectors_problem(const char *code)
+{
+    return equals(code, "host-unreachable") || equals(code, "collection-failed");
 }

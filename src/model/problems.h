@@ -50,6 +50,8 @@ typedef enum {
 
 const char *problem_code(ProblemKind kind);
 const char *problem_severity(ProblemKind kind);
+// Whether a report with this code was written by a collector, in place of one that the host did not give.
+bool is_collectors_problem(const char *code);
 // `hint` may be NULL for the kind's usual one.
 Draft *draft_problem(DraftStore *drafts, ProblemKind kind, const char *where, const char *message,
                      const char *hint);

@@ -136,7 +136,7 @@ def test_saving_follows_the_name_and_spares_the_input(package, tmp_path):
         (lambda package: package.load(H200).check("fp16\0 and tosa"), "holds a NUL"),
         (lambda package: package.load(H200).check(), "needs"),
         (lambda package: package.audit([]), "no "),
-        (lambda package: package.audit(H200, anonymous=True), "neither --anonymous"),
+        (lambda package: package.audit(H200, device="best"), "devices of one report"),
     ],
 )
 def test_a_mistake_raises_with_its_cause(package, mistake, cause):

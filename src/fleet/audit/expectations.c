@@ -2,19 +2,12 @@
 #include "base/strings.h"
 #include "fleet/audit/compliance.h"
 #include "fleet/audit/findings.h"
-
-// A namesake goes by its file, but a policy may still use the name that it gives itself.
-enum { HOST_NAME_COUNT = 3 };
-#define NAMES_OF_HOST(host)                                                                                  \
-    {                                                                                                        \
-        (host)->name, (host)->alias, node_text((host)->evidence.own_name)                                    \
-    }
+#include "fleet/audit/stand_ins.h"
 
 static bool is_among(const HostPatterns *patterns, const Host *host)
 {
-    const char *names[HOST_NAME_COUNT] = NAMES_OF_HOST(host);
     for (size_t i = 0; i < HOST_NAME_COUNT; i++)
-        if ((!i || names[i] != host->name) && host_patterns_match(patterns, names[i]))
+        if (host->policy_names[i] && host_patterns_match(patterns, host->policy_names[i]))
             return true;
     return false;
 }
@@ -26,7 +19,8 @@ static void report_missing(Inspection inspection, Numbering *reported, const cha
     size_t count = reported->count;
     if (number_of(reported, KEY_OF(node_string(&fleet->pool, name))) == count)
         add_finding(inspection,
-                    (Finding){FINDING_MISSING_HOST, "host.name", .host_name = name, .expectation = rule,
+                    (Finding){FINDING_MISSING_HOST, "host.name", .host_name = shown_host_name(fleet, name),
+                              .policy_name = name, .expectation = rule,
                               .detail = arena_printf(
                                   fleet->pool.scratch, "line %zu of the policy%s", rule->line,
                                   was_skipped(inspection.snapshot, name) ? "; its file was skipped" : "")},
@@ -38,12 +32,10 @@ static void find_missing_hosts(Inspection inspection)
 {
     Arena *scratch = inspection.fleet->pool.scratch;
     Names present = {0};
-    FOR_EACH (host, inspection.snapshot->hosts) {
-        const char *names[HOST_NAME_COUNT] = NAMES_OF_HOST(host);
+    FOR_EACH (host, inspection.snapshot->hosts)
         for (size_t i = 0; i < HOST_NAME_COUNT; i++)
-            if (names[i] && (!i || names[i] != host->name))
-                PUSH(scratch, present, names[i]);
-    }
+            if (host->policy_names[i])
+                PUSH(scratch, present, host->policy_names[i]);
     SORT(present, compare_names);
     Numbering reported = numbering_new(scratch, present.count + 1024);
     FOR_EACH (rule, inspection.fleet->request.policy.expectations) {
@@ -146,7 +138,7 @@ static bool covers(Arena *scratch, const Acceptance *rule, const Finding *findin
     return fits(rule->kind, finding_kinds[finding->kind].name) && fits(rule->path, finding->path) &&
            fits(rule->pci_address, finding_address(finding)) &&
            (finding->host ? is_among(&rule->hosts, finding->host)
-                          : host_patterns_match(&rule->hosts, finding->host_name)) &&
+                          : host_patterns_match(&rule->hosts, finding->policy_name)) &&
            (!rule->value || fits(rule->value, finding_value_text(scratch, finding->value)));
 }
 

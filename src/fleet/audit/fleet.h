@@ -11,7 +11,7 @@ typedef struct {
     Profiles profiles;      // may be empty
     Policy policy;          // zeroed for none
     FindingSeverity fail_on;
-    bool every_device;
+    bool every_device, is_anonymous;
     int64_t now; // in seconds since 1970
     Progress progress;
 } FleetRequest;

@@ -3,6 +3,7 @@
 #include "base/dates.h"
 #include "base/strings.h"
 #include "fleet/audit/identity.h"
+#include "fleet/audit/stand_ins.h"
 #include "fleet/audit/variant.h"
 #include "fleet/reading/reports.h"
 #include "model/gpus.h"
@@ -18,7 +19,7 @@ enum {
 typedef struct {
     Fleet *fleet;
     Memo *variant_parts; // NULL if only summaries are read
-    Hosts hosts;         // one for each report
+    Hosts hosts;         // one for each report, and later for each machine
 } FleetLoading;
 
 static void copy_members(DraftStore *drafts, Draft *object, const Node *from, const char *const *keys)
@@ -84,14 +85,19 @@ static void describe_host(Pool *pool, size_t index, void *context)
     const Node *model = NODE_AT(host->report, "host", "model"), *devices = NODE_AT(host->report, "devices");
     host->machine_model = node_text(model) ? model : NULL;
     host->devices.items = ARENA_ARRAY(pool->kept, HostDevice, node_count(devices));
-    NODE_EACH (node, devices) {
-        HostDevice *device = &host->devices.items[host->devices.count++];
-        *device = (HostDevice){.node = *node, .summary = NODE_AT(*node, "summary")};
-        if (loading->variant_parts)
-            device->variant = variant_of(pool, loading->variant_parts, host->report, *node);
-    }
+    NODE_EACH (node, devices)
+        host->devices.items[host->devices.count++] =
+            (HostDevice){.node = *node, .summary = NODE_AT(*node, "summary")};
     find_gpus(pool, host);
     host->evidence = host_evidence(pool, host);
+}
+
+static void find_variants(Pool *pool, size_t index, void *context)
+{
+    const FleetLoading *loading = context;
+    Host *host = &loading->hosts.items[index];
+    FOR_EACH (device, host->devices)
+        device->variant = variant_of(pool, loading->variant_parts, host->report, device->node);
 }
 
 // Of equally new reports, the last file by name.
@@ -239,18 +245,24 @@ static bool load_snapshot(FleetLoading loading, ReportRequest request, Snapshot 
 {
     Fleet *fleet = loading.fleet;
     FoundReports found = {0};
+    request.is_anonymous = fleet->request.is_anonymous;
     if (!read_reports(fleet->arena, fleet->threads, request, &found, &fleet->files, error))
         return false;
     Arena *scratch = arena_child(fleet->arena);
     loading.hosts = separate_reports(fleet, scratch, found, snapshot);
     if (!loading.hosts.count && !snapshot->skipped.count)
-        return fail(error, "there are no reports in %s", join(fleet->arena, request.paths, ", "));
+        return fail(error, "there are no reports in %s", paths_text(fleet->arena, &request));
     threads_run(fleet->threads, NULL, loading.hosts.count, describe_host, &loading);
     find_distinct_files(loading.hosts);
     snapshot->hosts = choose_reports(fleet, scratch, loading.hosts, snapshot);
     arena_release(scratch);
     name_hosts(fleet->arena, snapshot);
     gather_devices(fleet->arena, snapshot);
+    if (fleet->request.is_anonymous)
+        anonymise_snapshot(fleet, snapshot);
+    loading.hosts = snapshot->hosts;
+    if (loading.variant_parts)
+        threads_run(fleet->threads, NULL, loading.hosts.count, find_variants, &loading);
     return true;
 }
 
@@ -274,6 +286,8 @@ Fleet *fleet_load(Arena *arena, const FleetRequest *request, unsigned reads, Err
         (!request->baselines.count ||
          load_snapshot(loading, (ReportRequest){request->baselines, reads, "Reading the baseline"},
                        &fleet->baseline, error));
+    if (is_loaded && request->is_anonymous)
+        anonymise_inputs(fleet);
     fleet->verdict = fleet->skipped.count ? VERDICT_UNKNOWN : VERDICT_PASS;
     return is_loaded ? fleet : NULL;
 }

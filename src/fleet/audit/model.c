@@ -1,6 +1,7 @@
 #include "fleet/audit/model.h"
 
 #include "base/strings.h"
+#include "model/problems.h"
 
 const Node *device_id_of(const HostDevice *device)
 {
@@ -15,8 +16,7 @@ bool has_own_memory(const HostDevice *device)
 bool host_gave_no_report(const Host *host)
 {
     NODE_EACH (problem, NODE_AT(host->report, "problems"))
-        if (equals(NODE_TEXT(*problem, "code"), "host-unreachable") ||
-            equals(NODE_TEXT(*problem, "code"), "collection-failed"))
+        if (is_collectors_problem(NODE_TEXT(*problem, "code")))
             return true;
     return false;
 }

@@ -6,6 +6,7 @@
 enum { HOUR_SECONDS = 60 * 60, DAY_SECONDS = 24 * HOUR_SECONDS, OLD_REPORT_SECONDS = 7 * DAY_SECONDS };
 
 typedef struct Host Host;
+typedef struct StandIns StandIns;
 
 // How a device fares against one profile. Equal devices may share one.
 typedef struct {
@@ -46,9 +47,13 @@ typedef struct {
     bool shows_fewer_gpus; // than the report that counts
 } SupersededReport;
 
+enum { HOST_NAME_COUNT = 3 };
+
 struct Host {
     const char *name;  // unlike any other in its snapshot
     const char *alias; // what other tools are likely to call it, where `name` is a path
+    // What a policy may call it: those two, and the name that it gives itself. A repeat is NULL.
+    const char *policy_names[HOST_NAME_COUNT];
     const char *file;
     const char *place; // the file's path below the folder that was named
     VECTOR(SupersededReport) superseded;
@@ -57,7 +62,7 @@ struct Host {
     HostEvidence evidence;
     int64_t captured_at; // in seconds
     bool is_dated, has_wrong_clock;
-    const Host *misdated; // a report of this machine that has a wrong clock, or NULL
+    Host *misdated; // a report of this machine that has a wrong clock, or NULL
     struct {
         HostDevice *items;
         size_t count;
@@ -94,6 +99,7 @@ typedef struct {
     const char *pci_address;      // of a card without a device, or NULL
     Host *host;                   // NULL for one that has no report
     const char *host_name;
+    const char *policy_name;  // what the policy calls a host that has no report
     const HostDevice *device; // NULL if it concerns the whole host
     FindingState state;
     const Expectation *expectation; // the rule that raised it, or NULL
@@ -132,6 +138,7 @@ struct Fleet {
     Snapshot now, baseline;
     VECTOR(SkippedFile) skipped;
     Names files, passed_over;
+    StandIns *stand_ins; // see stand_ins.h
     Verdict verdict;
 };
 

@@ -151,8 +151,12 @@ void name_hosts(Arena *arena, Snapshot *snapshot)
         SORT(named, compare_named_hosts);
     while (rename_clashes(named.items, named.count));
     for (size_t i = 0; i < named.count; i++) {
-        named.items[i].host.alias = alias_of(arena, &named.items[i]);
-        snapshot->hosts.items[i] = named.items[i].host;
+        Host *host = &snapshot->hosts.items[i];
+        *host = named.items[i].host;
+        host->alias = alias_of(arena, &named.items[i]);
+        const char *names[HOST_NAME_COUNT] = {host->name, host->alias, name_by(NAMED_BY_ITSELF, host)};
+        for (size_t at = 0; at < HOST_NAME_COUNT; at++)
+            host->policy_names[at] = at && names[at] == host->name ? NULL : names[at];
     }
     arena_release(scratch);
     note_namesakes(arena, snapshot);

@@ -4,6 +4,7 @@
 #include "base/strings.h"
 #include "fleet/audit/findings.h"
 #include "fleet/audit/hostlist.h"
+#include "fleet/audit/stand_ins.h"
 
 // An uneven group may be a fault, so its acceptance lapses unless somebody confirms it.
 enum { DAYS_TO_REVIEW = 30 };
@@ -138,7 +139,10 @@ Json *fleet_starting_policy(Fleet *fleet)
     FOR_EACH (group, groups)
         draft_rules(fleet, policy, group);
     // A host whose file is empty today should still exist.
-    if (fleet->now.skipped.count)
-        draft_rules(fleet, policy, &(ExpectedGroup){fleet->now.skipped});
+    ExpectedGroup silent = {0};
+    FOR_EACH (name, fleet->now.skipped)
+        PUSH(arena, silent.hosts, shown_host_name(fleet, *name));
+    if (silent.hosts.count)
+        draft_rules(fleet, policy, &silent);
     return json_from_draft(arena, policy);
 }

@@ -152,6 +152,11 @@ static void read_all(ReportSearch *search)
         tell_progress(threads.progress, search->request.activity, search->member_count, search->member_count);
 }
 
+const char *paths_text(Arena *arena, const ReportRequest *request)
+{
+    return request->is_anonymous ? "the paths given" : join(arena, request->paths, ", ");
+}
+
 bool visit_reports(Arena *arena, Threads threads, ReportRequest request, ReportVisitor visit, void *context,
                    FoundReports *others, Names *files, Error *error)
 {
@@ -165,7 +170,7 @@ bool visit_reports(Arena *arena, Threads threads, ReportRequest request, ReportV
     if (!find_files(arena, request.paths, &search.files, error))
         return false;
     if (!search.files.count)
-        return fail(error, "there are no files in %s", join(arena, request.paths, ", "));
+        return fail(error, "there are no files in %s", paths_text(arena, &request));
     search.is_input = ARENA_ARRAY(arena, atomic_bool, search.files.count);
     search.per_thread = arena_zeroed(arena, threads.count * sizeof *search.per_thread);
     read_all(&search);

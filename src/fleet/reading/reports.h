@@ -12,9 +12,13 @@ typedef struct {
     unsigned reads;       // READS bits of query/footprint.h. Other sections may be null or absent
     const char *activity; // for the progress line
     bool summaries_only;  // not even the extensions, which are there otherwise
+    bool is_anonymous;    // messages do not name the paths; the reports are left as they are
     // Of features and properties that `reads` leaves out, visit_reports still gives these and the summary's.
     VECTOR(const StructInfo *) structs;
 } ReportRequest;
+
+// For a message.
+const char *paths_text(Arena *arena, const ReportRequest *request);
 
 // A report, or a file that gave none. Its text is valid UTF-8.
 typedef struct {

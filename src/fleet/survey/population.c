@@ -4,6 +4,7 @@
 #include "base/dates.h"
 #include "base/strings.h"
 #include "fleet/survey/requirements.h"
+#include "model/anonymise.h"
 #include "model/summary.h"
 
 typedef struct {
@@ -114,6 +115,11 @@ static void poll_report(Pool *pool, PassingReport report, void *context)
     TYPE_OF(polling->per_thread)
     own = &polling->per_thread[thread_number(polling->population->threads, pool)];
     own->report_count++;
+    if (polling->population->request->is_anonymous) {
+        Draft *draft = draft_copy(draft_store_new(pool->scratch), report.json);
+        report_anonymise(pool->scratch, draft);
+        report.json = json_from_draft(pool->scratch, draft);
+    }
     size_t index = 0;
     JSON_EACH (listed, JSON_AT(report.json, "devices")) {
         const DeviceView *view = view_device(pool->scratch, report.json, listed);
@@ -144,7 +150,8 @@ static ReportRequest request_reports(const Polling *polling)
 {
     const Population *population = polling->population;
     ReportRequest request = {population->request->paths,
-                             population->keeps_whole_devices ? READS_ALL : READS_SUMMARY, "Reading reports"};
+                             population->keeps_whole_devices ? READS_ALL : READS_SUMMARY, "Reading reports",
+                             .is_anonymous = population->request->is_anonymous};
     FOR_EACH (topic, population->topics)
         request_topic(population->arena, topic, &request);
     FOR_EACH (topic, polling->by)
@@ -154,6 +161,17 @@ static ReportRequest request_reports(const Polling *polling)
     FOR_EACH (profile, population->request->profiles)
         request.reads |= profile_footprint(profile).reads;
     return request;
+}
+
+static void skip(Population *population, FoundReport file)
+{
+    Arena *arena = population->arena;
+    if (population->request->is_anonymous) {
+        const char *stand_in = arena_printf(arena, "FILE%zu", population->skipped.count + 1);
+        file =
+            (FoundReport){stand_in, .refusal = anonymous_refusal(arena, file.refusal, file.path, stand_in)};
+    }
+    PUSH(arena, population->skipped, file);
 }
 
 bool read_population(Population *population, Error *error)
@@ -171,7 +189,7 @@ bool read_population(Population *population, Error *error)
         return false;
     FOR_EACH (other, others)
         if (!other->is_stray)
-            PUSH(arena, population->skipped, *other);
+            skip(population, *other);
     VECTOR(SurveyedDevice *) devices = {0};
     for (size_t i = 0; i < population->threads.count; i++) {
         population->totals.reports += polling.per_thread[i].report_count;
@@ -181,7 +199,7 @@ bool read_population(Population *population, Error *error)
     if (!population->totals.reports)
         return population->skipped.count
                    ? fail(error, "no report could be read: %s", population->skipped.items[0].refusal)
-                   : fail(error, "there are no reports in %s", join(arena, request.paths, ", "));
+                   : fail(error, "there are no reports in %s", paths_text(arena, &request));
     select_devices(population, devices.items, devices.count);
     return true;
 }

@@ -19,6 +19,7 @@ typedef struct {
     Profiles profiles;   // may be empty
     Names required;      // the expressions among them, for the record
     bool counts_reports; // every report's devices, and not each model once
+    bool is_anonymous;
     SurveyScope scope;
     Progress progress;
 } SurveyRequest;
