@@ -102,7 +102,7 @@ const MemberInfo *struct_member(const StructInfo *structure, const char *name)
         return *member_slot_of(structure, name);
     }
     for (size_t i = 0; i < structure->member_count; i++)
-        if (strcmp(structure->members[i].name, name) == 0)
+        if (equals(structure->members[i].name, name))
             return &structure->members[i];
     return NULL;
 }

@@ -34,10 +34,15 @@ void collect_name(void *collector, const char *name)
     PUSH(into->arena, into->names, arena_strdup(into->arena, name));
 }
 
+static void collect_entry(void *collector, const char *name, MAYBE_UNUSED bool is_file)
+{
+    collect_name(collector, name);
+}
+
 bool list_folder(Arena *arena, const char *path, Names *names)
 {
     NameCollector listing = {arena};
-    bool is_listed = os_each_in_folder(path, collect_name, &listing);
+    bool is_listed = os_each_in_folder(path, collect_entry, &listing);
     SORT(listing.names, compare_names);
     *names = listing.names;
     return is_listed;

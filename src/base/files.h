@@ -16,7 +16,7 @@ bool list_folder(Arena *arena, const char *path, Names *names);
 // The first `limit` bytes at most, with a NUL after them, or NULL.
 char *read_small_file(Arena *arena, const char *path, size_t limit);
 
-// Keeps a copy of each name that one of src/os/'s visitors, such as os_each_in_folder, comes to.
+// Keeps a copy of each name that one of src/os/'s visitors, such as os_each_library, comes to.
 typedef struct {
     Arena *arena;
     Names names;

@@ -113,8 +113,9 @@ bool os_file_info(const char *path, OsFileInfo *info);
 typedef enum { OS_EXISTS = 0, OS_READABLE = 1 << 0, OS_WRITABLE = 1 << 1 } OsAccess;
 bool os_can_access(const char *path, unsigned access);
 
-// Each name but "." and "..", in no order.
-bool os_each_in_folder(const char *path, void (*visit)(void *context, const char *name), void *context);
+// Each name but "." and "..", in no order. `is_file` if the folder itself shows that it is a regular file's.
+typedef void (*OsFolderVisitor)(void *context, const char *name, bool is_file);
+bool os_each_in_folder(const char *path, OsFolderVisitor visit, void *context);
 // What a symbolic link says, and the absolute path without any links.
 bool os_read_link(const char *path, OsPath *target);
 bool os_real_path(const char *path, OsPath *real);

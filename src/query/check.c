@@ -36,10 +36,3 @@ CheckResult check_device(Arena *arena, const Profile *profile, const DeviceView 
         result.unmet.items[0].blocks_alone = true;
     return result;
 }
-
-void draft_check_result(DraftStore *drafts, Draft *object, const CheckResult *result)
-{
-    yyjson_mut_obj_add_str(drafts, object, "verdict", verdict_name(result->verdict));
-    draft_set(drafts, object, "unmet", draft_unmet_list(drafts, result->unmet));
-    draft_set(drafts, object, "optional", draft_unmet_list(drafts, result->optional));
-}

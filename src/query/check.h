@@ -28,5 +28,3 @@ Footprint profile_footprint(const Profile *profile);
 
 // The result points into the profile and the report.
 CheckResult check_device(Arena *arena, const Profile *profile, const DeviceView *view);
-// Adds "verdict", "unmet" and "optional" to `object`.
-void draft_check_result(DraftStore *drafts, Draft *object, const CheckResult *result);

@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "model/gpus.h"
 #include "query/document.h"
+#include "query/profile_check.h"
 #include "query/tally.h"
 
 // Why a device has no say in the machine's verdict, or NULL if it has.
@@ -30,7 +31,11 @@ static Verdict add_results(Arena *arena, DraftStore *drafts, Draft *results, con
         yyjson_mut_obj_add_str(drafts, object, "profile", profile->name);
         draft_set(drafts, object, "label", draft_text(drafts, profile->label));
         draft_set(drafts, object, "file", draft_text(drafts, profile->file));
-        draft_check_result(drafts, object, &result);
+        yyjson_mut_obj_add_str(drafts, object, "verdict", verdict_name(result.verdict));
+        draft_set(drafts, object, "unmet", draft_unmet_list(drafts, result.unmet));
+        UnmetList optional =
+            profile->expression ? (UnmetList){0} : unmet_optionals(arena, profile->vulkan_profile, view);
+        draft_set(drafts, object, "optional", draft_unmet_list(drafts, optional));
         yyjson_mut_obj_add_bool(drafts, object, "counts", !excluded);
         draft_set(drafts, object, "notCounted", draft_text(drafts, excluded));
     }

@@ -138,10 +138,17 @@ static Verdict check_api_version(const ConditionChecker *checker, const VulkanPr
 CheckResult check_vulkan_profile(Arena *arena, const VulkanProfile *profile, const DeviceView *view)
 {
     ConditionChecker checker = {arena, view};
-    Shortfalls required = {0}, optional = {0};
+    Shortfalls required = {0};
     Verdict verdict = check_api_version(&checker, profile, &required);
     FOR_EACH (choice, profile->required)
         verdict = worse_verdict(verdict, check_choice(&checker, choice, &required));
+    return (CheckResult){verdict, list_once(arena, required)};
+}
+
+UnmetList unmet_optionals(Arena *arena, const VulkanProfile *profile, const DeviceView *view)
+{
+    ConditionChecker checker = {arena, view};
+    Shortfalls optional = {0};
     FOR_EACH (choice, profile->optional) {
         size_t first = optional.count;
         check_choice(&checker, choice, &optional);
@@ -149,7 +156,7 @@ CheckResult check_vulkan_profile(Arena *arena, const VulkanProfile *profile, con
             optional.items[first].unmet.optional =
                 OR_ELSE(optional.items[first].unmet.alternative, choice->items[0]->name);
     }
-    return (CheckResult){verdict, list_once(arena, required), list_once(arena, optional)};
+    return list_once(arena, optional);
 }
 
 Footprint vulkan_profile_footprint(const VulkanProfile *profile)

@@ -1,6 +1,29 @@
 #include "query/unmet.h"
 
-static Draft *draft_unmet(DraftStore *drafts, const Unmet *unmet)
+static uint64_t hash_of_text(const char *text)
+{
+    return text ? hash_bytes(text, strlen(text)) : 0;
+}
+
+Hash128 unmet_hash(Arena *arena, const Unmet *unmet)
+{
+    const uint64_t fields[] = {hash_of_text(unmet->path),     hash_of_text(unmet->relation),
+                               hash_of_text(unmet->reason),   hash_of_text(unmet->alternative),
+                               hash_of_text(unmet->optional), unmet->verdict,
+                               unmet->actual.presence,        !unmet->required};
+    Hash128 hash = hash128_bytes((Hash128){0, 0}, fields, sizeof fields);
+    Json *const values[] = {unmet->required, unmet->actual.value};
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        if (values[i])
+            hash = json_exact_hash(hash, values[i], json_atoms(arena, values[i]));
+    FOR_EACH (part, unmet->parts) {
+        Hash128 its = unmet_hash(arena, *part);
+        hash = hash128_bytes(hash, &its, sizeof its);
+    }
+    return hash;
+}
+
+Draft *draft_unmet(DraftStore *drafts, const Unmet *unmet)
 {
     Draft *entry = yyjson_mut_obj(drafts);
     draft_set(drafts, entry, "path", draft_text(drafts, unmet->path));

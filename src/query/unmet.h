@@ -1,6 +1,7 @@
 // A requirement that a device does not meet, or may not.
 #pragma once
 
+#include "base/hash.h"
 #include "base/vector.h"
 #include "model/limit.h"
 
@@ -24,8 +25,10 @@ typedef VECTOR(Unmet) UnmetList;
 
 typedef struct {
     Verdict verdict;
-    UnmetList unmet;    // each once, failures first; empty for a pass
-    UnmetList optional; // has no bearing on the verdict
+    UnmetList unmet; // each once, failures first; empty for a pass
 } CheckResult;
 
+// Equal for two that draft_unmet writes alike.
+Hash128 unmet_hash(Arena *arena, const Unmet *unmet);
+Draft *draft_unmet(DraftStore *drafts, const Unmet *unmet);
 Draft *draft_unmet_list(DraftStore *drafts, UnmetList list);

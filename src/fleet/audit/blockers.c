@@ -43,7 +43,7 @@ static void count_blockers(BlockerRanking *ranking, const Host *host, const Devi
                            size_t devices_at_fault)
 {
     const bool *blocks_alone = result->blocks_alone;
-    NODE_EACH (unmet, NODE_AT(result->node, "unmet")) {
+    NODE_EACH (unmet, result->unmet) {
         UnmetFacts facts = facts_of_unmet(ranking, *unmet);
         HostBlocker *blocker = &ranking->blockers.items[facts.blocker];
         if (blocker->last_host != host) {
@@ -120,17 +120,18 @@ static size_t list_unmet(ResultLists *lists, const Node *unmet)
     return number;
 }
 
-static size_t list_result(ResultLists *lists, const Node *result)
+static size_t list_result(ResultLists *lists, const DeviceResult *result)
 {
     DraftStore *drafts = lists->drafts;
-    size_t number = number_of(&lists->result_numbers, KEY_OF(result));
+    size_t number = number_of(&lists->result_numbers,
+                              KEY_OF(result->profile, verdict_name(result->verdict), result->unmet));
     if (number < yyjson_mut_arr_size(lists->results))
         return number;
     Draft *entry = yyjson_mut_arr_add_obj(drafts, lists->results);
-    yyjson_mut_obj_add_str(drafts, entry, "profile", NODE_TEXT(result, "profile"));
-    yyjson_mut_obj_add_str(drafts, entry, "verdict", NODE_TEXT(result, "verdict"));
+    yyjson_mut_obj_add_str(drafts, entry, "profile", result->profile->name);
+    yyjson_mut_obj_add_str(drafts, entry, "verdict", verdict_name(result->verdict));
     Draft *numbers = yyjson_mut_obj_add_arr(drafts, entry, "unmet");
-    NODE_EACH (unmet, NODE_AT(result, "unmet"))
+    NODE_EACH (unmet, result->unmet)
         yyjson_mut_arr_add_uint(drafts, numbers, list_unmet(lists, *unmet));
     return number;
 }
@@ -153,7 +154,6 @@ void draft_compliance(Fleet *fleet, Draft *document)
         const DeviceResult **results = host->results + (device++ - host->devices.items);
         Draft *numbers = yyjson_mut_obj_add_arr(drafts, entry, "results");
         for (size_t i = 0; i < profile_count; i++)
-            yyjson_mut_arr_add_uint(drafts, numbers,
-                                    list_result(&lists, results[i * host->devices.count]->node));
+            yyjson_mut_arr_add_uint(drafts, numbers, list_result(&lists, results[i * host->devices.count]));
     }
 }

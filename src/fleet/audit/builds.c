@@ -6,7 +6,7 @@
 static const char *gpu_name(const HostDevice *device)
 {
     static const char UNKNOWN[] = "unknown";
-    return OR_ELSE(NODE_TEXT(device->summary, "name"), UNKNOWN);
+    return OR_ELSE(node_text(device->name), UNKNOWN);
 }
 
 // An integrated GPU, or a card with so little memory that it is there for a display. Equal machines differ in

@@ -18,7 +18,7 @@ typedef struct {
 
 static const Node *model_of(const Finding *finding)
 {
-    return finding->device ? NODE_AT(finding->device->summary, "name") : NULL;
+    return finding->device ? finding->device->name : NULL;
 }
 
 static Hash128 standing_of(const Finding *finding)

@@ -9,7 +9,7 @@ static Hash128 by_vendor(const HostDevice *device)
 
 static Hash128 by_model(const HostDevice *device)
 {
-    return KEY_OF(SUMMARY(device, "name"));
+    return KEY_OF(device->name);
 }
 
 static Hash128 by_driver(const HostDevice *device)
@@ -25,7 +25,7 @@ static Hash128 by_api_version(const HostDevice *device)
 // AMD's own drivers keep one version through many releases.
 static Hash128 by_cohort(const HostDevice *device)
 {
-    return KEY_OF(SUMMARY(device, "name"), SUMMARY(device, "driver"), SUMMARY(device, "driverVersion"),
+    return KEY_OF(device->name, SUMMARY(device, "driver"), SUMMARY(device, "driverVersion"),
                   SUMMARY(device, "driverRelease"));
 }
 

@@ -4,18 +4,26 @@
 #include "fleet/audit/variant.h"
 #include "query/tally.h"
 
+// Thousands of devices fall short in the same few ways.
+static const Node *share_unmet(Pool *pool, const Unmet *unmet)
+{
+    Hash128 hash = unmet_hash(pool->scratch, unmet);
+    const Node *known = pool_find(pool, hash);
+    return known ? known
+                 : memo_put(pool->nodes, pool->kept, hash,
+                            node_from_draft(pool, draft_unmet(draft_store_new(pool->scratch), unmet)));
+}
+
 static const DeviceResult *check_view(Pool *pool, const Profile *profile, const DeviceView *view)
 {
     CheckResult checked = check_device(pool->scratch, profile, view);
-    checked.optional.count = 0;
-    DraftStore *drafts = draft_store_new(pool->scratch);
-    Draft *object = yyjson_mut_obj(drafts);
-    yyjson_mut_obj_add_str(drafts, object, "profile", profile->name);
-    draft_check_result(drafts, object, &checked);
     bool *blocks_alone = ARENA_ARRAY(pool->kept, bool, checked.unmet.count);
-    for (size_t i = 0; i < checked.unmet.count; i++)
-        blocks_alone[i] = checked.unmet.items[i].blocks_alone;
-    DeviceResult result = {checked.verdict, node_from_draft(pool, object), blocks_alone};
+    Nodes shared = {0};
+    FOR_EACH (unmet, checked.unmet) {
+        blocks_alone[shared.count] = unmet->blocks_alone;
+        PUSH(pool->scratch, shared, share_unmet(pool, unmet));
+    }
+    DeviceResult result = {profile, checked.verdict, node_array(pool, shared), blocks_alone};
     return arena_copy(pool->kept, &result, sizeof result);
 }
 
@@ -86,7 +94,7 @@ static bool is_nearer(const DeviceResult *result, const DeviceResult *other)
 {
     if (result->verdict != other->verdict)
         return result->verdict < other->verdict;
-    return node_count(NODE_AT(result->node, "unmet")) < node_count(NODE_AT(other->node, "unmet"));
+    return node_count(result->unmet) < node_count(other->unmet);
 }
 
 static bool may_lack_a_device(const Host *host)

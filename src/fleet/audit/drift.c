@@ -60,7 +60,7 @@ static void list_device(DraftStore *drafts, Draft *list, const HostDevice *devic
 {
     Draft *entry = yyjson_mut_arr_add_obj(drafts, list);
     yyjson_mut_obj_add_str(drafts, entry, "host", device->host->name);
-    draft_set(drafts, entry, "device", node_to_draft(drafts, NODE_AT(device->summary, "name")));
+    draft_set(drafts, entry, "device", node_to_draft(drafts, device->name));
     draft_set(drafts, entry, "deviceIndex", node_to_draft(drafts, NODE_AT(device->node, "index")));
     draft_set(drafts, entry, "pciAddress", node_to_draft(drafts, NODE_AT(device->summary, "pciAddress")));
     draft_set(drafts, entry, "uuid", node_to_draft(drafts, NODE_AT(device->summary, "uuid")));
@@ -82,7 +82,7 @@ static Json *summaries_of(Arena *arena, const Host *host)
 // Lone devices always pair, and so do those in one slot. But other hardware is a card gone and a new one.
 static bool is_replaced(const HostDevice *before, const HostDevice *after)
 {
-    Json *earlier = node_head(device_id_of(before)), *later = node_head(device_id_of(after));
+    Json *earlier = node_head(before->device_id), *later = node_head(after->device_id);
     return before->is_software != after->is_software ||
            (yyjson_is_num(earlier) && yyjson_is_num(later) && earlier != later);
 }

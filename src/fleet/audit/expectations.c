@@ -91,7 +91,7 @@ static void report_unmet(Inspection inspection, const Expectation *rule, Host *h
                               .is_repeat = true},
                     host, NULL);
     FOR_EACH (place, judgement.at_fault)
-        NODE_EACH (unmet, NODE_AT(results[*place]->node, "unmet")) {
+        NODE_EACH (unmet, results[*place]->unmet) {
             const char *path = NODE_TEXT(*unmet, "path");
             bool is_of_host = equals(path, "gpus");
             bool fails = equals(NODE_TEXT(*unmet, "verdict"), verdict_name(VERDICT_FAIL));

@@ -134,5 +134,5 @@ Json *fleet_audit(Fleet *fleet, bool with_catalogue)
     draft_dates(fleet, document);
     yyjson_mut_obj_add_str(fleet->drafts, document, "verdict", verdict_name(fleet->verdict));
     yyjson_mut_obj_add_str(fleet->drafts, document, "failOn", finding_severity_name(request->fail_on));
-    return json_from_draft(fleet->arena, document);
+    return json_view_of_draft(fleet->arena, document);
 }

@@ -21,7 +21,7 @@ static void report_no_gpu(Inspection inspection, Host *host)
     Finding finding = {FINDING_NO_DEVICE, "devices", node_uint(&inspection.fleet->pool, 0)};
     FOR_EACH (device, host->devices)
         if (device->is_software)
-            finding = (Finding){FINDING_SOFTWARE_ONLY, "devices", NODE_AT(device->summary, "name")};
+            finding = (Finding){FINDING_SOFTWARE_ONLY, "devices", device->name};
     if (!host_gave_no_report(host))
         report_lost_gpus(inspection, finding, host);
 }
@@ -86,7 +86,7 @@ static void report_cards(Inspection inspection, const HostBuild *build, Host *ho
     FOR_EACH (device, host->devices)
         if (is_odd_card(build, device))
             add_finding(inspection,
-                        (Finding){FINDING_ODD_CARD, "summary.name", NODE_AT(device->summary, "name"),
+                        (Finding){FINDING_ODD_CARD, "summary.name", device->name,
                                   node_string(pool, build->usual_card)},
                         host, device);
 }

@@ -85,9 +85,14 @@ static void describe_host(Pool *pool, size_t index, void *context)
     const Node *model = NODE_AT(host->report, "host", "model"), *devices = NODE_AT(host->report, "devices");
     host->machine_model = node_text(model) ? model : NULL;
     host->devices.items = ARENA_ARRAY(pool->kept, HostDevice, node_count(devices));
-    NODE_EACH (node, devices)
+    NODE_EACH (node, devices) {
+        const Node *summary = NODE_AT(*node, "summary");
         host->devices.items[host->devices.count++] =
-            (HostDevice){.node = *node, .summary = NODE_AT(*node, "summary")};
+            (HostDevice){.node = *node,
+                         .summary = summary,
+                         .name = NODE_AT(summary, "name"),
+                         .device_id = NODE_AT(*node, "properties", "VkPhysicalDeviceProperties", "deviceID")};
+    }
     find_gpus(pool, host);
     host->evidence = host_evidence(pool, host);
 }

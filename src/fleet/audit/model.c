@@ -3,11 +3,6 @@
 #include "base/strings.h"
 #include "model/problems.h"
 
-const Node *device_id_of(const HostDevice *device)
-{
-    return NODE_AT(device->node, "properties", "VkPhysicalDeviceProperties", "deviceID");
-}
-
 bool has_own_memory(const HostDevice *device)
 {
     return !device->is_software && !equals(NODE_TEXT(device->summary, "type"), "integrated");
@@ -98,7 +93,7 @@ Hash128 by_variant(const HostDevice *device)
 
 Hash128 by_hardware(const HostDevice *device)
 {
-    return KEY_OF(NODE_AT(device->summary, "name"), device_id_of(device));
+    return KEY_OF(device->name, device->device_id);
 }
 
 Peers all_devices(Arena *arena, const Snapshot *snapshot)

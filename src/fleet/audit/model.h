@@ -10,16 +10,18 @@ typedef struct StandIns StandIns;
 
 // How a device fares against one profile. Equal devices may share one.
 typedef struct {
+    const Profile *profile;
     Verdict verdict;
-    const Node *node;         // {profile, verdict, unmet}, as `check` writes them
+    const Node *unmet;        // a list, as `check` writes it
     const bool *blocks_alone; // for each of `unmet`
 } DeviceResult;
 
 typedef struct {
     Host *host;
     const Node *node, *summary; // in its host's report
-    const Node *link;           // its card's PCIe link, or NULL
-    const Node *variant;        // see variant.h
+    const Node *name, *device_id;
+    const Node *link;    // its card's PCIe link, or NULL
+    const Node *variant; // see variant.h
     bool is_software, is_hidden;
     size_t preferred; // the place in its host of the device that stands for its GPU
     bool is_gpu;      // it stands for a GPU that programs see, by model/gpus.h
@@ -158,7 +160,6 @@ static inline size_t device_number(const Fleet *fleet, const HostDevice *device)
 // Drivers set aside a varying part of a card's memory. Less than this share of it is a real difference.
 #define LOWEST_MEMORY_SHARE 0.95
 
-const Node *device_id_of(const HostDevice *device);
 // Whether its memory is its own, and not a share of the host's.
 bool has_own_memory(const HostDevice *device);
 // Whether its report only stands in for one that could not be collected.

@@ -59,9 +59,9 @@ static const char *common_name(const Fleet *fleet, const Host *host, const bool 
     FOR_EACH (device, host->devices) {
         if (!device->is_gpu || is_odd[device_number(fleet, device)])
             continue;
-        if (!NODE_TEXT(device->summary, "name") || (name && name != NODE_TEXT(device->summary, "name")))
+        if (!node_text(device->name) || (name && name != node_text(device->name)))
             return NULL;
-        name = NODE_TEXT(device->summary, "name");
+        name = node_text(device->name);
     }
     return name;
 }
@@ -71,7 +71,7 @@ static void note_driver(ExpectedGroup *group, const Host *host)
     FOR_EACH (device, host->devices) {
         const char *version = NODE_TEXT(device->summary, "driverVersion");
         bool is_plain = version && *version && !version[strspn(version, "0123456789.")];
-        if (!device->is_gpu || !equals(group->gpu_name, NODE_TEXT(device->summary, "name")))
+        if (!device->is_gpu || !equals(group->gpu_name, node_text(device->name)))
             continue;
         group->has_odd_driver |= !is_plain;
         if (is_plain && (!group->lowest_driver || compare_naturally(version, group->lowest_driver) < 0))

@@ -19,27 +19,41 @@ static bool is_among(const Ancestor *ancestors, OsFileInfo folder)
             is_among(ancestors->parent, folder));
 }
 
-static void add_folder(Arena *arena, const char *folder, size_t place_at, const Ancestor *ancestors,
-                       FoundFiles *files)
+typedef struct {
+    Arena *arena;
+    const char *folder;
+    size_t place_at;
+    const Ancestor *ancestors;
+    FoundFiles *files;
+} FolderWalk;
+
+static void add_folder(FolderWalk walk);
+
+static void add_entry(void *context, const char *name, bool is_file)
 {
-    Names names;
-    if (!list_folder(arena, folder, &names))
-        PUSH(arena, *files,
-             {folder, ancestors->parent ? folder + place_at : folder,
-              arena_printf(arena, "%s: cannot read: %s", folder, strerror(errno))});
-    FOR_EACH (name, names) {
-        if (**name == '.')
-            continue;
-        const char *path = arena_printf(arena, "%s%s%s", folder, *file_name(folder) ? "/" : "", *name);
-        OsFileInfo info = {OS_REGULAR_FILE}; // if it cannot be told, reading will say why
+    const FolderWalk *walk = context;
+    if (*name == '.')
+        return;
+    Arena *arena = walk->arena;
+    const char *path = arena_printf(arena, "%s%s%s", walk->folder, *file_name(walk->folder) ? "/" : "", name);
+    OsFileInfo info = {OS_REGULAR_FILE}; // if it cannot be told, reading will say why
+    if (!is_file)
         os_file_info(path, &info);
-        if (info.kind == OS_FOLDER && !is_among(ancestors, info))
-            add_folder(arena, path, place_at, &(Ancestor){ancestors, info}, files);
-        else if (info.kind != OS_FOLDER) // opening a stray pipe would wait for ever
-            PUSH(arena, *files,
-                 {path, path + place_at,
-                  info.kind == OS_OTHER_FILE ? arena_printf(arena, "%s: not a regular file", path) : NULL});
-    }
+    if (info.kind == OS_FOLDER && !is_among(walk->ancestors, info))
+        add_folder(
+            (FolderWalk){arena, path, walk->place_at, &(Ancestor){walk->ancestors, info}, walk->files});
+    else if (info.kind != OS_FOLDER) // opening a stray pipe would wait for ever
+        PUSH(arena, *walk->files,
+             {path, path + walk->place_at,
+              info.kind == OS_OTHER_FILE ? arena_printf(arena, "%s: not a regular file", path) : NULL});
+}
+
+static void add_folder(FolderWalk walk)
+{
+    if (!os_each_in_folder(walk.folder, add_entry, &walk))
+        PUSH(walk.arena, *walk.files,
+             {walk.folder, walk.ancestors->parent ? walk.folder + walk.place_at : walk.folder,
+              arena_printf(walk.arena, "%s: cannot read: %s", walk.folder, strerror(errno))});
 }
 
 static bool add_files(Arena *arena, const char *path, FoundFiles *files, Error *error)
@@ -48,7 +62,8 @@ static bool add_files(Arena *arena, const char *path, FoundFiles *files, Error *
     if (!equals(path, "-") && !os_file_info(path, &info))
         return fail(error, "%s: cannot read: %s", path, strerror(errno));
     if (info.kind == OS_FOLDER)
-        add_folder(arena, path, strlen(path) + (*file_name(path) != '\0'), &(Ancestor){NULL, info}, files);
+        add_folder((FolderWalk){arena, path, strlen(path) + (*file_name(path) != '\0'),
+                                &(Ancestor){NULL, info}, files});
     else
         PUSH(arena, *files, {path, path, .is_named = true});
     return true;

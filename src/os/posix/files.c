@@ -44,14 +44,14 @@ bool os_can_access(const char *path, unsigned wanted)
     return access(path, F_OK | (wanted & OS_READABLE ? R_OK : 0) | (wanted & OS_WRITABLE ? W_OK : 0)) == 0;
 }
 
-bool os_each_in_folder(const char *path, void (*visit)(void *context, const char *name), void *context)
+bool os_each_in_folder(const char *path, OsFolderVisitor visit, void *context)
 {
     DIR *folder = opendir(path);
     if (!folder)
         return false;
     for (const struct dirent *entry; (entry = readdir(folder));)
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            visit(context, entry->d_name);
+            visit(context, entry->d_name, entry->d_type == DT_REG);
     closedir(folder);
     return true;
 }

@@ -63,7 +63,7 @@ bool os_can_access(const char *path, unsigned wanted)
     return file != OS_NO_FILE && os_close(file);
 }
 
-bool os_each_in_folder(const char *path, void (*visit)(void *context, const char *name), void *context)
+bool os_each_in_folder(const char *path, OsFolderVisitor visit, void *context)
 {
     OsPath pattern;
     snprintf(pattern.text, sizeof pattern.text, "%s\\*", path);
@@ -75,7 +75,8 @@ bool os_each_in_folder(const char *path, void (*visit)(void *context, const char
     do {
         char name[3 * MAX_PATH];
         if (wcscmp(entry.cFileName, L".") != 0 && wcscmp(entry.cFileName, L"..") != 0)
-            visit(context, to_utf8(entry.cFileName, name, sizeof name));
+            visit(context, to_utf8(entry.cFileName, name, sizeof name),
+                  !(entry.dwFileAttributes & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_REPARSE_POINT)));
     } while (FindNextFileW(search, &entry));
     return FindClose(search);
 }
