@@ -39,9 +39,9 @@ static Draft *common_struct(const Narrowing *narrowing, const StructInfo *struct
         Json *actual = json_member_near(&own, key);
         if (!actual || yyjson_is_null(actual))
             actual = view_field(narrowing->view, field, promotion_twin(field)).value;
-        if (is_outranked(rule, ground, offered))
-            value = actual =
-                JSON_UINT(ground, MAJOR_OF_MINOR) < JSON_UINT(offered, MAJOR_OF_MINOR) ? value : actual;
+        int order = compare_outranking(rule, ground, offered);
+        if (order)
+            value = actual = order < 0 ? value : actual;
         bool is_false_feature = yyjson_is_false(value) && !field.member->limit;
         Draft *shared =
             is_false_feature || !key_is_capability(key) ? NULL : common(narrowing, rule, value, actual);

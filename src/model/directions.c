@@ -1,7 +1,8 @@
 // "The table" is the specification's table of required limits, in
 // https://github.com/KhronosGroup/Vulkan-Docs/blob/main/chapters/limits.adoc. It names the bound that a
 // driver must keep, and the registry names the kind of limit, so the table's "min" is the registry's "max".
-// Where the registry has the table's own word, it has the limit backwards.
+// Where the registry has the table's own word, it has the limit backwards. The other reasons come from each
+// member's description, in that chapter, devsandqueues.adoc and the chapters on video.
 #include "model/directions.h"
 
 #include "base/strings.h"
@@ -23,8 +24,17 @@ static const struct {
     {MIN, MAX, "numMetrics"},
 
     // CUDA's compute capability is a version: 9.0 is above 8.9.
-    {MIN, MAX, MAJOR_OF_MINOR},
+    {MIN, MAX, "computeCapabilityMajor"},
     {MAX, MAX | LIMIT_MINOR, "computeCapabilityMinor"},
+    // So is Intel's IP version: a later design must compare greater, and programs may rely on it.
+    {NOAUTO, MAX, "deviceIpVersionArch"},
+    {NOAUTO, MAX | LIMIT_MINOR, "deviceIpVersionRelease"},
+    {NOAUTO, MAX | LIMIT_MINOR, "deviceIpVersionRevision"},
+
+    // The most that a core does in a clock.
+    {EXACT, MAX, "pixelRate"},
+    {EXACT, MAX, "texelRate"},
+    {EXACT, MAX, "fmaRate"},
 
     // What a descriptor costs. The table gives the most that a driver may take.
     {MAX, MIN, "samplerDescriptorSize"},
@@ -84,6 +94,8 @@ static const struct {
     {MAX | POT, MIN | POT, "tensorDescriptorAlignment"},
     {EXACT, MIN | POT, "indirectBufferOffsetAlignment"},
     {EXACT, MIN | POT, "regionAlignment"},
+    {NOAUTO, MIN, "externalDataSize"},
+    {NOAUTO, MIN | LIMIT_MUL, "fieldOffsetGranularity"},
 
     // Bounds that the registry leaves without a direction.
     {NOAUTO, MIN, "minWidth"},
@@ -103,6 +115,11 @@ static const struct {
     {EXACT, MAX, "cooperativeVectorTrainingFloat32Accumulation"},
     {EXACT, MAX, "hintSupported"},
     {EXACT, MAX, "costSupported"},
+    // True promises the right border colour, and false promises nothing.
+    {EXACT, MAX, "rgba4OpaqueBlackSwizzled"},
+
+    // True forbids a colour attachment and false demands one, so neither stands in for the other.
+    {MIN, EXACT, "nullColorAttachmentWithExternalFormatResolve"},
 
     // Each bit is a restriction, so more of them is no gain.
     {LIMIT_BITMASK, EXACT, "flags", "VkSparseImageFormatProperties"},
@@ -127,6 +144,55 @@ static const struct {
     {MAX, MAX | LIMIT_PREFERENCE, "pipelineBinaryCompressedData"},
     {MAX, MAX | LIMIT_PREFERENCE, "preferNonCoherent"},
     {MAX, MAX | LIMIT_PREFERENCE, "fragmentDensityInvocations"},
+    {MIN, MIN | LIMIT_PREFERENCE, "prefersGopRemainingFrames"},
+    {MIN, MIN | LIMIT_PREFERENCE, "expectDyadicTemporalLayerPattern"},
+    {MIN, MIN | LIMIT_PREFERENCE, "expectDyadicTemporalSubLayerPattern"},
+
+    // Each tells which of two permitted behaviours the device has.
+    {MAX, MAX | LIMIT_PREFERENCE, "earlyFragmentMultisampleCoverageAfterSampleCounting"},
+    {MAX, MAX | LIMIT_PREFERENCE, "earlyFragmentSampleMaskTestBeforeSampleCounting"},
+    {MAX, MAX | LIMIT_PREFERENCE, "nonStrictSinglePixelWideLinesUseParallelogram"},
+    {MAX, MAX | LIMIT_PREFERENCE, "nonStrictWideLinesUseParallelogram"},
+    {MAX, MAX | LIMIT_PREFERENCE, "fragmentShadingRateClampCombinerInputs"},
+    {MAX, MAX | LIMIT_PREFERENCE, "triStripVertexOrderIndependentOfProvokingVertex"},
+
+    // The bits are this device's own numbers for its cores and queue families. A better one has others.
+    {LIMIT_BITMASK, LIMIT_BITMASK | LIMIT_PREFERENCE, "shaderCoreMask"},
+    {LIMIT_BITMASK, LIMIT_BITMASK | LIMIT_PREFERENCE, "optimalImageTransferToQueueFamilies"},
+
+    // A dynamic buffer cannot share a layout with a binding that is updated after binding, so the
+    // specification says that these change nothing and may be 0.
+    {MAX, MAX | LIMIT_PREFERENCE, "maxDescriptorSetUpdateAfterBindUniformBuffersDynamic"},
+    {MAX, MAX | LIMIT_PREFERENCE, "maxDescriptorSetUpdateAfterBindStorageBuffersDynamic"},
+    {MAX, MAX | LIMIT_PREFERENCE, "maxDescriptorSetUpdateAfterBindTotalUniformBuffersDynamic"},
+    {MAX, MAX | LIMIT_PREFERENCE, "maxDescriptorSetUpdateAfterBindTotalStorageBuffersDynamic"},
+    {MAX, MAX | LIMIT_PREFERENCE, "maxDescriptorSetUpdateAfterBindTotalBuffersDynamic"},
+};
+
+// Less is better for these, but 0 is what a device gives when it lacks the thing measured. Line and point
+// granularities are left out: Khronos's and Android's profiles ask for them even of a device with one size.
+static const char *const ZERO_IS_ABSENT[] = {
+    "timestampPeriod",
+    "minFragmentShadingRateAttachmentTexelSize",
+    "minFragmentDensityTexelSize",
+    "minWidth",
+    "minHeight",
+    "accelerationStructureDescriptorSize",
+    "shaderGroupHandleCaptureReplaySize",
+    "minAccelerationStructureScratchOffsetAlignment",
+};
+
+// The numbers of each version, the most significant first.
+static const char *const VERSIONS[][4] = {
+    {"computeCapabilityMajor", "computeCapabilityMinor"},
+    {"deviceIpVersionArch", "deviceIpVersionRelease", "deviceIpVersionRevision"},
+};
+
+// The first allows all that the second does, though their numbers are in no such order.
+static const char *const COVERS[][2] = {
+    {"VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL", "VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY"},
+    {"VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL", "VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE"},
+    {"VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY", "VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE"},
 };
 
 unsigned corrected_limit(const StructInfo *structure, const MemberInfo *member)
@@ -138,4 +204,34 @@ unsigned corrected_limit(const StructInfo *structure, const MemberInfo *member)
             (!row->structure || (structure && equals(row->structure, structure->name))))
             return row->is;
     return member->limit;
+}
+
+bool zero_is_worst(const MemberInfo *member, unsigned limit)
+{
+    if (!(limit & MIN))
+        return false;
+    // 0 is no power of two, and as a granularity of integers it allows whole images only.
+    if (limit & POT || (limit & LIMIT_MUL && member->kind != MEMBER_FLOAT))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(ZERO_IS_ABSENT); i++)
+        if (equals(ZERO_IS_ABSENT[i], member->name))
+            return true;
+    return false;
+}
+
+const char *const *numbers_of_version(const MemberInfo *member)
+{
+    for (size_t i = 0; i < COUNT_OF(VERSIONS); i++)
+        for (const char *const *name = VERSIONS[i]; *name; name++)
+            if (equals(*name, member->name))
+                return VERSIONS[i];
+    return NULL;
+}
+
+bool enumerant_covers(const Enumerant *actual, const Enumerant *required)
+{
+    for (size_t i = 0; actual && required && i < COUNT_OF(COVERS); i++)
+        if (starts_with(actual->name, COVERS[i][0]) && starts_with(required->name, COVERS[i][1]))
+            return true;
+    return false;
 }

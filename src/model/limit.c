@@ -23,7 +23,8 @@ Rule rule_of_member(Rule parent, const MemberInfo *member)
         limit = LIMIT_MAX;
     if (!limit && member->kind == MEMBER_FLAGS)
         limit = LIMIT_BITMASK;
-    return (Rule){member, member->structure, limit};
+    return (Rule){member, member->structure, limit,
+                  member->limit ? zero_is_worst(member, limit) : parent.zero_is_worst};
 }
 
 Rule rule_of_key(Rule parent, const char *key)
@@ -88,15 +89,15 @@ static bool magnitude_meets(Rule rule, Number actual, Number required)
 {
     if (numbers_equal(actual, required))
         return true;
-    // A granularity of 0 is the finest of floats, and the coarsest of integers: whole images only.
-    if (rule.limit & LIMIT_MUL && (actual.nearest == 0 || required.nearest == 0))
-        return is_kind(rule, MEMBER_FLOAT) == (actual.nearest == 0);
+    // Unless it is the worst, a granularity of 0 is the finest that there is.
+    if ((rule.zero_is_worst || rule.limit & LIMIT_MUL) && (actual.nearest == 0 || required.nearest == 0))
+        return rule.zero_is_worst != (actual.nearest == 0);
     bool is_better = rule.limit & (LIMIT_MAX | LIMIT_BITS)
                          ? number_is_less(required, actual)
                          : rule.limit & LIMIT_MIN && number_is_less(actual, required);
     uint64_t bits;
     if (is_better && rule.limit & LIMIT_POT)
-        return number_as_uint(actual, &bits) && count_bits(bits) <= 1;
+        return number_as_uint(actual, &bits) && count_bits(bits) == 1;
     return is_better && (!(rule.limit & LIMIT_MUL) || divides(actual, required));
 }
 
@@ -113,12 +114,19 @@ static bool is_rounded_to(Rule rule, double have, double want)
            strtof(digits, NULL) == want;
 }
 
+static const Enumerant *enumerant_of(Json *value)
+{
+    return yyjson_is_str(value) ? registry_enumerant(yyjson_get_str(value)) : NULL;
+}
+
 static Verdict scalar_meets(Rule rule, Precision precision, Json *actual, Json *required)
 {
     Number have = magnitude(rule, actual), want = magnitude(rule, required);
     if (!numbers_equal(have, want) && numbers_could_be_equal(precision, actual, (Precision){0}, required))
         return VERDICT_UNKNOWN;
-    return verdict_of(magnitude_meets(rule, have, want) || is_rounded_to(rule, have.nearest, want.nearest));
+    return verdict_of(
+        magnitude_meets(rule, have, want) || is_rounded_to(rule, have.nearest, want.nearest) ||
+        (is_kind(rule, MEMBER_ENUM) && enumerant_covers(enumerant_of(actual), enumerant_of(required))));
 }
 
 static Verdict flags_meet(Rule rule, Precision precision, Json *actual, Json *required)
@@ -156,13 +164,21 @@ static Reading present(Json *value)
     return value && !yyjson_is_null(value) ? (Reading){PRESENCE_PRESENT, value} : (Reading){PRESENCE_UNKNOWN};
 }
 
+int compare_outranking(Rule rule, Json *first, Json *second)
+{
+    const char *const *name =
+        rule.member && rule.limit & LIMIT_MINOR ? numbers_of_version(rule.member) : NULL;
+    for (; name && !equals(*name, rule.member->name); name++) {
+        Json *one = JSON_AT(first, *name), *other = JSON_AT(second, *name);
+        if (yyjson_is_num(one) && yyjson_is_num(other) && yyjson_get_num(one) != yyjson_get_num(other))
+            return yyjson_get_num(one) < yyjson_get_num(other) ? -1 : 1;
+    }
+    return 0;
+}
+
 bool is_outranked(Rule rule, Json *first, Json *second)
 {
-    if (!(rule.limit & LIMIT_MINOR))
-        return false;
-    Json *first_major = JSON_AT(first, MAJOR_OF_MINOR), *second_major = JSON_AT(second, MAJOR_OF_MINOR);
-    return yyjson_is_num(first_major) && yyjson_is_num(second_major) &&
-           yyjson_get_num(first_major) != yyjson_get_num(second_major);
+    return compare_outranking(rule, first, second) != 0;
 }
 
 static Verdict members_meet(Rule rule, const DeviceView *view, Json *actual, Json *required)
@@ -242,7 +258,8 @@ bool limit_asks_nothing(Rule rule, Json *required)
     if (yyjson_is_bool(required))
         return yyjson_get_bool(required) ? rule.limit & LIMIT_MIN : more_is_better;
     if (!yyjson_is_ctn(required))
-        return more_is_better && is_kind(rule, MEMBER_UNSIGNED) && magnitude(rule, required).nearest == 0;
+        return (rule.zero_is_worst || (more_is_better && is_kind(rule, MEMBER_UNSIGNED))) &&
+               magnitude(rule, required).nearest == 0;
     if (yyjson_is_arr(required) && rule_is_set(rule))
         return !yyjson_arr_size(required) && (more_is_better || rule.member->counted_by);
     JSON_EACH (item, required)

@@ -27,6 +27,7 @@ typedef struct {
     const MemberInfo *member;    // NULL for a whole struct
     const StructInfo *structure; // what the value's keys are members of, if it has any
     unsigned limit;              // LimitType bits: the member's own, or else those of what holds it
+    bool zero_is_worst;          // though less is better
 } Rule;
 
 // For a whole struct. A feature counts as `max`: true is more than false.
@@ -38,7 +39,10 @@ Rule rule_of_member(Rule parent, const MemberInfo *member);
 Rule rule_of_component(Rule rule, size_t index);
 // Whether one value can be better than another.
 bool rule_has_direction(Rule rule);
-// Whether it is a version's second number, and the first differs between the two structs that hold it.
+// For a version's later number: how the earlier ones compare in the two structs that hold it, as by strcmp.
+// For anything else it is 0.
+int compare_outranking(Rule rule, Json *first, Json *second);
+// Whether they differ, so that this number does not count.
 bool is_outranked(Rule rule, Json *first, Json *second);
 // Whether its value is a list in which order means nothing.
 bool rule_is_set(Rule rule);
@@ -46,7 +50,8 @@ bool rule_is_set(Rule rule);
 // Whether `actual` gives all that `required` asks for. Of a struct, only the members in `required` count.
 // `view` is the device that `actual` is from; with NULL, values count as exact.
 Verdict limit_meets(Rule rule, const DeviceView *view, Reading actual, Json *required);
-// Whether every device meets it, even one without the struct: a `max` of false or 0, or no bits.
+// Whether every device meets it, even one without the struct: a `max` of false or 0, no bits, or a 0 that is
+// the worst.
 bool limit_asks_nothing(Rule rule, Json *required);
 // The most that both values are sure to meet, or NULL if there is no such thing.
 Draft *limit_common(DraftStore *drafts, Rule rule, Precision precision, Json *first, Json *second);

@@ -5,11 +5,11 @@ import xml.etree.ElementTree as ET
 
 import pytest
 
-from support.audit import check, device, diff, report, requirements, save
+from support.audit import check, device, diff, limits, report, requirements, save
 from support.paths import ROOT
 from support.profiles_library import unmet_by_khronos
 
-HEAP, CUDA = "DescriptorHeapPropertiesEXT", "CudaKernelLaunchPropertiesNV"
+HEAP, CUDA, INTEL = "DescriptorHeapPropertiesEXT", "CudaKernelLaunchPropertiesNV", "InfoPropertiesINTEL"
 EXTENSIONS = {
     HEAP: "VK_EXT_descriptor_heap",
     CUDA: "VK_NV_cuda_kernel_launch",
@@ -22,6 +22,18 @@ EXTENSIONS = {
     "TileShadingPropertiesQCOM": "VK_QCOM_tile_shading",
     "PipelineBinaryPropertiesKHR": "VK_KHR_pipeline_binary",
     "FragmentDensityMapPropertiesEXT": "VK_EXT_fragment_density_map",
+    INTEL: "VK_INTEL_device_info",
+    "ShaderCorePropertiesARM": "VK_ARM_shader_core_properties",
+    "ShaderCoreBuiltinsPropertiesARM": "VK_ARM_shader_core_builtins",
+    "ExternalComputeQueuePropertiesNV": "VK_NV_external_compute_queue",
+    "ExternalFormatResolvePropertiesANDROID": "VK_ANDROID_external_format_resolve",
+    "Maintenance5Properties": "VK_KHR_maintenance5",
+    "Maintenance6Properties": "VK_KHR_maintenance6",
+    "Maintenance7PropertiesKHR": "VK_KHR_maintenance7",
+    "Maintenance10PropertiesKHR": "VK_KHR_maintenance10",
+    "FloatControlsProperties": "VK_KHR_shader_float_controls",
+    "FragmentShadingRatePropertiesKHR": "VK_KHR_fragment_shading_rate",
+    "FragmentShaderBarycentricPropertiesKHR": "VK_KHR_fragment_shader_barycentric",
 }
 
 
@@ -77,6 +89,13 @@ def promised(document, struct):
         ("CooperativeMatrix2PropertiesNV", "cooperativeMatrixWorkgroupScopeReservedSharedMemory", 8192, 512),
         ("OpticalFlowPropertiesNV", "maxWidth", 4096, 8192),
         (CUDA, "computeCapabilityMajor", 7, 12),
+        (INTEL, "deviceIpVersionArch", 12, 20),
+        ("ShaderCorePropertiesARM", "pixelRate", 2, 4),
+        ("ShaderCorePropertiesARM", "texelRate", 4, 8),
+        ("ShaderCorePropertiesARM", "fmaRate", 64, 128),
+        ("ExternalComputeQueuePropertiesNV", "externalDataSize", 128, 64),
+        ("ExternalComputeQueuePropertiesNV", "maxExternalQueues", 1, 4),
+        ("Maintenance10PropertiesKHR", "rgba4OpaqueBlackSwizzled", False, True),
         (
             "TileShadingPropertiesQCOM",
             "tileGranularity",
@@ -111,6 +130,123 @@ def test_compute_capability_is_one_version(machine):
         assert promised(fleet_profile(machine, *pair), CUDA) == version(8, 9)
 
 
+@pytest.mark.parametrize(
+    ("older", "newer"), [((12, 74, 4), (20, 1, 0)), ((12, 55, 8), (12, 70, 4)), ((12, 55, 4), (12, 55, 8))]
+)
+def test_intels_ip_is_one_version(machine, older, newer):
+    names = [f"deviceIpVersion{part}" for part in ("Arch", "Release", "Revision")]
+    older, newer = (dict(zip(names, numbers, strict=True)) for numbers in (older, newer))
+    old, new = having(INTEL, older, "old"), having(INTEL, newer, "new")
+    check(machine, asking(INTEL, older), new, status=0)
+    check(machine, asking(INTEL, newer), old, status=1)
+    assert "loss" not in effects(machine, old, new)
+    for pair in ((old, new), (new, old)):
+        assert promised(fleet_profile(machine, *pair), INTEL) == older
+
+
+def test_no_timestamps_are_worse_than_coarse_ones(machine):
+    def ticking(period):
+        made = device()
+        made["properties"]["VkPhysicalDeviceProperties"]["limits"]["timestampPeriod"] = period
+        return report(made, host={"name": f"tick{period}"})
+
+    none, coarse = ticking(0.0), ticking(52.0)
+    check(machine, requirements(limits(timestampPeriod=100)), none, status=1)
+    check(machine, requirements(limits(timestampPeriod=100)), coarse, status=0)
+    check(machine, requirements(limits(timestampPeriod=0)), coarse, status=0)
+    assert (effects(machine, coarse, none), effects(machine, none, coarse)) == (["loss"], ["gain"])
+    for pair in ((none, coarse), (coarse, none)):
+        assert "timestampPeriod" not in promised(fleet_profile(machine, *pair), "Properties")["limits"]
+
+
+@pytest.mark.parametrize(
+    ("struct", "member", "absent", "present"),
+    [
+        (
+            "FragmentShadingRatePropertiesKHR",
+            "minFragmentShadingRateAttachmentTexelSize",
+            {"width": 0, "height": 0},
+            {"width": 16, "height": 16},
+        ),
+        ("OpticalFlowPropertiesNV", "minWidth", 0, 32),
+        ("DescriptorBufferPropertiesEXT", "accelerationStructureDescriptorSize", 0, 16),
+        ("RayTracingPipelinePropertiesKHR", "shaderGroupHandleCaptureReplaySize", 0, 32),
+        ("RayTracingPipelinePropertiesKHR", "shaderGroupHandleAlignment", 0, 32),
+    ],
+)
+def test_a_zero_that_means_absent_is_the_worst(machine, struct, member, absent, present):
+    low, high = having(struct, {member: absent}, "low"), having(struct, {member: present}, "high")
+    check(machine, asking(struct, {member: present}), low, status=1)
+    check(machine, asking(struct, {member: absent}), high, status=0)
+    assert set(effects(machine, high, low)) == {"loss"}
+    check(machine, fleet_profile(machine, high, low), low, status=0)
+
+
+def test_a_zero_that_is_a_real_value_is_the_best(machine):
+    struct, member = "DescriptorBufferPropertiesEXT", "bufferCaptureReplayDescriptorDataSize"
+    check(machine, asking(struct, {member: 4}), having(struct, {member: 0}), status=0)
+    # Roadmap 2022 asks for this, and not for wide lines.
+    thin = report(device(wideLines=False, lineWidthGranularity=0.0))
+    check(machine, requirements(limits(lineWidthGranularity=0.5)), thin, status=0)
+
+
+def test_more_independent_float_controls_meet_less(machine):
+    def controls(level):
+        return {"denormBehaviorIndependence": f"VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_{level}"}
+
+    struct, rising = "FloatControlsProperties", ("NONE", "32_BIT_ONLY", "ALL")
+    for have, own in enumerate(rising):
+        for want, needed in enumerate(rising):
+            check(
+                machine,
+                asking(struct, controls(needed)),
+                having(struct, controls(own)),
+                status=int(have < want),
+            )
+
+
+@pytest.mark.parametrize("value", [True, False])
+def test_neither_way_of_resolving_stands_in_for_the_other(machine, value):
+    struct, member = "ExternalFormatResolvePropertiesANDROID", "nullColorAttachmentWithExternalFormatResolve"
+    check(machine, asking(struct, {member: value}), having(struct, {member: value}), status=0)
+    check(machine, asking(struct, {member: value}), having(struct, {member: not value}), status=1)
+
+
+@pytest.mark.parametrize(
+    ("struct", "member", "values", "effect"),
+    [
+        ("DecodeH264", "fieldOffsetGranularity", ({"x": 0, "y": 16}, {"x": 0, "y": 8}), "gain"),
+        ("DecodeH264", "fieldOffsetGranularity", ({"x": 0, "y": 16}, {"x": 0, "y": 0}), "loss"),
+        ("EncodeH264", "prefersGopRemainingFrames", (False, True), "neutral"),
+        ("EncodeH264", "expectDyadicTemporalLayerPattern", (False, True), "neutral"),
+        ("EncodeH265", "expectDyadicTemporalSubLayerPattern", (False, True), "neutral"),
+        ("EncodeH264", "requiresGopRemainingFrames", (False, True), "loss"),
+    ],
+)
+def test_video_capabilities(machine, struct, member, values, effect):
+    def coding(value):
+        made = device()
+        row = made["queries"]["vkGetPhysicalDeviceVideoCapabilitiesKHR"][0]
+        row["output"][f"VkVideo{struct}CapabilitiesKHR"] = {member: value}
+        return report(made)
+
+    assert effects(machine, *map(coding, values)) == [effect]
+
+
+@pytest.mark.parametrize(
+    ("struct", "member", "own", "other"),
+    [
+        ("ShaderCoreBuiltinsPropertiesARM", "shaderCoreMask", 0x50005, 0x3FF),
+        ("Maintenance7PropertiesKHR", "maxDescriptorSetUpdateAfterBindTotalBuffersDynamic", 16, 0),
+    ],
+)
+def test_an_exported_profile_leaves_out_what_is_no_capability(machine, struct, member, own, other):
+    own, other = having(struct, {member: own}), having(struct, {member: other})
+    exported = machine.run("--format", "profile", "--from", save(machine, "own.json", own)).json
+    check(machine, exported, other, status=0)
+    assert effects(machine, own, other) == ["neutral"]
+
+
 @pytest.mark.parametrize(("number", "status"), [(37991, 1), (37746, 0)])
 def test_real_cards_against_compute_capability_9(machine, population, number, status):
     needs = save(machine, "needs.json", asking(CUDA, {"computeCapabilityMajor": 9}))
@@ -123,6 +259,12 @@ def test_real_cards_against_compute_capability_9(machine, population, number, st
         ("MeshShaderPropertiesEXT", "prefersCompactVertexOutput"),
         ("PipelineBinaryPropertiesKHR", "pipelineBinaryCompressedData"),
         ("FragmentDensityMapPropertiesEXT", "fragmentDensityInvocations"),
+        ("Maintenance5Properties", "earlyFragmentMultisampleCoverageAfterSampleCounting"),
+        ("Maintenance5Properties", "earlyFragmentSampleMaskTestBeforeSampleCounting"),
+        ("Maintenance5Properties", "nonStrictSinglePixelWideLinesUseParallelogram"),
+        ("Maintenance5Properties", "nonStrictWideLinesUseParallelogram"),
+        ("Maintenance6Properties", "fragmentShadingRateClampCombinerInputs"),
+        ("FragmentShaderBarycentricPropertiesKHR", "triStripVertexOrderIndependentOfProvokingVertex"),
     ],
 )
 def test_a_preference_is_neither_gain_nor_loss(machine, struct, member):
@@ -138,7 +280,7 @@ def test_every_correction_names_a_member_that_the_registry_still_has_wrong(share
     }
     table = (ROOT / "src/model/directions.c").read_text()
     rows = re.findall(r'\{([A-Z_| ]+), [A-Z_| ]+, "(\w+)"', table)
-    assert len(rows) > 80
+    assert len(rows) > 110
     stale = [
         name
         for was, name in rows
