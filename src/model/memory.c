@@ -4,7 +4,10 @@
 
 #include "base/numbers.h"
 #include "base/strings.h"
+#include "model/summary.h"
 #include "registry.h"
+
+static const uint64_t GIB = UINT64_C(1) << 30;
 
 enum {
     SMALL_BAR_BYTES = 256 << 20, // what the CPU sees of a card without resizable BAR
@@ -22,6 +25,11 @@ typedef struct {
     uint64_t size, free;
     HeapUse use;
 } Heap;
+
+static bool is_local(Draft *heap)
+{
+    return draft_has_string(DRAFT_AT(heap, "flags"), "VK_MEMORY_HEAP_DEVICE_LOCAL_BIT");
+}
 
 static HeapUse use_of_heap(Draft *types, size_t index)
 {
@@ -72,6 +80,19 @@ static bool repeats_main_heap(const Heap *heap, const Heap *main_heap, Draft *su
            !is_radv_window;
 }
 
+// Android's emulators cut every heap down to 2 GiB: kMaxSafeHeapSize in https://github.com/google/gfxstream.
+// A real card of that size does not have exactly as much system memory beside it.
+static bool is_capped(Draft *heaps, const Heap *main_heap)
+{
+    bool has_capped_system_heap = false;
+    DRAFT_EACH (heap, heaps) {
+        if (DRAFT_UINT(heap, "size") > 2 * GIB)
+            return false;
+        has_capped_system_heap |= !is_local(heap) && DRAFT_UINT(heap, "size") == 2 * GIB;
+    }
+    return has_capped_system_heap && main_heap->size == 2 * GIB;
+}
+
 LocalMemory local_memory_of(Draft *memory, Draft *summary)
 {
     Draft *budgets = DRAFT_AT(memory, "VkPhysicalDeviceMemoryBudgetPropertiesEXT");
@@ -79,7 +100,7 @@ LocalMemory local_memory_of(Draft *memory, Draft *summary)
     DRAFT_EACH (heap, DRAFT_AT(memory, "memoryHeaps")) {
         size_t index = heap_at.idx - 1;
         uint64_t size = DRAFT_UINT(heap, "size");
-        if (!draft_has_string(DRAFT_AT(heap, "flags"), "VK_MEMORY_HEAP_DEVICE_LOCAL_BIT"))
+        if (!is_local(heap))
             continue;
         if (size >> ADDRESS_BITS)
             return (LocalMemory){.is_impossible = true};
@@ -94,8 +115,9 @@ LocalMemory local_memory_of(Draft *memory, Draft *summary)
     if (end == heaps)
         return (LocalMemory){0};
 
-    LocalMemory local = {main_heap->size, main_heap->free, has_budget(budgets)};
-    for (const Heap *heap = heaps; heap < end && splits_heaps(summary); heap++) {
+    LocalMemory local = {main_heap->size, main_heap->free, has_budget(budgets),
+                         .is_capped = is_capped(DRAFT_AT(memory, "memoryHeaps"), main_heap)};
+    for (const Heap *heap = heaps; heap < end && !local.is_capped && splits_heaps(summary); heap++) {
         if (heap == main_heap)
             continue;
         if (repeats_main_heap(heap, main_heap, summary))
@@ -104,4 +126,58 @@ LocalMemory local_memory_of(Draft *memory, Draft *summary)
         local.free += heap->free;
     }
     return local;
+}
+
+// Parts of the names of integrated GPUs that a driver may give another type. The numbers are reports at
+// https://vulkan.gpuinfo.org.
+static const struct {
+    const char *part;
+    bool may_name_a_card; // so it counts only for a virtual device
+} INTEGRATED[] = {
+    {"PowerVR Rogue"}, // 5796 and 8724 are discrete
+    {"RADV CARRIZO"},  // 2328 is discrete
+    // An emulator calls whatever it runs on virtual.
+    {"HD Graphics"},               // 11766
+    {"RADV RENOIR"},               // 31224
+    {"Radeon(TM) Graphics", true}, // 26712
+    {"Radeon(TM) Vega", true},
+    {"RADV RAVEN"},
+    {"RADV REMBRANDT"},
+    {"RADV VANGOGH"},
+    {"RADV PHOENIX"},
+    {"Iris(R)", true},
+    {"Apple M"},
+    {"Adreno"},
+    {"Mali-"},
+};
+
+bool shares_system_memory(Draft *summary)
+{
+    const char *type = DRAFT_STRING(summary, "type"), *name = OR_ELSE(DRAFT_STRING(summary, "name"), "");
+    for (size_t i = 0; i < COUNT_OF(INTEGRATED); i++)
+        if (strstr(name, INTEGRATED[i].part) && (!INTEGRATED[i].may_name_a_card || equals(type, "virtual")))
+            return true;
+    return is_software_type(type) || equals(type, "integrated");
+}
+
+// With HBCC turned on, AMD's Windows driver adds system memory to the heap of these cards, and does not say
+// how much: reports 9702 and 15372. Their own is a power of two, less a little that the driver keeps.
+static bool borrows_system_memory(uint64_t total, const char *name)
+{
+    static const char *const WITH_HBCC[] = {"Vega", "Radeon VII", "Pro WX 8200", "Pro WX 9100"};
+    uint64_t fitted = 8 * GIB;
+    if (total <= fitted || total >> ADDRESS_BITS)
+        return false;
+    while (fitted < total)
+        fitted *= 2;
+    for (size_t i = 0; i < COUNT_OF(WITH_HBCC); i++)
+        if (strstr(name, WITH_HBCC[i]))
+            return fitted - total > SMALL_BAR_BYTES;
+    return false;
+}
+
+bool is_size_of_card(LocalMemory memory, Draft *summary)
+{
+    return memory.total && !memory.is_capped &&
+           !borrows_system_memory(memory.total, OR_ELSE(DRAFT_STRING(summary, "name"), ""));
 }

@@ -121,11 +121,9 @@ void summary_complete(DraftStore *drafts, Draft *summary, LocalMemory memory, Dr
 {
     if (is_named_as_software(summary, driver.driver_id))
         add_text(drafts, summary, "type", "cpu");
-    const char *type = DRAFT_STRING(summary, "type");
-    // Some phones' drivers call this GPU discrete: https://vulkan.gpuinfo.org, reports 5796 and 8724.
-    bool is_shared = is_software_type(type) || equals(type, "integrated") ||
-                     starts_with(DRAFT_STRING(summary, "name"), "PowerVR Rogue");
-    add_bytes(drafts, summary, "vramBytes", is_shared ? 0 : memory.total, is_shared || memory.total);
+    bool is_shared = shares_system_memory(summary);
+    add_bytes(drafts, summary, "vramBytes", is_shared ? 0 : memory.total,
+              is_shared || is_size_of_card(memory, summary));
     add_bytes(drafts, summary, "memoryBytes", memory.total, memory.total);
     add_bytes(drafts, summary, "freeBytes", memory.free, memory.has_budget);
     add_text(drafts, summary, "driverRelease",
