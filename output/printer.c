@@ -21,29 +21,37 @@ size_t control_length(const char *character)
     return is_override || is_isolate ? 3 : 0;
 }
 
-// Eight bytes at a time, since nearly all text is printable ASCII. A byte outside " " to "~" sets its
-// top bit in one of the three terms.
-static const char *skip_printable_ascii(const char *at, const char *end)
+// A byte outside " " to "~" sets its top bit in one of the three terms.
+static bool are_eight_printable(const char *bytes)
 {
     const uint64_t ones = 0x0101010101010101;
-    for (uint64_t word; end - at >= (ptrdiff_t)sizeof word; at += sizeof word) {
-        memcpy(&word, at, sizeof word);
-        if ((word | (word + ones) | (word - ones * ' ')) & ones * 0x80)
-            break;
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return !((word | (word + ones) | (word - ones * ' ')) & ones * 0x80);
+}
+
+// Eight bytes at a time, since nearly all text is printable ASCII. The last eight overlap those before.
+static bool is_printable_ascii(const char *text, size_t length)
+{
+    if (length < 8) {
+        while (*text >= ' ' && *text <= '~')
+            text++;
+        return !*text;
     }
-    while (*at >= ' ' && *at <= '~')
-        at++;
-    return at;
+    for (size_t at = 0; at + 8 < length; at += 8)
+        if (!are_eight_printable(text + at))
+            return false;
+    return are_eight_printable(text + length - 8);
 }
 
 static void write_escaped(Sink *out, const char *text)
 {
-    for (const char *at = text, *end = text + strlen(text); at < end;) {
+    for (const char *at = text; *at;) {
         const char *start = at;
-        for (at = skip_printable_ascii(at, end); at < end && !control_length(at);)
+        while (!control_length(at))
             at++;
         sink_bytes(out, start, (size_t)(at - start));
-        for (size_t length = at < end ? control_length(at) : 0; length; length--)
+        for (size_t length = *at ? control_length(at) : 0; length; length--)
             sink_printf(out, "\\x%02x", (unsigned char)*at++);
     }
 }
@@ -53,15 +61,22 @@ void print_text(Printer *printer, Style style, const char *text)
     const char *colour = printer->colour ? COLOURS[style] : NULL;
     if (colour)
         sink_printf(printer->out, "\033[%sm", colour);
-    write_escaped(printer->out, text);
+    size_t length = strlen(text);
+    if (is_printable_ascii(text, length))
+        sink_bytes(printer->out, text, length);
+    else
+        write_escaped(printer->out, text);
     if (colour)
         sink_text(printer->out, "\033[0m");
 }
 
 void print_spaces(Printer *printer, size_t count)
 {
-    while (count--)
-        sink_char(printer->out, ' ');
+    static const char SPACES[] = "                                ";
+    for (size_t part; count; count -= part) {
+        part = count < strlen(SPACES) ? count : strlen(SPACES);
+        sink_bytes(printer->out, SPACES, part);
+    }
 }
 
 void print(Printer *printer, Style style, const char *format, ...)

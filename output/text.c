@@ -49,8 +49,7 @@ static void print_scalar(Text *text, const char *name, Json *value)
                   : yyjson_is_false(value) ? STYLE_DIM
                   : yyjson_is_null(value)  ? STYLE_WARNING
                                            : STYLE_PLAIN;
-    bool is_remark = equals(name, "detail") || equals(name, "hint"); // null means that there is none
-    if (is_remark && yyjson_is_null(value))
+    if (yyjson_is_null(value) && (equals(name, "detail") || equals(name, "hint"))) // there is no remark
         print_text(printer, STYLE_DIM, "(none)");
     else
         print_text(printer, style, value_text(printer->arena, value));
