@@ -2,22 +2,15 @@
 // one: https://github.com/KhronosGroup/Vulkan-Profiles/blob/main/scripts/source/generate_api_library.py
 #include "formats/profile_block.h"
 
+#include "base/hash.h"
 #include "base/strings.h"
 #include "model/limit.h"
 #include "model/traits.h"
 
 typedef struct {
     DraftStore *drafts;
-    BlockValues wanted;
-    const SourceSet
-        *sources; // the profile's Vulkan version and extensions; NULL to keep structs' usual names
+    const SourceSet *sources; // the profile's Vulkan version and extensions; NULL outside Khronos's block
 } Speller;
-
-static Speller of_all_values(Speller speller)
-{
-    speller.wanted = VALUES_ALL;
-    return speller;
-}
 
 static Draft *spell(Speller speller, Rule rule, Json *value);
 
@@ -27,6 +20,115 @@ static Draft *byte_list(DraftStore *drafts, const char *hex)
     for (uint8_t byte; hex && take_hex_byte(&hex, &byte);)
         yyjson_mut_arr_add_uint(drafts, bytes, byte);
     return bytes;
+}
+
+// The generator wants a struct under the name that the profile's own version or extensions give it: with
+// only VK_EXT_robustness2, that is …Robustness2FeaturesEXT and not …KHR. NULL if they give it none.
+static const char *name_in_profile(Speller speller, Rule rule, const char *key)
+{
+    if (!speller.sources || rule.member || !rule.structure || !rule.structure->providers)
+        return key;
+    const char *name = NULL;
+    for (const Provider *provider = rule.structure->providers; provider->name; provider++)
+        if (speller.sources->has[provider->sources[0]] && (!name || equals(provider->name, key)))
+            name = provider->name;
+    return name;
+}
+
+// The generator stops at an array that a struct only points to, and the schema lacks some of their structs.
+static bool has_place(Rule rule)
+{
+    return !rule.member || !rule.member->is_pointer;
+}
+
+// Makes the object with its first member, so that it stays NULL without one.
+static void add_member(DraftStore *drafts, Draft **object, const char *key, Draft *value)
+{
+    if (!key || !value)
+        return;
+    if (!*object)
+        *object = yyjson_mut_obj(drafts);
+    yyjson_mut_obj_add_val(drafts, *object, key, value);
+}
+
+static Draft *spell_members(Speller speller, Rule rule, Json *members)
+{
+    DraftStore *drafts = speller.drafts;
+    Draft *object = NULL;
+    JSON_EACH_KEY (key, value, members) {
+        Rule inner = rule_of_key(rule, key);
+        Draft *spelled = has_place(inner) ? spell(speller, inner, value) : NULL;
+        if (spelled && inner.member && inner.member->counted_by)
+            add_member(drafts, &object, rule.structure->members[inner.member->counted_by - 1].name,
+                       yyjson_mut_uint(drafts, yyjson_mut_arr_size(spelled)));
+        add_member(drafts, &object, OR_ELSE(name_in_profile(speller, inner, key), key), spelled);
+    }
+    return object;
+}
+
+static Draft *shared_string(DraftStore *drafts, Json *string)
+{
+    return yyjson_mut_strn(drafts, yyjson_get_str(string), yyjson_get_len(string));
+}
+
+// Flags are most of a profile, so the list is searched only for a bit that came before.
+static Draft *spell_flags(DraftStore *drafts, Rule rule, Json *names)
+{
+    Draft *list = yyjson_mut_arr(drafts);
+    uint64_t seen = 0;
+    JSON_EACH (name, names) {
+        const Enumerant *flag = registry_enumerant(yyjson_get_str(name));
+        if (!flag && !(rule.limit & LIMIT_BITMASK))
+            return NULL;
+        if (!flag)
+            continue;
+        if ((uint64_t)flag->value & ~seen)
+            draft_append(list, shared_string(drafts, name));
+        else
+            draft_append_once(list, shared_string(drafts, name));
+        seen |= (uint64_t)flag->value;
+    }
+    return list;
+}
+
+static Draft *spell_items(Speller speller, Rule rule, Json *items)
+{
+    Draft *list = yyjson_mut_arr(speller.drafts);
+    JSON_EACH (item, items) {
+        Draft *spelled = spell(speller, rule, item);
+        if (rule_is_set(rule))
+            draft_append_once(list, spelled);
+        else if (!draft_append(list, spelled))
+            return NULL;
+    }
+    return list;
+}
+
+// NULL for what the schema cannot spell: an enumerant or a bit without a name, NaN and infinities.
+static Draft *spell(Speller speller, Rule rule, Json *value)
+{
+    MemberKind kind = rule.member ? (MemberKind)rule.member->kind : MEMBER_STRUCT;
+    if (yyjson_is_obj(value))
+        return spell_members(speller, rule, value);
+    if (kind == MEMBER_BYTES)
+        return byte_list(speller.drafts, yyjson_get_str(value));
+    if (yyjson_is_arr(value))
+        return kind == MEMBER_FLAGS ? spell_flags(speller.drafts, rule, value)
+                                    : spell_items(speller, rule, value);
+    bool is_nameless =
+        (kind == MEMBER_ENUM || kind == MEMBER_FLAGS) && !registry_enumerant(yyjson_get_str(value));
+    if (is_nameless || (kind == MEMBER_FLOAT && !yyjson_is_num(value)))
+        return NULL;
+    return yyjson_is_str(value) ? shared_string(speller.drafts, value)
+                                : yyjson_val_mut_copy(speller.drafts, value);
+}
+
+Draft *whole_section(DraftStore *drafts, Json *section)
+{
+    Draft *list = yyjson_mut_arr(drafts);
+    JSON_EACH (entry, section)
+        draft_append(list, spell_members((Speller){drafts}, (Rule){0}, entry));
+    return yyjson_mut_arr_size(list) ? list : spell_members((Speller){drafts}, (Rule){0}, section);
 }
 
 // Zero and false are also what a device gives for the limits of a feature that it lacks.
@@ -44,144 +146,132 @@ static bool is_corrected(Rule rule)
     return rule.member && rule.member->limit && (rule.member->limit & ~(unsigned)LIMIT_STRUCT) != rule.limit;
 }
 
-static BlockValues kind_of_value(Rule holder, Rule rule, Json *value)
+static bool is_demand(Rule holder, Rule rule, Json *value)
 {
     const MemberInfo *member = rule.member;
-    bool is_minor_version = rule.limit & LIMIT_MINOR;
     // These say which video format the rest of the entry is about.
-    if (equals(holder.structure->name, "VkVideoFormatPropertiesKHR") && member->kind == MEMBER_ENUM)
-        return VALUES_PORTABLE;
-    if (!rule_has_direction(rule) || member->counted_by || !key_is_capability(member->name) ||
-        (is_blank(value) && !is_minor_version) || (yyjson_is_true(value) && rule.limit & LIMIT_MIN))
-        return VALUES_ALL;
-    return is_corrected(rule) ? VALUES_CORRECTED : VALUES_PORTABLE;
+    if (member->kind == MEMBER_ENUM && equals(holder.structure->name, "VkVideoFormatPropertiesKHR"))
+        return true;
+    bool is_minor_version = rule.limit & LIMIT_MINOR;
+    return rule_has_direction(rule) && !member->counted_by && (!is_blank(value) || is_minor_version) &&
+           !(yyjson_is_true(value) && rule.limit & LIMIT_MIN) && key_is_capability(member->name);
 }
 
-// The generator wants a struct under the name that the profile's own version or extensions give it: with
-// only VK_EXT_robustness2, that is …Robustness2FeaturesEXT and not …KHR. NULL if they give it none.
-static const char *name_in_profile(Speller speller, Rule rule, const char *key)
-{
-    if (!speller.sources || rule.member || !rule.structure || !rule.structure->providers)
-        return key;
-    const char *name = NULL;
-    for (const Provider *provider = rule.structure->providers; provider->name; provider++)
-        if (speller.sources->has[provider->sources[0]] && (!name || equals(provider->name, key)))
-            name = provider->name;
-    return name || speller.wanted != VALUES_ALL ? name : key;
-}
+static Demands sort_members(Speller speller, Rule rule, Json *members);
 
-// The generator stops at an array that a struct only points to, and the schema lacks some of their structs.
-static Draft *spell_member(Speller speller, Rule holder, Rule rule, Json *value)
+static Demands sort_value(Speller speller, Rule holder, Rule rule, Json *value)
 {
-    if (rule.member && rule.member->is_pointer)
-        return NULL;
     // A struct is sorted member by member, unless it is one corrected limit, such as a width and a height.
-    if (speller.wanted == VALUES_ALL || (yyjson_is_obj(value) && !is_corrected(rule)))
-        return spell(speller, rule, value);
-    bool is_wanted = rule.member && kind_of_value(holder, rule, value) == speller.wanted;
-    return is_wanted ? spell(of_all_values(speller), rule, value) : NULL;
+    if (yyjson_is_obj(value) && !is_corrected(rule))
+        return sort_members(speller, rule, value);
+    if (!rule.member || !is_demand(holder, rule, value))
+        return (Demands){0};
+    return is_corrected(rule) ? (Demands){.corrected = spell((Speller){speller.drafts}, rule, value)}
+                              : (Demands){.portable = spell(speller, rule, value)};
 }
 
-static Draft *spell_members(Speller speller, Rule rule, Json *members)
+static void add_demands(DraftStore *drafts, Demands *objects, const char *key, Demands values)
 {
-    DraftStore *drafts = speller.drafts;
-    Draft *object = yyjson_mut_obj(drafts);
+    add_member(drafts, &objects->portable, key, values.portable);
+    add_member(drafts, &objects->corrected, key, values.corrected);
+}
+
+static Demands sort_members(Speller speller, Rule rule, Json *members)
+{
+    Demands objects = {0};
     JSON_EACH_KEY (key, value, members) {
         Rule inner = rule_of_key(rule, key);
-        Draft *spelled = spell_member(speller, rule, inner, value);
-        if (spelled && inner.member && inner.member->counted_by)
-            draft_set(drafts, object, rule.structure->members[inner.member->counted_by - 1].name,
-                      yyjson_mut_uint(drafts, yyjson_mut_arr_size(spelled)));
-        yyjson_mut_obj_add_val(drafts, object, name_in_profile(speller, inner, key), spelled);
+        Demands sorted = has_place(inner) ? sort_value(speller, rule, inner, value) : (Demands){0};
+        add_member(speller.drafts, &objects.portable, name_in_profile(speller, inner, key), sorted.portable);
+        add_member(speller.drafts, &objects.corrected, key, sorted.corrected);
     }
-    return yyjson_mut_obj_size(object) ? object : NULL;
+    return objects;
 }
 
-static Draft *spell_items(Speller speller, Rule rule, Json *items)
+static Demands sort_structs(Speller speller, Json *structs)
 {
-    bool is_set = rule_is_set(rule);
-    bool may_lose_items = is_set && (rule.member->kind != MEMBER_FLAGS || rule.limit & LIMIT_BITMASK);
-    Draft *list = yyjson_mut_arr(speller.drafts);
-    JSON_EACH (item, items) {
-        Draft *spelled = spell(speller, rule, item);
-        if (!spelled && !may_lose_items)
-            return NULL;
-        if (is_set)
-            draft_append_once(list, spelled);
-        else
-            draft_append(list, spelled);
+    return sort_members(speller, (Rule){0}, structs);
+}
+
+typedef struct {
+    Draft *list; // NULL while it is empty
+    VECTOR(uint64_t) hashes;
+} DistinctList;
+
+// The first member tells nearly all entries apart, so only those that have it in common are compared.
+static void add_distinct(DraftStore *drafts, DistinctList *distinct, Draft *entry)
+{
+    if (!entry)
+        return;
+    yyjson_mut_obj_iter members = yyjson_mut_obj_iter_with(entry);
+    uint64_t hash =
+        draft_hash(yyjson_mut_obj_iter_get_val(yyjson_mut_obj_iter_next(&members)), (HashScope){0});
+    bool may_be_there = false;
+    FOR_EACH (earlier, distinct->hashes)
+        may_be_there |= *earlier == hash;
+    PUSH(drafts->alc.ctx, distinct->hashes, hash);
+    if (!distinct->list)
+        distinct->list = yyjson_mut_arr(drafts);
+    if (may_be_there)
+        draft_append_once(distinct->list, entry);
+    else
+        draft_append(distinct->list, entry);
+}
+
+// The schema wants each requirement once.
+static Demands sort_entries(Speller speller, Json *entries, Demands (*sort_entry)(Speller, Json *))
+{
+    DistinctList portable = {0}, corrected = {0};
+    JSON_EACH (entry, entries) {
+        Demands sorted = sort_entry(speller, entry);
+        add_distinct(speller.drafts, &portable, sorted.portable);
+        add_distinct(speller.drafts, &corrected, sorted.corrected);
     }
-    return list;
+    return (Demands){portable.list, corrected.list};
 }
 
-// NULL for what the schema cannot spell: an enumerant or a bit without a name, NaN and infinities.
-static Draft *spell(Speller speller, Rule rule, Json *value)
+static Draft *video_entry(Speller speller, Json *profile, Draft *capabilities, Draft *formats)
 {
-    MemberKind kind = rule.member ? (MemberKind)rule.member->kind : MEMBER_STRUCT;
-    if (yyjson_is_obj(value))
-        return spell_members(speller, rule, value);
-    if (kind == MEMBER_BYTES)
-        return byte_list(speller.drafts, yyjson_get_str(value));
-    if (yyjson_is_arr(value))
-        return spell_items(speller, rule, value);
-    bool is_nameless =
-        (kind == MEMBER_ENUM || kind == MEMBER_FLAGS) && !registry_enumerant(yyjson_get_str(value));
-    return is_nameless || (kind == MEMBER_FLOAT && !yyjson_is_num(value))
-               ? NULL
-               : yyjson_val_mut_copy(speller.drafts, value);
+    Draft *entry = NULL;
+    add_member(speller.drafts, &entry, "profile", spell_members(speller, (Rule){0}, profile));
+    if (!entry)
+        return NULL;
+    add_member(speller.drafts, &entry, "capabilities", capabilities);
+    add_member(speller.drafts, &entry, "formats", formats);
+    return entry;
 }
 
-// The schema wants each requirement once, but a description keeps equal queue families.
-static Draft *spell_entries(Speller speller, Json *entries, Draft *(*spell_entry)(Speller, Json *))
+static Demands sort_video_profile(Speller speller, Json *entry)
 {
-    Draft *list = yyjson_mut_arr(speller.drafts);
-    JSON_EACH (entry, entries)
-        if (speller.wanted == VALUES_ALL)
-            draft_append(list, spell_entry(speller, entry));
-        else
-            draft_append_once(list, spell_entry(speller, entry));
-    return yyjson_mut_arr_size(list) ? list : NULL;
+    Json *profile = JSON_AT(entry, "profile");
+    Demands capabilities = sort_structs(speller, JSON_AT(entry, "capabilities"));
+    Demands formats = sort_entries(speller, JSON_AT(entry, "formats"), sort_structs);
+    Demands entries = {video_entry(speller, profile, capabilities.portable, formats.portable)};
+    if (capabilities.corrected || formats.corrected)
+        entries.corrected =
+            video_entry((Speller){speller.drafts}, profile, capabilities.corrected, formats.corrected);
+    return entries;
 }
 
-static Draft *spell_structs(Speller speller, Json *structs)
-{
-    return spell_members(speller, (Rule){0}, structs);
-}
-
-static Draft *spell_video_profile(Speller speller, Json *entry)
-{
-    DraftStore *drafts = speller.drafts;
-    Draft *spelled = yyjson_mut_obj(drafts);
-    Draft *profile = spell_structs(of_all_values(speller), JSON_AT(entry, "profile"));
-    yyjson_mut_obj_add_val(drafts, spelled, "profile", profile);
-    yyjson_mut_obj_add_val(drafts, spelled, "capabilities",
-                           spell_structs(speller, JSON_AT(entry, "capabilities")));
-    yyjson_mut_obj_add_val(drafts, spelled, "formats",
-                           spell_entries(speller, JSON_AT(entry, "formats"), spell_structs));
-    return profile && (yyjson_mut_obj_size(spelled) > 1 || speller.wanted != VALUES_CORRECTED) ? spelled
-                                                                                               : NULL;
-}
-
-static Draft *spell_section(Speller speller, const char *name, Json *section)
+static Demands sort_section(Speller speller, const char *name, Json *section)
 {
     if (yyjson_is_arr(section))
-        return spell_entries(speller, section,
-                             equals(name, "videoProfiles") ? spell_video_profile : spell_structs);
+        return sort_entries(speller, section,
+                            equals(name, "videoProfiles") ? sort_video_profile : sort_structs);
     // Both are portable throughout. A format's empty flags ask nothing, and tell that it has none.
     if (equals(name, "extensions") || equals(name, "formats"))
-        return speller.wanted == VALUES_CORRECTED ? NULL : spell_structs(of_all_values(speller), section);
-    return spell_structs(speller, section);
+        return (Demands){.portable = spell_members(speller, (Rule){0}, section)};
+    return sort_structs(speller, section);
 }
 
-Draft *profile_block(DraftStore *drafts, Capabilities capabilities, BlockValues wanted)
+Demands demanding_blocks(DraftStore *drafts, Capabilities capabilities)
 {
     SourceSet sources = {0};
     sources_add_core(&sources, OR_ELSE(capabilities.api_version, API_VERSION(1, 0, 0)));
     JSON_EACH_KEY (name, revision, JSON_AT(capabilities.block, "extensions"))
         sources_add_extension(&sources, name);
-    Speller speller = {drafts, wanted, wanted == VALUES_PORTABLE ? &sources : NULL};
-    Draft *block = yyjson_mut_obj(drafts);
+    Demands blocks = {yyjson_mut_obj(drafts), yyjson_mut_obj(drafts)};
     JSON_EACH_KEY (name, section, capabilities.block)
-        yyjson_mut_obj_add_val(drafts, block, name, spell_section(speller, name, section));
-    return block;
+        add_demands(drafts, &blocks, name, sort_section((Speller){drafts, &sources}, name, section));
+    return blocks;
 }

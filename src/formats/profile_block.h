@@ -1,14 +1,16 @@
 // Spells a block of capabilities as the Vulkan Profiles schema does, and sorts its values by who can judge
-// them.
+// them. The drafts share their strings with the block.
 #pragma once
 
 #include "model/capabilities.h"
 
-typedef enum {
-    VALUES_PORTABLE,  // Khronos's library and capsdump agree on which way is better
-    VALUES_CORRECTED, // limits whose direction capsdump corrects
-    VALUES_ALL,       // also those that ask nothing, or in which a better device may differ
-} BlockValues;
+// Neither has the values that ask nothing, or in which a better device may differ.
+typedef struct {
+    Draft *portable;  // Khronos's library and capsdump agree on which way is better
+    Draft *corrected; // limits whose direction capsdump corrects
+} Demands;
 
-// The sections that have any such values.
-Draft *profile_block(DraftStore *drafts, Capabilities capabilities, BlockValues wanted);
+// Two blocks, each with the sections that have any such values.
+Demands demanding_blocks(DraftStore *drafts, Capabilities capabilities);
+// Every value of a section of structs, or of a list of those. NULL if it has none.
+Draft *whole_section(DraftStore *drafts, Json *section);

@@ -33,10 +33,9 @@ static Draft *one_profile(DraftStore *drafts, const char *prefix, const char *la
 {
     Arena *arena = drafts->alc.ctx;
     Draft *document = empty_document(drafts);
-    draft_set(drafts, DRAFT_AT(document, "capabilities"), "device",
-              profile_block(drafts, capabilities, VALUES_PORTABLE));
-    draft_set(drafts, yyjson_mut_obj_add_obj(drafts, document, "capsdump"), "requires",
-              profile_block(drafts, capabilities, VALUES_CORRECTED));
+    Demands blocks = demanding_blocks(drafts, capabilities);
+    draft_set(drafts, DRAFT_AT(document, "capabilities"), "device", blocks.portable);
+    draft_set(drafts, yyjson_mut_obj_add_obj(drafts, document, "capsdump"), "requires", blocks.corrected);
     Draft *profile =
         yyjson_mut_obj_add_obj(drafts, DRAFT_AT(document, "profiles"), profile_name(arena, prefix, label));
     yyjson_mut_obj_add_uint(drafts, profile, "version", 1);
@@ -64,18 +63,20 @@ const DeviceView *first_gpu(Arena *arena, Json *report)
 }
 
 // The profile's own block has all that there is to say of formats. The schema merges the answers about a
-// video profile's uses, so those go as the report has them.
-static void describe_device(DraftStore *drafts, Draft *own, const DeviceView *view, Capabilities capabilities)
+// video profile's uses, so those go as the report has them: with_answers fills in their nulls.
+static void describe_device(DraftStore *drafts, Draft *own, const DeviceView *view, Json *block)
 {
-    Draft *sections = draft_set(drafts, own, "describes", profile_block(drafts, capabilities, VALUES_ALL));
-    yyjson_mut_obj_remove_key(sections, "formats");
-    yyjson_mut_obj_remove_key(sections, "videoProfiles");
+    static const char *const SECTIONS[] = {"features", "properties", "queueFamiliesProperties"};
+    Draft *sections = yyjson_mut_obj_add_obj(drafts, own, "describes");
     draft_set(drafts, sections, "extensions", draft_copy(drafts, JSON_AT(view->device, "extensions")));
+    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++)
+        yyjson_mut_obj_add_val(drafts, sections, SECTIONS[i],
+                               whole_section(drafts, JSON_AT(block, SECTIONS[i])));
     Draft *queries = yyjson_mut_obj_add_obj(drafts, own, "queries");
     JSON_EACH_KEY (name, rows, JSON_AT(view->device, "queries"))
         if (equals(name, "vkGetPhysicalDeviceVideoCapabilitiesKHR") ||
             equals(name, "vkGetPhysicalDeviceVideoFormatPropertiesKHR"))
-            draft_set(drafts, queries, name, draft_copy(drafts, rows));
+            draft_set(drafts, queries, name, yyjson_mut_null(drafts));
     Draft *loses = yyjson_mut_obj_add_obj(drafts, own, "loses");
     JSON_EACH_KEY (loss, value, JSON_AT(view->report, "source", "loses"))
         if (!equals(loss, "partialExtensions"))
@@ -83,6 +84,15 @@ static void describe_device(DraftStore *drafts, Draft *own, const DeviceView *vi
     if (view->precision.all_extensions) // read back, it is device 0
         yyjson_mut_arr_add_uint(drafts, yyjson_mut_obj_add_arr(drafts, loses, "partialExtensions"), 0);
     draft_set(drafts, loses, "unregisteredFlags", yyjson_mut_true(drafts));
+}
+
+// Splicing them in is much quicker than making drafts of them.
+static Json *with_answers(Arena *arena, Json *document, Json *device)
+{
+    Splices splices = {0};
+    JSON_EACH_KEY (name, place, JSON_AT(document, "capsdump", "queries"))
+        PUSH(arena, splices, {place, JSON_AT(device, "queries", name)});
+    return json_spliced(arena, document, splices);
 }
 
 Json *device_profile(Arena *arena, const DeviceView *view)
@@ -95,8 +105,8 @@ Json *device_profile(Arena *arena, const DeviceView *view)
     DraftStore *drafts = draft_store_new(arena);
     Capabilities capabilities = capabilities_of(arena, view);
     Draft *document = one_profile(drafts, "VP_CAPSDUMP_", label, "Exported by capsdump", capabilities);
-    describe_device(drafts, DRAFT_AT(document, "capsdump"), view, capabilities);
-    return json_from_draft(arena, document);
+    describe_device(drafts, DRAFT_AT(document, "capsdump"), view, capabilities.block);
+    return with_answers(arena, json_view_of_draft(arena, document), view->device);
 }
 
 Json *profile_as_described(Arena *arena, Json *document)

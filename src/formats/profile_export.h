@@ -12,7 +12,7 @@
 
 // With no GPU that programs see, the first device; NULL with no device.
 const DeviceView *first_gpu(Arena *arena, Json *report);
-// For a NULL device, a document without a profile.
+// For a NULL device, a document without a profile. It shares its strings with the report.
 Json *device_profile(Arena *arena, const DeviceView *view);
 // `label` is any text; the profile's name is made from it.
 Json *fleet_profile(Arena *arena, const char *label, const char *description, Capabilities capabilities);

@@ -18,6 +18,8 @@ static void add_unless_empty(DraftStore *drafts, Draft *object, const char *key,
 // A copy without what is unknown, identity, or not the registry's. NULL if nothing is left.
 static Draft *known_part(DraftStore *drafts, Rule rule, Json *value)
 {
+    if (yyjson_is_str(value))
+        return yyjson_mut_strn(drafts, yyjson_get_str(value), yyjson_get_len(value));
     if (!yyjson_is_ctn(value))
         return yyjson_is_null(value) ? NULL : yyjson_val_mut_copy(drafts, value);
     Draft *copy = yyjson_is_arr(value) ? yyjson_mut_arr(drafts) : yyjson_mut_obj(drafts);
@@ -25,10 +27,10 @@ static Draft *known_part(DraftStore *drafts, Rule rule, Json *value)
         if (!draft_append(copy, known_part(drafts, rule, item)) && !rule_is_set(rule))
             return NULL;
     JSON_EACH_KEY (key, member, value) {
-        Rule inner = rule_of_key(rule, key);
-        // The schema has no place for a chain below a struct.
-        bool has_place = rule.structure ? inner.member != NULL : inner.structure != NULL;
-        if (has_place && is_describable(key))
+        // The schema has no place for a chain below a struct. Limits, which are slow to find, play no part.
+        const MemberInfo *info = struct_member(rule.structure, key);
+        Rule inner = {info, info ? info->structure : rule.structure ? NULL : registry_struct(key)};
+        if ((inner.member || inner.structure) && is_describable(key))
             add_unless_empty(drafts, copy, key, known_part(drafts, inner, member));
     }
     return yyjson_mut_is_obj(copy) && !yyjson_mut_obj_size(copy) ? NULL : copy;
@@ -64,7 +66,7 @@ static Draft *video_profiles(Arena *arena, DraftStore *drafts, const DeviceView 
             draft_append_once(formats, known_part(drafts, (Rule){0}, format));
         add_list(drafts, copy, "formats", formats);
         if (DRAFT_AT(copy, "profile") && DRAFT_AT(copy, "capabilities"))
-            draft_append_once(profiles, copy);
+            draft_append(profiles, copy);
     }
     return profiles;
 }
@@ -86,5 +88,5 @@ Capabilities capabilities_of(Arena *arena, const DeviceView *view)
         draft_append(families, known_part(drafts, (Rule){0}, family));
     add_list(drafts, block, "queueFamiliesProperties", families);
     add_list(drafts, block, "videoProfiles", video_profiles(arena, drafts, view));
-    return (Capabilities){json_from_draft(arena, block), view->api_version, view->precision};
+    return (Capabilities){json_view_of_draft(arena, block), view->api_version, view->precision};
 }

@@ -13,6 +13,7 @@ typedef struct {
 } Capabilities;
 
 // All that is known of the device, but for its identity and what varies. The device passes it.
+// It shares its strings with the report.
 Capabilities capabilities_of(Arena *arena, const DeviceView *view);
 
 // The part of `ground` that this device also meets. Start from capabilities_of the first device, and pass

@@ -1,23 +1,37 @@
 #include "model/video_profiles.h"
 
+#include "base/hash.h"
 #include "base/strings.h"
 
 // A query's input or answer has the first struct's members loose; a profile has every struct by name.
-static Draft *structs_by_name(DraftStore *drafts, const char *head_name, Json *flat)
+static Draft *structs_by_name(DraftStore *drafts, const StructInfo *head, Json *flat)
 {
     if (!yyjson_is_obj(flat))
         return yyjson_mut_null(drafts);
-    const StructInfo *head = registry_struct(head_name);
-    Draft *structs = yyjson_mut_obj(drafts), *members = yyjson_mut_obj_add_obj(drafts, structs, head_name);
-    JSON_EACH_KEY (key, value, flat)
-        if (struct_member(head, key) || struct_extends(registry_struct(key), head))
-            yyjson_mut_obj_add_val(drafts, struct_member(head, key) ? members : structs, key,
+    Draft *structs = yyjson_mut_obj(drafts), *members = yyjson_mut_obj_add_obj(drafts, structs, head->name);
+    JSON_EACH_KEY (key, value, flat) {
+        bool is_member = struct_member(head, key);
+        if (is_member || struct_extends(registry_struct(key), head))
+            yyjson_mut_obj_add_val(drafts, is_member ? members : structs, key,
                                    yyjson_val_mut_copy(drafts, value));
+    }
     return structs;
+}
+
+// A Bloom filter of an object's members: one that has all of another's has all of its bits.
+static uint64_t member_bits(Json *object, Json *skipped)
+{
+    uint64_t bits = 0;
+    JSON_EACH_KEY (key, value, object) {
+        uint64_t hash = value == skipped ? 0 : hash_member(key, json_hash(value, (HashScope){0}));
+        bits |= UINT64_C(1) << hash % 64 | UINT64_C(1) << hash / 64 % 64;
+    }
+    return bits;
 }
 
 typedef struct {
     Json *input, *listed_profile, *output;
+    uint64_t member_bits; // of the first two
 } FormatRow;
 typedef VECTOR(FormatRow) FormatRows;
 
@@ -26,10 +40,10 @@ static FormatRows take_apart(Arena *arena, Json *format_rows)
 {
     FormatRows rows = {0};
     JSON_EACH (row, format_rows) {
-        Json *input = JSON_AT(row, "input");
+        Json *input = JSON_AT(row, "input"), *list = JSON_AT(input, "VkVideoProfileListInfoKHR");
+        Json *listed = yyjson_arr_get_first(JSON_AT(list, "pProfiles"));
         PUSH(arena, rows,
-             {input, yyjson_arr_get_first(JSON_AT(input, "VkVideoProfileListInfoKHR", "pProfiles")),
-              JSON_AT(row, "output")});
+             {input, listed, JSON_AT(row, "output"), member_bits(input, list) | member_bits(listed, NULL)});
     }
     return rows;
 }
@@ -45,13 +59,15 @@ static bool is_row_for(const FormatRow *row, Json *profile)
 static Draft *formats_of(DraftStore *drafts, FormatRows rows, Json *profile)
 {
     Draft *formats = yyjson_mut_arr(drafts);
+    const StructInfo *head = registry_struct("VkVideoFormatPropertiesKHR");
+    uint64_t bits = member_bits(profile, NULL);
     FOR_EACH (row, rows) {
-        if (!is_row_for(row, profile))
+        if (bits & ~row->member_bits || !is_row_for(row, profile))
             continue;
         if (!yyjson_is_arr(row->output))
             return yyjson_mut_null(drafts);
         JSON_EACH (answer, row->output)
-            draft_append_once(formats, structs_by_name(drafts, "VkVideoFormatPropertiesKHR", answer));
+            draft_append_once(formats, structs_by_name(drafts, head, answer));
     }
     return formats;
 }
@@ -65,16 +81,18 @@ Reading video_profiles_of(Arena *arena, const DeviceView *view)
     FormatRows formats = take_apart(arena, format_rows);
     DraftStore *drafts = draft_store_new(arena);
     Draft *profiles = yyjson_mut_arr(drafts);
+    const StructInfo *info = registry_struct("VkVideoProfileInfoKHR"),
+                     *capabilities = registry_struct("VkVideoCapabilitiesKHR");
     JSON_EACH (row, rows.value) {
         Draft *entry = yyjson_mut_arr_add_obj(drafts, profiles);
         Json *input = JSON_AT(row, "input");
-        draft_set(drafts, entry, "profile", structs_by_name(drafts, "VkVideoProfileInfoKHR", input));
+        draft_set(drafts, entry, "profile", structs_by_name(drafts, info, input));
         draft_set(drafts, entry, "capabilities",
-                  structs_by_name(drafts, "VkVideoCapabilitiesKHR", JSON_AT(row, "output")));
+                  structs_by_name(drafts, capabilities, JSON_AT(row, "output")));
         draft_set(drafts, entry, "formats",
                   format_rows ? formats_of(drafts, formats, input) : yyjson_mut_null(drafts));
     }
-    return (Reading){PRESENCE_PRESENT, json_from_draft(arena, profiles)};
+    return (Reading){PRESENCE_PRESENT, json_view_of_draft(arena, profiles)};
 }
 
 static Verdict part_meets(const DeviceView *view, unsigned limit, Json *actual, Json *required)

@@ -4,6 +4,7 @@
 #include "model/limit.h"
 
 // A list of {"profile", "capabilities", "formats"}. The last two are null where a query failed.
+// It shares its keys with the report.
 Reading video_profiles_of(Arena *arena, const DeviceView *view);
 // Whether those profiles meet one required entry: at least one is of the kind that its `profile` describes,
 // and all of that kind have its capabilities and formats. `short_one` is set to a profile that does not.
