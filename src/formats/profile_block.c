@@ -2,8 +2,11 @@
 // one: https://github.com/KhronosGroup/Vulkan-Profiles/blob/main/scripts/source/generate_api_library.py
 #include "formats/profile_block.h"
 
+#include <float.h>
+
 #include "base/hash.h"
 #include "base/strings.h"
+#include "formats/profile_video.h"
 #include "model/limit.h"
 #include "model/traits.h"
 
@@ -11,6 +14,11 @@ typedef struct {
     DraftStore *drafts;
     const SourceSet *sources; // the profile's Vulkan version and extensions; NULL outside Khronos's block
 } Speller;
+
+static Speller for_capsdump_alone(Speller speller)
+{
+    return (Speller){speller.drafts};
+}
 
 static Draft *spell(Speller speller, Rule rule, Json *value);
 
@@ -119,6 +127,10 @@ static Draft *spell(Speller speller, Rule rule, Json *value)
         (kind == MEMBER_ENUM || kind == MEMBER_FLAGS) && !registry_enumerant(yyjson_get_str(value));
     if (is_nameless || (kind == MEMBER_FLOAT && !yyjson_is_num(value)))
         return NULL;
+    // The library compares a device's float with a literal of type double, and 15.99f is less than 15.99.
+    double real = yyjson_get_real(value);
+    if (speller.sources && kind == MEMBER_FLOAT && real != 0 && real >= -FLT_MAX && real <= FLT_MAX)
+        return yyjson_mut_real(speller.drafts, (float)real);
     return yyjson_is_str(value) ? shared_string(speller.drafts, value)
                                 : yyjson_val_mut_copy(speller.drafts, value);
 }
@@ -166,31 +178,27 @@ static Demands sort_value(Speller speller, Rule holder, Rule rule, Json *value)
         return sort_members(speller, rule, value);
     if (!rule.member || !is_demand(holder, rule, value))
         return (Demands){0};
-    return is_corrected(rule) ? (Demands){.corrected = spell((Speller){speller.drafts}, rule, value)}
-                              : (Demands){.portable = spell(speller, rule, value)};
+    // The library wants a power of two of every device, so it would fail even the one that gave this value.
+    bool breaks_own_rule = rule.limit & LIMIT_POT && count_bits(yyjson_get_uint(value)) > 1;
+    if (!speller.sources || is_corrected(rule) || breaks_own_rule)
+        return (Demands){.corrected = spell(for_capsdump_alone(speller), rule, value)};
+    return (Demands){.portable = spell(speller, rule, value)};
 }
 
-static void add_demands(DraftStore *drafts, Demands *objects, const char *key, Demands values)
+static void sort_member(Speller speller, Demands *objects, Rule holder, const char *key, Json *value)
 {
-    add_member(drafts, &objects->portable, key, values.portable);
-    add_member(drafts, &objects->corrected, key, values.corrected);
+    Rule rule = rule_of_key(holder, key);
+    Demands sorted = has_place(rule) ? sort_value(speller, holder, rule, value) : (Demands){0};
+    add_member(speller.drafts, &objects->portable, name_in_profile(speller, rule, key), sorted.portable);
+    add_member(speller.drafts, &objects->corrected, key, sorted.corrected);
 }
 
 static Demands sort_members(Speller speller, Rule rule, Json *members)
 {
     Demands objects = {0};
-    JSON_EACH_KEY (key, value, members) {
-        Rule inner = rule_of_key(rule, key);
-        Demands sorted = has_place(inner) ? sort_value(speller, rule, inner, value) : (Demands){0};
-        add_member(speller.drafts, &objects.portable, name_in_profile(speller, inner, key), sorted.portable);
-        add_member(speller.drafts, &objects.corrected, key, sorted.corrected);
-    }
+    JSON_EACH_KEY (key, value, members)
+        sort_member(speller, &objects, rule, key, value);
     return objects;
-}
-
-static Demands sort_structs(Speller speller, Json *structs)
-{
-    return sort_members(speller, (Rule){0}, structs);
 }
 
 typedef struct {
@@ -218,50 +226,72 @@ static void add_distinct(DraftStore *drafts, DistinctList *distinct, Draft *entr
         draft_append(distinct->list, entry);
 }
 
-// The schema wants each requirement once.
-static Demands sort_entries(Speller speller, Json *entries, Demands (*sort_entry)(Speller, Json *))
+// The schema wants each entry of a list once.
+typedef struct {
+    DistinctList portable, corrected;
+} DemandLists;
+
+static void add_entries(DraftStore *drafts, DemandLists *lists, Demands entries)
 {
-    DistinctList portable = {0}, corrected = {0};
-    JSON_EACH (entry, entries) {
-        Demands sorted = sort_entry(speller, entry);
-        add_distinct(speller.drafts, &portable, sorted.portable);
-        add_distinct(speller.drafts, &corrected, sorted.corrected);
-    }
-    return (Demands){portable.list, corrected.list};
+    add_distinct(drafts, &lists->portable, entries.portable);
+    add_distinct(drafts, &lists->corrected, entries.corrected);
 }
 
-static Draft *video_entry(Speller speller, Json *profile, Draft *capabilities, Draft *formats)
+static Demands sort_video_structs(Speller speller, VideoPart part, Json *structs)
 {
-    Draft *entry = NULL;
-    add_member(speller.drafts, &entry, "profile", spell_members(speller, (Rule){0}, profile));
-    if (!entry)
+    Demands objects = {0};
+    JSON_EACH_KEY (name, members, structs)
+        sort_member(generator_expects(part, name) ? speller : for_capsdump_alone(speller), &objects,
+                    (Rule){0}, name, members);
+    return objects;
+}
+
+static Draft *video_entry(DraftStore *drafts, Draft *profile, Draft *capabilities, Draft *formats)
+{
+    if (!profile || !(capabilities || formats))
         return NULL;
-    add_member(speller.drafts, &entry, "capabilities", capabilities);
-    add_member(speller.drafts, &entry, "formats", formats);
+    Draft *entry = NULL;
+    add_member(drafts, &entry, "profile", profile);
+    add_member(drafts, &entry, "capabilities", capabilities);
+    add_member(drafts, &entry, "formats", formats);
     return entry;
 }
 
 static Demands sort_video_profile(Speller speller, Json *entry)
 {
-    Json *profile = JSON_AT(entry, "profile");
-    Demands capabilities = sort_structs(speller, JSON_AT(entry, "capabilities"));
-    Demands formats = sort_entries(speller, JSON_AT(entry, "formats"), sort_structs);
-    Demands entries = {video_entry(speller, profile, capabilities.portable, formats.portable)};
-    if (capabilities.corrected || formats.corrected)
-        entries.corrected =
-            video_entry((Speller){speller.drafts}, profile, capabilities.corrected, formats.corrected);
+    DraftStore *drafts = speller.drafts;
+    Draft *profile = spell_members(speller, (Rule){0}, JSON_AT(entry, "profile"));
+    VideoPart part = {codec_for_generator(speller.sources, profile), JSON_AT(entry, "capabilities")};
+    Demands capabilities = sort_video_structs(speller, part, part.capabilities);
+    // The library chains only the structs that are named, so these stay even if they ask nothing.
+    for (const char *const *name = part.codec ? part.codec->capabilities : NULL; name && *name; name++)
+        if (is_always_chained(part.codec, *name) && !DRAFT_AT(capabilities.portable, *name))
+            add_member(drafts, &capabilities.portable, *name, yyjson_mut_obj(drafts));
+    DemandLists formats = {0};
+    JSON_EACH (format, JSON_AT(entry, "formats")) {
+        part.format = format;
+        add_entries(drafts, &formats, sort_video_structs(speller, part, format));
+    }
+    Demands entries = {video_entry(drafts, profile, capabilities.portable, formats.portable.list)};
+    if (capabilities.corrected || formats.corrected.list)
+        entries.corrected = video_entry(drafts, yyjson_mut_val_mut_copy(drafts, profile),
+                                        capabilities.corrected, formats.corrected.list);
     return entries;
 }
 
 static Demands sort_section(Speller speller, const char *name, Json *section)
 {
-    if (yyjson_is_arr(section))
-        return sort_entries(speller, section,
-                            equals(name, "videoProfiles") ? sort_video_profile : sort_structs);
     // Both are portable throughout. A format's empty flags ask nothing, and tell that it has none.
     if (equals(name, "extensions") || equals(name, "formats"))
         return (Demands){.portable = spell_members(speller, (Rule){0}, section)};
-    return sort_structs(speller, section);
+    if (!yyjson_is_arr(section))
+        return sort_members(speller, (Rule){0}, section);
+    DemandLists lists = {0};
+    JSON_EACH (entry, section)
+        add_entries(speller.drafts, &lists,
+                    equals(name, "videoProfiles") ? sort_video_profile(speller, entry)
+                                                  : sort_members(speller, (Rule){0}, entry));
+    return (Demands){lists.portable.list, lists.corrected.list};
 }
 
 Demands demanding_blocks(DraftStore *drafts, Capabilities capabilities)
@@ -271,7 +301,10 @@ Demands demanding_blocks(DraftStore *drafts, Capabilities capabilities)
     JSON_EACH_KEY (name, revision, JSON_AT(capabilities.block, "extensions"))
         sources_add_extension(&sources, name);
     Demands blocks = {yyjson_mut_obj(drafts), yyjson_mut_obj(drafts)};
-    JSON_EACH_KEY (name, section, capabilities.block)
-        add_demands(drafts, &blocks, name, sort_section((Speller){drafts, &sources}, name, section));
+    JSON_EACH_KEY (name, section, capabilities.block) {
+        Demands sorted = sort_section((Speller){drafts, &sources}, name, section);
+        add_member(drafts, &blocks.portable, name, sorted.portable);
+        add_member(drafts, &blocks.corrected, name, sorted.corrected);
+    }
     return blocks;
 }

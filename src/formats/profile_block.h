@@ -7,7 +7,7 @@
 // Neither has the values that ask nothing, or in which a better device may differ.
 typedef struct {
     Draft *portable;  // Khronos's library and capsdump agree on which way is better
-    Draft *corrected; // limits whose direction capsdump corrects
+    Draft *corrected; // limits whose direction capsdump corrects, and what Khronos's tools would refuse
 } Demands;
 
 // Two blocks, each with the sections that have any such values.

@@ -8,14 +8,14 @@
 #include "model/gpus.h"
 #include "model/summary.h"
 
-// The schema allows letters, digits and underscores.
+// The schema allows letters, digits and underscores, and Khronos's library has room for 255 of them.
 static const char *profile_name(Arena *arena, const char *prefix, const char *label)
 {
     char *words = arena_strdup(arena, label);
     for (char *at = words; *at; at++)
         *at = isalnum((unsigned char)*at) ? *at : '_';
     Names parts = split(arena, words, "_");
-    return arena_printf(arena, "%s%s", prefix, parts.count ? join(arena, parts, "_") : "device");
+    return arena_printf(arena, "%s%.200s", prefix, parts.count ? join(arena, parts, "_") : "device");
 }
 
 static Draft *empty_document(DraftStore *drafts)

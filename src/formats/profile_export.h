@@ -2,7 +2,8 @@
 //
 // The profile's block holds only what a better device also meets, as Khronos's library judges it. The rest
 // stands under the document's key `capsdump`, which Khronos's tools pass over:
-//   requires   a further block, of the limits that vk.xml has backwards or without a direction
+//   requires   a further block, of the limits that vk.xml has backwards or without a direction, and of what
+//              Khronos's generator would refuse
 //   describes  of a single device: whole sections, with its name, false features and exact values
 //   queries    its answers about video, as in a report
 //   loses      its `source.loses`, for when it is read back

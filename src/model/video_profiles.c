@@ -3,6 +3,35 @@
 #include "base/hash.h"
 #include "base/strings.h"
 
+const VideoCodec *video_codec_of(Draft *info)
+{
+    for (const VideoCodec *codec = registry_video_codecs; codec->name; codec++)
+        if (equals(codec->operation, DRAFT_STRING(info, "videoCodecOperation")))
+            return codec;
+    return NULL;
+}
+
+static bool has_settings(Draft *members, const VideoSetting *settings)
+{
+    for (; settings->member; settings++) {
+        Draft *value = DRAFT_AT(members, settings->member);
+        const char *text = yyjson_mut_get_str(value);
+        if (yyjson_mut_is_bool(value))
+            text = yyjson_mut_is_true(value) ? "VK_TRUE" : "VK_FALSE";
+        if (!equals(text, settings->value))
+            return false;
+    }
+    return true;
+}
+
+const char *video_profile_name(const VideoCodec *codec, Draft *structs)
+{
+    for (const VideoProfile *profile = codec->profiles; profile->name; profile++)
+        if (has_settings(DRAFT_AT(structs, codec->profile_struct), profile->settings))
+            return profile->name;
+    return NULL;
+}
+
 // A query's input or answer has the first struct's members loose; a profile has every struct by name.
 static Draft *structs_by_name(DraftStore *drafts, const StructInfo *head, Json *flat)
 {

@@ -1,35 +1,7 @@
 // `videoProfiles`, as the rows that a capture has for the two video queries.
 #include "base/strings.h"
 #include "formats/import/profiles.h"
-
-static const VideoCodec *find_codec(Draft *input)
-{
-    for (const VideoCodec *codec = registry_video_codecs; codec->name; codec++)
-        if (equals(codec->operation, DRAFT_STRING(input, "videoCodecOperation")))
-            return codec;
-    return NULL;
-}
-
-static bool has_settings(Draft *members, const VideoSetting *settings)
-{
-    for (; settings->member; settings++) {
-        Draft *value = DRAFT_AT(members, settings->member);
-        const char *text = yyjson_mut_get_str(value);
-        if (yyjson_mut_is_bool(value))
-            text = yyjson_mut_is_true(value) ? "VK_TRUE" : "VK_FALSE";
-        if (!equals(text, settings->value))
-            return false;
-    }
-    return true;
-}
-
-static const char *profile_name(const VideoCodec *codec, Draft *input)
-{
-    for (const VideoProfile *profile = codec->profiles; profile->name; profile++)
-        if (has_settings(DRAFT_AT(input, codec->profile_struct), profile->settings))
-            return profile->name;
-    return NULL;
-}
+#include "model/video_profiles.h"
 
 static Draft *flat_structs(Import *import, const char *head, Json *structs)
 {
@@ -42,7 +14,7 @@ static Draft *labelled_input(Import *import, const VideoCodec *codec, Draft *pro
 {
     Draft *input = yyjson_mut_obj(import->drafts);
     import_set_text(import, input, "codec", codec->name);
-    import_set_text(import, input, "profile", profile_name(codec, profile));
+    import_set_text(import, input, "profile", video_profile_name(codec, profile));
     return input;
 }
 
@@ -144,7 +116,7 @@ void import_video_profiles(Import *import, Json *video_profiles)
         yyjson_mut_obj_add_arr(drafts, queries, "vkGetPhysicalDeviceVideoFormatPropertiesKHR");
     JSON_EACH (entry, video_profiles) {
         Draft *profile = flat_structs(import, "VkVideoProfileInfoKHR", JSON_AT(entry, "profile"));
-        const VideoCodec *codec = find_codec(profile);
+        const VideoCodec *codec = video_codec_of(profile);
         if (!codec) {
             import_remember(import, &import->unreadable, "videoProfiles");
             continue;
