@@ -44,6 +44,12 @@ bool rule_has_direction(Rule rule);
 int compare_outranking(Rule rule, Json *first, Json *second);
 // Whether they differ, so that this number does not count.
 bool is_outranked(Rule rule, Json *first, Json *second);
+// Whether it is a 0 that says that the device lacks the thing.
+static inline bool limit_is_absent(Rule rule, Json *value)
+{
+    return rule.zero_is_worst && yyjson_is_num(value) && yyjson_get_num(value) == 0;
+}
+
 // Whether its value is a list in which order means nothing.
 bool rule_is_set(Rule rule);
 

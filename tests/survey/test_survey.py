@@ -127,6 +127,14 @@ def test_a_limit_that_too_few_have_is_reached_by_none(devices):
     assert devices.show("maxMultiDrawCount")["reach"] == {"50": 2048, "90": None, "95": None, "99": None}
 
 
+def test_a_device_without_timestamps_does_not_have_the_finest(devices):
+    for period in (0, 0, 1, 40):
+        devices.add(limits={"timestampPeriod": period})
+    shown = devices.show("timestampPeriod")
+    assert shares(shown) == (2, 2, 0)
+    assert (shown["reach"]["50"], shown["reach"]["90"]) == (40, None)
+
+
 def test_each_drivers_first_version(devices):
     for minor, has_it in ((2, 0), (9, 1), (10, 1)):
         devices.add(1, version=(22, minor, 0), features={"depthBounds": has_it})

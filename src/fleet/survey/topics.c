@@ -205,6 +205,8 @@ static Reading read_topic(Arena *arena, const Topic *topic, const DeviceView *vi
                       : topic->kind == TOPIC_EXTENSION ? view_extension(view, topic->key)
                       : topic->kind == TOPIC_FORMAT    ? read_format(view, topic->key)
                                                        : read_member_path(&topic->member, view);
+    if (limit_is_absent(topic->rule, reading.value))
+        return (Reading){PRESENCE_UNSUPPORTED};
     return topic->kind == TOPIC_EXTENSION ? (Reading){reading.presence} : reading;
 }
 

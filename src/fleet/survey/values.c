@@ -128,14 +128,14 @@ bool topic_is_ordered(const Topic *topic, ValueCounts values)
            !yyjson_is_bool(node_head(values.items[0].value));
 }
 
-static ValueCounts count_parts(Arena *arena, ValueCounts values, const Node *key, size_t index)
+static ValueCounts count_parts(Arena *arena, Rule of_part, ValueCounts values, const Node *key, size_t index)
 {
     ValueCounts parts = {0};
     FOR_EACH (entry, values) {
         const Node *part = key                                ? node_member(entry->value, key, index)
                            : index < node_count(entry->value) ? entry->value->items[index]
                                                               : NULL;
-        if (part && answer_presence(part) != PRESENCE_UNKNOWN)
+        if (part && answer_presence(part) != PRESENCE_UNKNOWN && !limit_is_absent(of_part, node_head(part)))
             PUSH(arena, parts, (ValueCount){part, entry->count});
     }
     return merge_counts(parts);
@@ -150,8 +150,9 @@ static Draft *parts_reached_by(DraftStore *drafts, Rule rule, ValueCounts values
     Draft *whole = shape->keys ? yyjson_mut_obj(drafts) : yyjson_mut_arr(drafts);
     for (size_t i = 0; i < node_count(shape); i++) {
         const Node *key = shape->keys ? shape->keys->items[i] : NULL;
-        Draft *part = reached_by(drafts, key ? rule_of_key(rule, node_text(key)) : rule_of_component(rule, i),
-                                 count_parts(drafts->alc.ctx, values, key, i), needed);
+        Rule of_part = key ? rule_of_key(rule, node_text(key)) : rule_of_component(rule, i);
+        Draft *part =
+            reached_by(drafts, of_part, count_parts(drafts->alc.ctx, of_part, values, key, i), needed);
         key ? draft_set(drafts, whole, node_text(key), part) : draft_append(whole, part);
     }
     return whole;
