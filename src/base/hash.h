@@ -48,13 +48,7 @@ typedef struct {
     uint64_t type, contents;
 } JsonAtom;
 
-// How many values this one is, with all its keys and contents. They lie in one array.
-static inline size_t json_span(Json *value)
-{
-    return (size_t)(unsafe_yyjson_get_next(value) - value);
-}
-
-// One for each of those.
+// One for each of the values that json_span counts.
 const JsonAtom *json_atoms(Arena *arena, Json *root);
 // The same into the caller's array. Gives the end of what it wrote.
 JsonAtom *write_atoms(JsonAtom *atoms, Json *root);

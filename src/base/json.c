@@ -41,17 +41,26 @@ Json *json_from_draft(Arena *arena, Draft *draft)
 
 typedef VECTOR(Json) FlatValues;
 
+enum { FROZEN_TYPE = YYJSON_TYPE_NONE };
+
 // In a finished document a container is followed by its contents, and its `ofs` is the size of all that.
 // A draft holds its contents as a ring, by the last item or the last key.
 static void lay_out(Arena *arena, FlatValues *values, Draft *draft)
 {
-    size_t first = values->count;
-    if (first == values->capacity) {
-        values->capacity = 2 * first + 64;
+    Json *frozen = unsafe_yyjson_get_type(draft) == FROZEN_TYPE ? draft->uni.ptr : NULL;
+    size_t first = values->count, size = frozen ? json_span(frozen) : 1;
+    if (first + size > values->capacity) {
+        size_t capacity = 2 * first + size + 64;
         values->items =
-            arena_grow(arena, values->items, first * sizeof(Json), values->capacity * sizeof(Json));
+            arena_grow(arena, values->items, values->capacity * sizeof(Json), capacity * sizeof(Json));
+        values->capacity = capacity;
     }
-    values->items[values->count++] = (Json){draft->tag, draft->uni};
+    values->count += size;
+    if (frozen) {
+        memcpy(values->items + first, frozen, size * sizeof *frozen);
+        return;
+    }
+    values->items[first] = (Json){draft->tag, draft->uni};
     if (!unsafe_yyjson_is_ctn(draft))
         return;
     bool is_object = unsafe_yyjson_is_obj(draft);
@@ -65,9 +74,16 @@ static void lay_out(Arena *arena, FlatValues *values, Draft *draft)
 Json *json_view_of_draft(Arena *arena, Draft *draft)
 {
     FlatValues values = {0};
-    if (draft)
-        lay_out(arena, &values, draft);
-    return values.items;
+    if (!draft)
+        return NULL;
+    lay_out(arena, &values, draft);
+    return arena_grow(arena, values.items, values.capacity * sizeof(Json), values.count * sizeof(Json));
+}
+
+void draft_freeze(Arena *arena, Draft *part)
+{
+    part->uni.ptr = json_view_of_draft(arena, part);
+    part->tag = FROZEN_TYPE;
 }
 
 char *draft_to_text(Arena *arena, Draft *draft)

@@ -14,11 +14,20 @@ typedef yyjson_mut_doc DraftStore; // what drafts are allocated from
 
 typedef VECTOR(Draft *) DraftList;
 
+// How many values this one is, with all its keys and contents. They lie in one array.
+static inline size_t json_span(Json *value)
+{
+    return (size_t)(unsafe_yyjson_get_next(value) - value);
+}
+
 yyjson_alc json_allocator(Arena *arena);
 DraftStore *draft_store_new(Arena *arena);
 Json *json_from_draft(Arena *arena, Draft *draft);
 // Quicker, since its strings are still the draft's.
 Json *json_view_of_draft(Arena *arena, Draft *draft);
+// Does that function's work on a part now, while the part is in the processor's cache. Only that function can
+// read the part afterwards.
+void draft_freeze(Arena *arena, Draft *part);
 
 // The same in two steps, for a large draft or one that holds raw text. Release the draft in between.
 char *draft_to_text(Arena *arena, Draft *draft);

@@ -22,9 +22,10 @@ static Json *import_report(Arena *arena, FileKind kind, FileBytes file, Json *ro
     Import import = import_begin(arena, reader->format, has_name ? file_name(file.path) : NULL,
                                  has_name ? report_host_name(arena, NULL, file.path) : NULL);
     import.filter = options.filter;
+    import.with_fingerprint = options.with_fingerprint;
     if (root ? reader->import_json(&import, root, error)
              : reader->import_text(&import, file.bytes, file.size, error))
-        return import_finish(&import, options.with_fingerprint);
+        return import_finish(&import);
     fail(error, "%s, but damaged: %s", reader->description, error->message);
     return NULL;
 }

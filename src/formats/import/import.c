@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "formats/import/coerce.h"
 #include "formats/import/reuse.h"
+#include "model/fingerprint.h"
 #include "model/report.h"
 
 enum { MAX_NAMES_IN_NOTE = 12, MAX_NAME_LENGTH = 100 };
@@ -20,8 +21,18 @@ Import import_begin(Arena *arena, const char *format, const char *file, const ch
     return import;
 }
 
+static void fingerprint(Import *import)
+{
+    if (import->with_fingerprint)
+        import_set_text(import, import->device, "fingerprint",
+                        fingerprint_device(import->arena, import->device));
+}
+
 void import_next_device(Import *import)
 {
+    fingerprint(import);
+    draft_freeze(import->arena, DRAFT_AT(import->device, "formats"));
+    draft_freeze(import->arena, DRAFT_AT(import->device, "queries"));
     import->device = draft_append(DRAFT_AT(import->report, "devices"), report_draft_device(import->drafts));
     import->sources = (SourceSet){0};
 }
@@ -44,7 +55,7 @@ static void note_names(Import *import, Names names, const char *code, const char
         hint);
 }
 
-Json *import_finish(Import *import, bool with_fingerprint)
+Json *import_finish(Import *import)
 {
     note_names(import, import->unreadable, "import-unreadable-values",
                "The file's values for these make no sense, so they are unknown", NULL);
@@ -52,14 +63,12 @@ Json *import_finish(Import *import, bool with_fingerprint)
                arena_printf(import->arena, "Left out, since Vulkan %s has no such name", registry_version),
                "If the file is newer than this capsdump, a later release will read them.");
     report_describe_devices(import->arena, import->drafts, import->report);
-    if (with_fingerprint)
-        report_fingerprint_devices(import->arena, import->drafts, import->report);
+    fingerprint(import);
     // A source may name a device that it has no `deviceName` for.
     Draft *summary = DRAFT_AT(import->device, "summary");
     if (!DRAFT_STRING(summary, "name"))
         import_set_text(import, summary, "name", DRAFT_STRING(import->host, "model"));
-    // A caller with a filter keeps only copies of what it wants.
-    return (import->filter ? json_view_of_draft : json_from_draft)(import->arena, import->report);
+    return json_view_of_draft(import->arena, import->report);
 }
 
 bool import_wants(const Import *import, SectionOffer offer)

@@ -16,6 +16,7 @@ typedef struct {
     Names unreadable;            // members whose values made no sense, and so are null
     Names unknown;               // names that the registry lacks, and so are left out
     const SectionFilter *filter; // NULL for the whole report; else the notes on those names are left out
+    bool with_fingerprint;
     bool reuses_pieces; // the importer never reads its structs back, so they may be stand-ins: see reuse.h
 } Import;
 
@@ -27,9 +28,9 @@ bool import_exported_profile(Import *import, Json *root, Error *error);
 
 // `file` is the file's name, and `host` the machine's; either may be NULL.
 Import import_begin(Arena *arena, const char *format, const char *file, const char *host);
-// For a file of several devices: adds another, and takes it in hand.
+// For a file of several devices: adds another, and takes it in hand. The last must not change again.
 void import_next_device(Import *import);
-Json *import_finish(Import *import, bool with_fingerprint);
+Json *import_finish(Import *import);
 
 // Whether the caller has a use for a section that the importer is about to make.
 bool import_wants(const Import *import, SectionOffer offer);

@@ -42,7 +42,7 @@ static void finish_gpu(PrintoutImport *work)
     PrintedGpu *gpu = &printout->gpu;
     if (!gpu->block)
         return;
-    Json *block = json_from_draft(import->arena, gpu->block);
+    Json *block = json_view_of_draft(import->arena, gpu->block);
     import_profile_block(import, block);
     if (JSON_AT(block, "extensions") && !gpu->has_all_extensions) {
         Draft *losses = import_losses(import), *partial = DRAFT_AT(losses, "partialExtensions");
