@@ -6,38 +6,56 @@
 #include "base/strings.h"
 #include "os/os.h"
 
-// An open hash table of registry_names, each slot an index plus one. Reading a report is mostly look-ups.
-enum { SLOT_COUNT = 1 << 14 };
-static uint16_t slots[SLOT_COUNT];
+// Reading a report is mostly look-ups, so a slot of these open hash tables answers alone. It holds 48 bits of
+// a name's hash, which stand for the name, and below them the index of what that names. An empty one is 0.
+enum { SLOT_COUNT = 1 << 13, INDEX_BITS = 16, INDEX_MASK = (1 << INDEX_BITS) - 1 };
 
-// The name's slot, or the empty one where it would be.
-static uint16_t *slot_of(const char *name)
+typedef struct {
+    size_t count;
+    uint64_t slots[SLOT_COUNT];
+} NameIndex;
+
+// `scope` keeps equal names apart: a NameKind, or the index of a member's struct.
+static uint64_t key_of(const char *name, size_t scope)
 {
-    size_t at = XXH3_64bits(name, strlen(name)) % SLOT_COUNT;
-    while (slots[at] && !equals(registry_names[slots[at] - 1].name, name))
+    return (XXH3_64bits(name, strlen(name)) >> INDEX_BITS ^ scope) | UINT64_C(1) << (63 - INDEX_BITS);
+}
+
+// The key's slot, or the empty one where it would be.
+static uint64_t *slot_of(NameIndex *index, uint64_t key)
+{
+    size_t at = key % SLOT_COUNT;
+    while (index->slots[at] && index->slots[at] >> INDEX_BITS != key)
         at = (at + 1) % SLOT_COUNT;
-    return &slots[at];
+    return &index->slots[at];
 }
 
-static void fill_slots(void)
+static void add_name(NameIndex *index, const char *name, size_t scope, size_t place)
 {
-    if (registry_name_count >= SLOT_COUNT)
+    uint64_t key = key_of(name, scope);
+    if (++index->count >= SLOT_COUNT)
         abort();
-    for (size_t i = 0; i < registry_name_count; i++)
-        *slot_of(registry_names[i].name) = (uint16_t)(i + 1);
+    *slot_of(index, key) = key << INDEX_BITS | place;
 }
 
-static const RegistryName *find_name(const char *name, NameKind kind)
+static NameIndex all_names;
+
+static void index_names(void)
+{
+    for (const RegistryName *each = registry_names; each < registry_names + registry_name_count; each++)
+        add_name(&all_names, each->name, each->kind, each->index);
+}
+
+static uint64_t find_name(const char *name, NameKind kind)
 {
     static OsOnce once;
-    os_once(&once, fill_slots);
-    size_t number = name ? *slot_of(name) : 0;
-    return number && registry_names[number - 1].kind == kind ? &registry_names[number - 1] : NULL;
+    os_once(&once, index_names);
+    return name ? *slot_of(&all_names, key_of(name, kind)) : 0;
 }
 
 #define LOOK_UP(name, kind, table)                                                                           \
-    const RegistryName *found = find_name(name, kind);                                                       \
-    return found ? &(table)[found->index] : NULL
+    uint64_t slot = find_name(name, kind);                                                                   \
+    return slot ? &(table)[slot & INDEX_MASK] : NULL
 
 const Source *registry_source(const char *name)
 {
@@ -64,29 +82,18 @@ const QueryInfo *registry_query(const char *name)
     LOOK_UP(name, NAME_QUERY, registry_queries);
 }
 
-// Likewise for the members of the larger structs, by their struct and name.
-enum { MOST_MEMBERS_SEARCHED = 8, MEMBER_SLOT_COUNT = 1 << 12 };
-static const MemberInfo *member_slots[MEMBER_SLOT_COUNT];
+// Likewise for the members of the larger structs.
+enum { MOST_MEMBERS_SEARCHED = 8 };
+static NameIndex all_members;
 
-static const MemberInfo **member_slot_of(const StructInfo *structure, const char *name)
+static void index_members(void)
 {
-    size_t at = (XXH3_64bits(name, strlen(name)) + structure->size) % MEMBER_SLOT_COUNT;
-    for (const MemberInfo *member; (member = member_slots[at]); at = (at + 1) % MEMBER_SLOT_COUNT)
-        if ((uintptr_t)member - (uintptr_t)structure->members < structure->member_count * sizeof *member &&
-            strcmp(member->name, name) == 0)
-            break;
-    return &member_slots[at];
-}
-
-static void fill_member_slots(void)
-{
-    size_t count = 0;
-    for (const StructInfo *each = registry_structs; each < registry_structs + registry_struct_count; each++)
-        for (size_t i = 0; each->member_count > MOST_MEMBERS_SEARCHED && i < each->member_count; i++) {
-            if (++count >= MEMBER_SLOT_COUNT)
-                abort();
-            *member_slot_of(each, each->members[i].name) = &each->members[i];
-        }
+    for (size_t at = 0; at < registry_struct_count; at++) {
+        const StructInfo *structure = &registry_structs[at];
+        for (size_t i = 0; structure->member_count > MOST_MEMBERS_SEARCHED && i < structure->member_count;
+             i++)
+            add_name(&all_members, structure->members[i].name, at, i);
+    }
 }
 
 const MemberInfo *struct_member(const StructInfo *structure, const char *name)
@@ -98,8 +105,9 @@ const MemberInfo *struct_member(const StructInfo *structure, const char *name)
     bool is_in_table =
         (uintptr_t)structure - (uintptr_t)registry_structs < registry_struct_count * sizeof *structure;
     if (is_in_table && structure->member_count > MOST_MEMBERS_SEARCHED) {
-        os_once(&once, fill_member_slots);
-        return *member_slot_of(structure, name);
+        os_once(&once, index_members);
+        uint64_t slot = *slot_of(&all_members, key_of(name, (size_t)(structure - registry_structs)));
+        return slot ? &structure->members[slot & INDEX_MASK] : NULL;
     }
     for (size_t i = 0; i < structure->member_count; i++)
         if (equals(structure->members[i].name, name))

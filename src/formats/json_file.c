@@ -68,18 +68,14 @@ static Json *fail_too_deep(Arena *arena, FileBytes file, Error *error)
                    arena_printf(arena, "nested deeper than the limit of %d levels", MAX_JSON_DEPTH), error);
 }
 
-static bool is_deeper_than(Json *container, int levels)
+// Values lie in one array, and too few of them cannot nest so deep.
+static bool is_deeper_than(Json *container, size_t levels)
 {
     if (levels == 0)
         return true;
-    // Values lie in one array, and too few of them cannot nest so deep.
-    if (unsafe_yyjson_get_next(container) - container <= levels)
-        return false;
-    JSON_EACH (item, container)
-        if (yyjson_is_ctn(item) && is_deeper_than(item, levels - 1))
-            return true;
-    JSON_EACH_KEY (key, member, container)
-        if (yyjson_is_ctn(member) && is_deeper_than(member, levels - 1))
+    Json *end = container + json_span(container);
+    for (Json *part = container + 1; part < end; part += json_span(part))
+        if (json_span(part) >= levels && yyjson_is_ctn(part) && is_deeper_than(part, levels - 1))
             return true;
     return false;
 }

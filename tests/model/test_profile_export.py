@@ -162,6 +162,8 @@ def with_one_video_profile():
     row = queries[VIDEO_CAPABILITIES][0]
     queries[VIDEO_CAPABILITIES], queries[VIDEO_FORMATS] = [row], queries[VIDEO_FORMATS][:2]
     assert all(each["output"] for each in queries[VIDEO_FORMATS])
+    # A corrected limit, which is always left to capsdump.
+    del row["output"]["VkVideoDecodeH264CapabilitiesKHR"]["fieldOffsetGranularity"]
     return own, row, queries[VIDEO_FORMATS]
 
 

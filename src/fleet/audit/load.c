@@ -10,7 +10,8 @@
 #include "os/os.h"
 
 enum {
-    EXPECTED_NODE_COUNT = 1 << 18,
+    EXPECTED_NODE_COUNT = 1 << 19,
+    EXPECTED_PART_COUNT = 1 << 14,
     // A machine without a working clock starts in 1970 or 2000. No report is older than Vulkan.
     START_OF_2016 = 1451606400,
     CLOCK_SLACK_SECONDS = HOUR_SECONDS,
@@ -283,7 +284,7 @@ Fleet *fleet_load(Arena *arena, const FleetRequest *request, unsigned reads, Err
         .threads = threads_new(arena, nodes, request->progress),
     };
     bool needs_variants = reads == READS_ALL || request->profiles.count;
-    FleetLoading loading = {fleet, needs_variants ? memo_new(arena, EXPECTED_NODE_COUNT) : NULL};
+    FleetLoading loading = {fleet, needs_variants ? memo_new(arena, EXPECTED_PART_COUNT) : NULL};
     bool is_loaded =
         load_snapshot(loading,
                       (ReportRequest){request->paths, reads, "Reading reports", reads == READS_SUMMARY},

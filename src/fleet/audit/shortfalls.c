@@ -74,18 +74,21 @@ static int compare_measurements(const void *left, const void *right)
     return OR_ELSE(COMPARE(second->number, first->number), COMPARE(first->device, second->device));
 }
 
-static Measurements take_measurements(Arena *arena, Peers cards, const HardwareMeasure *measure)
+static Measurements take_measurements(Pool *pool, Peers cards, const HardwareMeasure *measure)
 {
     Measurements taken = {0};
+    const Node *section = node_string(pool, measure->section), *inner = node_string(pool, measure->holder),
+               *key = node_string(pool, measure->key);
     FOR_EACH (card, cards) {
-        const Node *holder =
-            measure->section ? NODE_AT((*card)->node, measure->section, measure->holder) : (*card)->link;
-        const Node *value = NODE_AT(holder, measure->key);
+        const Node *holder = measure->section ? node_member((*card)->node, section, 0) : (*card)->link;
+        holder = measure->holder ? node_member(holder, inner, 0) : holder;
+        const Node *value = node_member(holder, key, 0);
         double number = yyjson_get_num(node_head(value));
         bool is_speed = equals(measure->section, "probes");
         if (number > 0 && !(is_speed && yyjson_is_true(node_head(NODE_AT(holder, PROBE_BUSY_KEY)))) &&
             (measure->section || number <= WIDEST_LINK))
-            PUSH(arena, taken, {number, value, is_speed ? NODE_AT(holder, PROBE_METHOD_KEY) : NULL, *card});
+            PUSH(pool->scratch, taken,
+                 {number, value, is_speed ? NODE_AT(holder, PROBE_METHOD_KEY) : NULL, *card});
     }
     SORT(taken, compare_measurements);
     return taken;
@@ -154,7 +157,7 @@ static void compare_measure(Inspection inspection, Peers cards, HardwareMeasure 
 {
     Arena *scratch = inspection.fleet->pool.scratch;
     arena_reset(scratch);
-    Measurements all = take_measurements(scratch, cards, &measure), peers = {0};
+    Measurements all = take_measurements(&inspection.fleet->pool, cards, &measure), peers = {0};
     Numbering kinds = numbering_new(scratch, all.count);
     FOR_EACH (first, all) {
         const Node *model = measure.depends_on_machine ? first->device->host->machine_model : NULL;

@@ -24,7 +24,7 @@ static const bool *keys_that_stay(Pool *pool, Memo *parts, const Node *keys)
 
 static const Node *strip(Pool *pool, Memo *parts, const Node *node, bool is_deep)
 {
-    const Node *stripped = node_count(node) ? memo_get(parts, KEY_OF(node)) : node;
+    const Node *stripped = node_count(node) ? pool_find(pool, KEY_OF(parts, node)) : node;
     if (stripped)
         return stripped;
     const bool *stays = node->keys ? keys_that_stay(pool, parts, node->keys) : NULL;
@@ -37,7 +37,7 @@ static const Node *strip(Pool *pool, Memo *parts, const Node *node, bool is_deep
             members_add(pool, &members, node->keys->items[i], item);
     }
     stripped = stays ? node_object(pool, members) : node_array(pool, members.values);
-    return memo_put(parts, pool->kept, KEY_OF(node), stripped);
+    return memo_put(pool->nodes, pool->kept, KEY_OF(parts, node), stripped);
 }
 
 // What was not asked is unknown, so reports with and without --full can be peers.

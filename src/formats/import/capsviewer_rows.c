@@ -44,19 +44,19 @@ static const StructList *structs_of(const Chain *chain, const Source *source)
 
 // The rows of one extension come together, and mostly in the order of its struct's members.
 typedef struct {
-    const char *extension;
+    Json *extension;
     bool is_known, is_wanted;
     const StructList *candidates;
     GatheredStruct latest;
     size_t next_member;
 } RowRun;
 
-static RowRun begin_run(Import *import, const Chain *chain, const char *extension)
+static RowRun begin_run(Import *import, const Chain *chain, Json *extension)
 {
-    const Source *source = registry_source(extension);
+    const Source *source = registry_source(yyjson_get_str(extension));
     RowRun run = {extension, source, !chain->kept_structs, source ? structs_of(chain, source) : NULL};
     if (!source)
-        import_remember(import, &import->unknown, extension);
+        import_remember(import, &import->unknown, yyjson_get_str(extension));
     for (const StructList *each = run.candidates; each && !run.is_wanted; each = each->next)
         run.is_wanted = chain_wants(chain, each->structure);
     return run;
@@ -95,13 +95,13 @@ void chain_add_rows(Import *import, Chain *chain, Json *rows, const char *value_
     RowRun run = {0};
     size_t key_length = strlen(value_key);
     JSON_EACH (row, rows) {
-        const char *extension = yyjson_get_str(yyjson_obj_get(row, "extension"));
+        Json *extension = yyjson_obj_get(row, "extension");
         const char *name = yyjson_get_str(yyjson_obj_get(row, "name"));
-        if (!extension || !name) {
+        if (!yyjson_is_str(extension) || !name) {
             import_remember(import, &import->unreadable, "extended");
             continue;
         }
-        if (!equals(run.extension, extension))
+        if (!yyjson_equals_strn(run.extension, yyjson_get_str(extension), yyjson_get_len(extension)))
             run = begin_run(import, chain, extension);
         if (!run.is_known || !run.is_wanted)
             continue;
@@ -109,6 +109,7 @@ void chain_add_rows(Import *import, Chain *chain, Json *rows, const char *value_
         if (slot)
             gather_value(slot, yyjson_obj_getn(row, value_key, key_length));
         else if (!import->filter)
-            import_remember(import, &import->unknown, arena_printf(import->arena, "%s.%s", extension, name));
+            import_remember(import, &import->unknown,
+                            arena_printf(import->arena, "%s.%s", yyjson_get_str(extension), name));
     }
 }
