@@ -159,14 +159,43 @@ static void look_for_mig_mode(Evidence *evidence)
                                              evidence->supervisor.request->timeout_seconds);
 }
 
+// What befell the lister counts as if one worker had done both jobs.
+static void take_layers(Evidence *evidence, Job *together, const Job *lister)
+{
+    together->assignment.layers = LAYERS_WITH_THE_REST;
+    if (!together->is_complete)
+        return;
+    together->is_complete = lister->is_complete;
+    if (DRAFT_AT(lister->instance, "layers"))
+        draft_set(evidence->drafts, together->instance, "layers",
+                  yyjson_mut_val_mut_copy(evidence->drafts, DRAFT_AT(lister->instance, "layers")));
+    FOR_EACH (problem, lister->problems)
+        PUSH(evidence->arena, together->problems, *problem);
+    FOR_EACH (fault, lister->assignment.faults)
+        PUSH(evidence->arena, together->assignment.faults, *fault);
+}
+
+// Drivers take milliseconds to load, in which the host and the layers can be looked at.
+static void ask_all_together(Evidence *evidence)
+{
+    Supervisor *supervisor = &evidence->supervisor;
+    Job *jobs[2] = {evidence->together = job_for_all(evidence)};
+    size_t count = 1;
+    if (supervisor->request->depth == DEPTH_DEFAULT) // --full also asks each device about each layer
+        jobs[count++] = layer_listing_job(evidence, evidence->together);
+    for (size_t i = 0; i < count; i++)
+        start_job(supervisor, jobs[i]);
+    host_platform.describe_system(evidence->arena, &evidence->system);
+    evidence->cards = host_platform.find_cards(evidence->arena);
+    finish_started_jobs(supervisor, (Jobs){jobs, count, count});
+    if (count > 1)
+        take_layers(evidence, evidence->together, jobs[1]);
+}
+
 void gather_evidence(Evidence *evidence)
 {
     find_loader_files(evidence);
-    evidence->together = job_for_all(evidence);
-    start_job(&evidence->supervisor, evidence->together);
-    host_platform.describe_system(evidence->arena, &evidence->system);
-    evidence->cards = host_platform.find_cards(evidence->arena);
-    finish_job(&evidence->supervisor, evidence->together);
+    ask_all_together(evidence);
     adopt_together(evidence);
     FOR_EACH (card, evidence->cards)
         inspect_card(evidence, card);

@@ -263,18 +263,18 @@ static void finish_jobs(Supervisor *supervisor, Jobs jobs)
 }
 
 // A driver takes milliseconds to load, in which this process can prepare what its records will need.
-static void prepare_for_records(const Supervisor *supervisor, const Job *job)
+static void prepare_for_records(const Supervisor *supervisor)
 {
     registry_source("VK_VERSION_1_0"); // the first look-up builds the registry's index
     Arena *arenas[] = {supervisor->arena, supervisor->scratch, supervisor->result};
-    for (size_t i = 0; job->assignment.depth >= DEPTH_DEFAULT && i < COUNT_OF(arenas); i++)
+    for (size_t i = 0; supervisor->request->depth >= DEPTH_DEFAULT && i < COUNT_OF(arenas); i++)
         arena_reserve(arenas[i]);
 }
 
-void finish_job(Supervisor *supervisor, Job *job)
+void finish_started_jobs(Supervisor *supervisor, Jobs jobs)
 {
-    prepare_for_records(supervisor, job);
-    finish_jobs(supervisor, (Jobs){&job, 1, 1});
+    prepare_for_records(supervisor);
+    finish_jobs(supervisor, jobs);
 }
 
 void resume_job(Supervisor *supervisor, Job *job)
@@ -283,7 +283,7 @@ void resume_job(Supervisor *supervisor, Job *job)
     size_t faults = job->assignment.faults.count;
     if (faults && plan_next_worker(supervisor, job, &job->assignment.faults.items[faults - 1]))
         start_worker(supervisor, job);
-    finish_job(supervisor, job);
+    finish_jobs(supervisor, (Jobs){&job, 1, 1});
 }
 
 void run_jobs(Supervisor *supervisor, Jobs jobs)

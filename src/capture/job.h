@@ -68,7 +68,7 @@ void run_jobs(Supervisor *supervisor, Jobs jobs);
 void run_job(Supervisor *supervisor, Job *job);
 // run_job in two halves, for work that can be done meanwhile.
 void start_job(Supervisor *supervisor, Job *job);
-void finish_job(Supervisor *supervisor, Job *job);
+void finish_started_jobs(Supervisor *supervisor, Jobs jobs);
 // Carries on, to its end, with a job that stopped at a fault.
 void resume_job(Supervisor *supervisor, Job *job);
 

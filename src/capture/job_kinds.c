@@ -34,6 +34,15 @@ Job *job_for_all(Evidence *evidence)
     return job;
 }
 
+Job *layer_listing_job(Evidence *evidence, Job *all)
+{
+    Job *job = new_job(evidence, DEPTH_IDENTITY);
+    job->stops_at_fault = true;
+    job->assignment.layers = LAYERS_ALONE;
+    all->assignment.layers = LAYERS_LEFT_OUT;
+    return job;
+}
+
 Job *without_layers(Evidence *evidence, Job *job, const ImplicitLayer *except)
 {
     FOR_EACH (layer, evidence->layers)

@@ -7,6 +7,8 @@ Manifests loadable_drivers(const Evidence *evidence);
 
 // Sees what programs see.
 Job *job_for_all(Evidence *evidence);
+// Takes over the listing of layers from `all`, to run beside it.
+Job *layer_listing_job(Evidence *evidence, Job *all);
 // Turns off every implicit layer but `except`, which may be NULL. Returns `job`.
 Job *without_layers(Evidence *evidence, Job *job, const ImplicitLayer *except);
 // Names the loadable drivers outright if some manifest is invalid. Returns `job`.

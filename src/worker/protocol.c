@@ -50,6 +50,7 @@ const char *assignment_to_text(Arena *arena, const Assignment *assignment)
     DraftStore *drafts = draft_store_new(arena);
     Draft *root = yyjson_mut_obj(drafts);
     yyjson_mut_obj_add_int(drafts, root, "depth", assignment->depth);
+    yyjson_mut_obj_add_int(drafts, root, "layers", assignment->layers);
     yyjson_mut_obj_add_int(drafts, root, "probedDevice", assignment->probed_device);
     yyjson_mut_obj_add_bool(drafts, root, "keepsDisplay", assignment->keeps_display);
     yyjson_mut_obj_add_bool(drafts, root, "probesInFull", assignment->probes_in_full);
@@ -98,6 +99,7 @@ bool assignment_from_text(Arena *arena, const char *text, size_t size, Assignmen
     Json *root = yyjson_doc_get_root(
         yyjson_read_opts((char *)text, size, YYJSON_READ_ALLOW_INVALID_UNICODE, &allocator, NULL));
     *assignment = (Assignment){(Depth)JSON_UINT(root, "depth"),
+                               .layers = (LayerListing)JSON_UINT(root, "layers"),
                                .probed_device = yyjson_get_int(JSON_AT(root, "probedDevice")),
                                .keeps_display = yyjson_is_true(JSON_AT(root, "keepsDisplay")),
                                .is_one_driver = yyjson_is_true(JSON_AT(root, "isOneDriver")),

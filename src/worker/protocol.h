@@ -89,6 +89,9 @@ typedef struct {
     uint64_t host_free_bytes; // 0 if unknown
 } ProbedMemory;
 
+// The loader reads every layer's manifest again for each layer, so that may be left to another worker.
+typedef enum { LAYERS_WITH_THE_REST, LAYERS_LEFT_OUT, LAYERS_ALONE } LayerListing;
+
 typedef struct {
     Depth depth;
     VECTOR(DriverFiles) drivers;  // the drivers that the loader should find
@@ -100,7 +103,8 @@ typedef struct {
     bool keeps_display;   // DISPLAY and WAYLAND_DISPLAY stay set
     bool is_one_driver;   // the loader is to use that in `drivers` and no other
     bool only_scans;      // it ends once the loader has looked for its drivers
-    bool probes_in_full;  // the probes go further, as --full asks
+    LayerListing layers;
+    bool probes_in_full; // the probes go further, as --full asks
     ProbedMemory probed_memory;
 } Assignment;
 

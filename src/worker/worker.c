@@ -132,7 +132,7 @@ static void capture_all(WorkerState *worker)
 {
     Session *session = &worker->session;
     const Assignment *assignment = session->assignment;
-    if (assignment->depth >= DEPTH_DEFAULT)
+    if (assignment->depth >= DEPTH_DEFAULT && assignment->layers != LAYERS_LEFT_OUT)
         capture_layers(session);
     if (assignment->depth >= DEPTH_DEFAULT && worker->device_count)
         send_record(session, "instance", "deviceGroups",
@@ -173,6 +173,10 @@ static void ask_loader(WorkerState *worker)
     learn_version(session);
     if (session->assignment->only_scans) {
         ask_extensions(session, "vkEnumerateInstanceExtensionProperties", NULL);
+        return;
+    }
+    if (session->assignment->layers == LAYERS_ALONE) {
+        capture_layers(session);
         return;
     }
     if (create_instance(worker))
