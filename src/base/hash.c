@@ -30,7 +30,9 @@ static Json *first_in_draft(Json *container)
 
 static uint64_t hash_value(Json *value, const Layout *layout, HashScope scope)
 {
-    if (yyjson_is_str(value) || yyjson_is_raw(value))
+    if (frozen_part((Draft *)value))
+        return frozen_part((Draft *)value)->hash;
+    if (yyjson_is_str(value))
         return hash_bytes(value->uni.str, yyjson_get_len(value));
     if (yyjson_is_real(value))
         return hash_bytes(&value->uni.f64, sizeof value->uni.f64);

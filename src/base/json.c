@@ -41,13 +41,18 @@ Json *json_from_draft(Arena *arena, Draft *draft)
 
 typedef VECTOR(Json) FlatValues;
 
-enum { FROZEN_TYPE = YYJSON_TYPE_NONE };
+// Its items, or its keys and values.
+static size_t part_count(Draft *value)
+{
+    return unsafe_yyjson_is_ctn(value) ? unsafe_yyjson_get_len(value) * (unsafe_yyjson_is_obj(value) ? 2 : 1)
+                                       : 0;
+}
 
 // In a finished document a container is followed by its contents, and its `ofs` is the size of all that.
 // A draft holds its contents as a ring, by the last item or the last key.
 static void lay_out(Arena *arena, FlatValues *values, Draft *draft)
 {
-    Json *frozen = unsafe_yyjson_get_type(draft) == FROZEN_TYPE ? draft->uni.ptr : NULL;
+    Json *frozen = frozen_part(draft) ? frozen_part(draft)->value : NULL;
     size_t first = values->count, size = frozen ? json_span(frozen) : 1;
     if (first + size > values->capacity) {
         size_t capacity = 2 * first + size + 64;
@@ -63,9 +68,8 @@ static void lay_out(Arena *arena, FlatValues *values, Draft *draft)
     values->items[first] = (Json){draft->tag, draft->uni};
     if (!unsafe_yyjson_is_ctn(draft))
         return;
-    bool is_object = unsafe_yyjson_is_obj(draft);
-    size_t count = unsafe_yyjson_get_len(draft) * (is_object ? 2 : 1);
-    Draft *part = count && is_object ? ((Draft *)draft->uni.ptr)->next : draft->uni.ptr;
+    size_t count = part_count(draft);
+    Draft *part = count && unsafe_yyjson_is_obj(draft) ? ((Draft *)draft->uni.ptr)->next : draft->uni.ptr;
     while (count--)
         lay_out(arena, values, part = part->next);
     values->items[first].uni.ofs = (values->count - first) * sizeof(Json);
@@ -80,29 +84,21 @@ Json *json_view_of_draft(Arena *arena, Draft *draft)
     return arena_grow(arena, values.items, values.capacity * sizeof(Json), values.count * sizeof(Json));
 }
 
-void draft_freeze(Arena *arena, Draft *part)
+Draft *draft_frozen(DraftStore *drafts, FrozenPart part)
 {
-    part->uni.ptr = json_view_of_draft(arena, part);
-    part->tag = FROZEN_TYPE;
+    Draft *draft = yyjson_mut_null(drafts);
+    draft->tag = YYJSON_TYPE_NONE;
+    draft->uni.ptr = arena_copy(drafts->alc.ctx, &part, sizeof part);
+    return draft;
 }
 
-char *draft_to_text(Arena *arena, Draft *draft)
+Json *json_parse_compactly(Arena *arena, Arena *scratch, const char *text, size_t size)
 {
-    // Parsing in place needs spare bytes after the text. Writing a null after it makes them.
-    _Static_assert(sizeof ",null]" > YYJSON_PADDING_SIZE, "room for the padding");
-    DraftStore *drafts = draft_store_new(arena);
-    Draft *padded = yyjson_mut_arr(drafts);
-    draft_append(padded, draft);
-    yyjson_mut_arr_add_null(drafts, padded);
-    char *text = (char *)draft_compact(arena, padded) + strlen("[");
-    text[strlen(text) - strlen(",null]")] = '\0';
-    return text;
-}
-
-Json *json_parse_in_place(Arena *arena, char *text)
-{
-    yyjson_alc allocator = json_allocator(arena);
-    return yyjson_doc_get_root(yyjson_read_opts(text, strlen(text), YYJSON_READ_INSITU, &allocator, NULL));
+    char *strings = memcpy(arena_uninitialised(arena, size + YYJSON_PADDING_SIZE), text, size);
+    memset(strings + size, 0, YYJSON_PADDING_SIZE);
+    yyjson_alc allocator = json_allocator(scratch);
+    Json *root = yyjson_doc_get_root(yyjson_read_opts(strings, size, YYJSON_READ_INSITU, &allocator, NULL));
+    return root ? arena_copy(arena, root, json_span(root) * sizeof *root) : NULL;
 }
 
 Json *json_parse(Arena *arena, const char *text, size_t size)
@@ -156,6 +152,21 @@ Draft *draft_text(DraftStore *drafts, const char *bytes)
     Arena *arena = drafts->alc.ctx;
     const char *escaped = draft_compact(arena, yyjson_mut_str(drafts, bytes));
     return yyjson_val_mut_copy(drafts, json_parse(arena, escaped, strlen(escaped)));
+}
+
+void draft_settle(DraftStore *drafts, Draft *value)
+{
+    if (yyjson_mut_is_str(value)) {
+        size_t size = yyjson_mut_get_len(value);
+        const char *own = arena_strndup(drafts->alc.ctx, yyjson_mut_get_str(value), size);
+        yyjson_mut_set_str(value,
+                           is_ascii(own, strlen(own)) ? own : yyjson_mut_get_str(draft_text(drafts, own)));
+    } else if (yyjson_mut_is_sint(value) && yyjson_mut_get_sint(value) >= 0) {
+        yyjson_mut_set_uint(value, yyjson_mut_get_uint(value));
+    }
+    size_t count = part_count(value);
+    for (Draft *part = value->uni.ptr; count--; part = part->next)
+        draft_settle(drafts, part);
 }
 
 Draft *draft_float(DraftStore *drafts, float value)

@@ -25,13 +25,25 @@ DraftStore *draft_store_new(Arena *arena);
 Json *json_from_draft(Arena *arena, Draft *draft);
 // Quicker, since its strings are still the draft's.
 Json *json_view_of_draft(Arena *arena, Draft *draft);
-// Does that function's work on a part now, while the part is in the processor's cache. Only that function can
-// read the part afterwards.
-void draft_freeze(Arena *arena, Draft *part);
+// Makes it as if it were written and read again: each string is the store's own and valid UTF-8, and no
+// number is signed without need.
+void draft_settle(DraftStore *drafts, Draft *value);
 
-// The same in two steps, for a large draft or one that holds raw text. Release the draft in between.
-char *draft_to_text(Arena *arena, Draft *draft);
-Json *json_parse_in_place(Arena *arena, char *text);
+// A finished value as a part of a draft. Only json_view_of_draft and draft_hash can read such a draft.
+typedef struct {
+    Json *value;
+    uint64_t hash; // what draft_hash is to give
+} FrozenPart;
+
+Draft *draft_frozen(DraftStore *drafts, FrozenPart part);
+
+static inline const FrozenPart *frozen_part(const Draft *draft)
+{
+    return draft && draft->tag == YYJSON_TYPE_NONE ? draft->uni.ptr : NULL;
+}
+
+// As json_parse, but the room that the parser only guesses it will need is taken from `scratch`.
+Json *json_parse_compactly(Arena *arena, Arena *scratch, const char *text, size_t size);
 
 // Parses strict JSON that capsdump itself wrote; NULL if it is not that.
 Json *json_parse(Arena *arena, const char *text, size_t size);

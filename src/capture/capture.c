@@ -6,7 +6,7 @@
 #include "model/report.h"
 #include "os/os.h"
 
-static Draft *draft_report(Arena *arena, Arena *result, const CaptureRequest *request, Error *error)
+Json *capture_report(Arena *arena, const CaptureRequest *request, Error *error)
 {
     DraftStore *drafts = draft_store_new(arena);
     Draft *report = report_draft(drafts);
@@ -15,7 +15,7 @@ static Draft *draft_report(Arena *arena, Arena *result, const CaptureRequest *re
     yyjson_mut_obj_add_str(drafts, source, "depth", request->depth == DEPTH_FULL ? "full" : "default");
 
     Evidence evidence = {
-        {arena, drafts, request, os_seconds(), .scratch = arena_child(arena), result}, arena, drafts, report};
+        {arena, drafts, request, os_seconds(), .scratch = arena_child(arena)}, arena, drafts, report};
     gather_evidence(&evidence);
     draft_host(arena, drafts, report, &evidence.system);
     draft_cards(drafts, DRAFT_AT(report, "host"), &evidence.cards);
@@ -24,14 +24,7 @@ static Draft *draft_report(Arena *arena, Arena *result, const CaptureRequest *re
         !request->device_selector || report_select_devices(arena, report, request->device_selector, error);
     if (found)
         probe_devices(&evidence);
-    return found ? report : NULL;
-}
-
-Json *capture_report(Arena *arena, const CaptureRequest *request, Error *error)
-{
-    Arena *workings = arena_child(arena);
-    Draft *draft = draft_report(workings, arena, request, error);
-    char *text = draft ? draft_to_text(arena, draft) : NULL;
-    arena_release(workings);
-    return text ? json_parse_in_place(arena, text) : NULL;
+    arena_release(evidence.supervisor.scratch);
+    draft_settle(drafts, report);
+    return found ? json_view_of_draft(arena, report) : NULL;
 }

@@ -160,11 +160,13 @@ static void look_for_mig_mode(Evidence *evidence)
 }
 
 // What befell the lister counts as if one worker had done both jobs.
-static void take_layers(Evidence *evidence, Job *together, const Job *lister)
+static void take_layers(Evidence *evidence, Job *together, Job *lister)
 {
     together->assignment.layers = LAYERS_WITH_THE_REST;
     if (!together->is_complete)
         return;
+    if (lister->start_failure) // a limit on processes or files may leave room for only one worker
+        run_job(&evidence->supervisor, lister);
     together->is_complete = lister->is_complete;
     if (DRAFT_AT(lister->instance, "layers"))
         draft_set(evidence->drafts, together->instance, "layers",

@@ -266,7 +266,7 @@ static void finish_jobs(Supervisor *supervisor, Jobs jobs)
 static void prepare_for_records(const Supervisor *supervisor)
 {
     registry_source("VK_VERSION_1_0"); // the first look-up builds the registry's index
-    Arena *arenas[] = {supervisor->arena, supervisor->scratch, supervisor->result};
+    Arena *arenas[] = {supervisor->arena, supervisor->scratch};
     for (size_t i = 0; supervisor->request->depth >= DEPTH_DEFAULT && i < COUNT_OF(arenas); i++)
         arena_reserve(arenas[i]);
 }

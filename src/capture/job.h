@@ -60,7 +60,6 @@ typedef struct {
     double deadline; // set by the first hang, after which only so much more time is spent
     Names lines_passed_on;
     Arena *scratch; // for one record
-    Arena *result;  // for the finished report
 } Supervisor;
 
 // Runs them side by side, to their ends.

@@ -1,6 +1,7 @@
 // The main process's side of protocol.h.
 #include <errno.h>
 
+#include "base/hash.h"
 #include "base/strings.h"
 #include "capture/job.h"
 #include "model/report.h"
@@ -8,7 +9,8 @@
 typedef struct {
     int device;
     const char *key, *subkey;
-    Json *value;      // gone after this record
+    bool is_bulk;
+    Json *value;      // gone after this record, unless it is bulk
     const char *text; // of the value
     size_t text_size;
 } Record;
@@ -31,11 +33,10 @@ static void take_section(Supervisor *supervisor, Job *job, Record record)
         owner = job->devices.items[record.device];
         owner = record.subkey ? DRAFT_AT(owner, record.key) : owner;
     }
-    // Nothing reads these until the report is finished, and they are most of it, so they stay text.
-    bool stays_text = equals(record.key, "formats") || (equals(record.key, "queries") && record.subkey);
     draft_set(drafts, owner, record.subkey ? record.subkey : record.key,
-              stays_text ? yyjson_mut_rawncpy(drafts, record.text, record.text_size)
-                         : yyjson_val_mut_copy(drafts, record.value));
+              record.is_bulk ? draft_frozen(drafts, (FrozenPart){record.value,
+                                                                 hash_bytes(record.text, record.text_size)})
+                             : yyjson_val_mut_copy(drafts, record.value));
 }
 
 // Then a library that does not load is not at fault.
@@ -98,7 +99,10 @@ static void take_line(Supervisor *supervisor, Job *job, const char *line, const 
     Record record = {yyjson_get_int(yyjson_arr_get(place, 0)), yyjson_get_str(yyjson_arr_get(place, 1)),
                      yyjson_get_str(yyjson_arr_get(place, 2)), .text = tab + 1,
                      .text_size = (size_t)(end - tab - 1)};
-    record.value = json_parse(supervisor->scratch, record.text, record.text_size);
+    // Nothing reads these until the report is finished, and they are most of it, so they never become drafts.
+    record.is_bulk = equals(record.key, "formats") || (equals(record.key, "queries") && record.subkey);
+    record.value = json_parse_compactly(record.is_bulk ? supervisor->arena : supervisor->scratch,
+                                        supervisor->scratch, record.text, record.text_size);
     if (record.key && record.value)
         take_record(supervisor, job, record);
 }

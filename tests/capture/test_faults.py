@@ -371,6 +371,8 @@ def test_success_with_nothing_written_shows_no_stale_memory(machine):
         ("vkCreateInstance", "error"),
         ("vkCreateInstance", "hang"),
         ("vkEnumeratePhysicalDevices", "hide"),
+        ("vkEnumerateInstanceLayerProperties", "segv"),
+        ("vkEnumerateInstanceLayerProperties", "hang"),
     ],
 )
 def test_a_harmful_implicit_layer_is_named_and_the_devices_are_reported_without_it(
@@ -382,6 +384,14 @@ def test_a_harmful_implicit_layer_is_named_and_the_devices_are_reported_without_
     assert pair.losses(report) == []
     assert problems(report, "warning" if action == "hide" else "error", layer)
     assert not problems(report, mentioning=pair.driver.manifest.name)
+
+
+def test_layers_that_cannot_be_listed_are_unknown(each_loader):
+    pair = Pair(each_loader)
+    add_layer(each_loader, "vkEnumerateInstanceLayerProperties", "error")
+    report = pair.report(status=3)
+    assert report["instance"]["layers"] is None
+    assert problems(report, "error", "vkEnumerateInstanceLayerProperties")
 
 
 def test_a_layer_that_only_prints_is_not_blamed(each_loader):

@@ -96,6 +96,15 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_physical_device_proc_addr(Vk
     return next_physical_device_proc_addr ? next_physical_device_proc_addr(instance, name) : NULL;
 }
 
+/* The loader calls this before there is an instance, if the manifest names it. */
+__attribute__((visibility("default"))) VKAPI_ATTR VkResult VKAPI_CALL
+list_layers(const VkEnumerateInstanceLayerPropertiesChain *chain, uint32_t *count, VkLayerProperties *layers)
+{
+    if (enter("vkEnumerateInstanceLayerProperties", "error"))
+        return VK_ERROR_INITIALIZATION_FAILED;
+    return chain->pfnNextLayer(chain->pNextLink, count, layers);
+}
+
 __attribute__((visibility("default"))) VKAPI_ATTR VkResult VKAPI_CALL
 vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct)
 {

@@ -163,6 +163,8 @@ def add_layer(machine, at, action):
         "description": "A layer that misbehaves",
         "disable_environment": {"DISABLE_TEST_LAYER": "1"},
     }
+    if at == "vkEnumerateInstanceLayerProperties":
+        layer["pre_instance_functions"] = {at: "list_layers"}
     folder = machine.data / "vulkan/implicit_layer.d"
     folder.mkdir(exist_ok=True)
     (folder / "overlay.json").write_text(json.dumps({"file_format_version": "1.1.2", "layer": layer}))

@@ -30,9 +30,13 @@ static void fingerprint(Import *import)
 
 void import_next_device(Import *import)
 {
+    // These are most of a device, and it is still in the processor's cache.
+    static const char *const LARGE[] = {"formats", "queries"};
     fingerprint(import);
-    draft_freeze(import->arena, DRAFT_AT(import->device, "formats"));
-    draft_freeze(import->arena, DRAFT_AT(import->device, "queries"));
+    for (size_t i = 0; i < COUNT_OF(LARGE); i++) {
+        FrozenPart part = {json_view_of_draft(import->arena, DRAFT_AT(import->device, LARGE[i]))};
+        draft_set(import->drafts, import->device, LARGE[i], draft_frozen(import->drafts, part));
+    }
     import->device = draft_append(DRAFT_AT(import->report, "devices"), report_draft_device(import->drafts));
     import->sources = (SourceSet){0};
 }

@@ -99,10 +99,13 @@ bool os_become_child(OsParent *parent, bool allows_core_file)
 }
 
 // The kernel tends to wake a pipe's reader on the writer's core, and a process that ends holds its core for
-// milliseconds. The parent needs about one to finish.
+// milliseconds. The parent needs about one to finish, and whoever waits for the parent a moment more.
 void os_retire_child(void)
 {
     enum { MILLISECONDS_FOR_PARENT = 4 };
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, 0);
+#endif
     poll(NULL, 0, MILLISECONDS_FOR_PARENT);
     os_end_child(EXIT_SUCCESS);
 }
