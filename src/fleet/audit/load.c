@@ -20,7 +20,6 @@ enum {
 typedef struct {
     Fleet *fleet;
     Memo *variant_parts; // NULL if only summaries are read
-    Hosts hosts;         // one for each report, and later for each machine
 } FleetLoading;
 
 static void copy_members(DraftStore *drafts, Draft *object, const Node *from, const char *const *keys)
@@ -75,10 +74,18 @@ static void find_gpus(Pool *pool, Host *host)
               kept_text(pool, missing->problem, "message"), missing->state == CARD_BROKEN});
 }
 
-static void describe_host(Pool *pool, size_t index, void *context)
+static void find_variants(Pool *pool, const FleetLoading *loading, Host *host)
+{
+    FOR_EACH (device, host->devices)
+        if (loading->variant_parts)
+            device->variant = variant_of(pool, loading->variant_parts, host->report, device->node);
+}
+
+static void *describe_host(Pool *pool, const FoundReport *found, void *context)
 {
     const FleetLoading *loading = context;
-    Host *host = &loading->hosts.items[index];
+    Host *host = ARENA_NEW(pool->kept, Host);
+    *host = (Host){.file = found->path, .place = found->place, .report = found->report};
     host->is_dated = parse_time(NODE_TEXT(host->report, "capturedAt"), &host->captured_at);
     host->has_wrong_clock =
         host->is_dated && (host->captured_at < START_OF_2016 ||
@@ -94,16 +101,10 @@ static void describe_host(Pool *pool, size_t index, void *context)
                          .name = NODE_AT(summary, "name"),
                          .device_id = NODE_AT(*node, "properties", "VkPhysicalDeviceProperties", "deviceID")};
     }
+    find_variants(pool, loading, host);
     find_gpus(pool, host);
     host->evidence = host_evidence(pool, host);
-}
-
-static void find_variants(Pool *pool, size_t index, void *context)
-{
-    const FleetLoading *loading = context;
-    Host *host = &loading->hosts.items[index];
-    FOR_EACH (device, host->devices)
-        device->variant = variant_of(pool, loading->variant_parts, host->report, device->node);
+    return host;
 }
 
 // Of equally new reports, the last file by name.
@@ -228,7 +229,7 @@ static Hosts separate_reports(Fleet *fleet, Arena *scratch, FoundReports found, 
     Memo *series = memo_new(scratch, found.count);
     FOR_EACH (each, found)
         if (each->report) {
-            PUSH(scratch, reports, (Host){.file = each->path, .place = each->place, .report = each->report});
+            PUSH(scratch, reports, *(Host *)each->description);
             memo_put(series, scratch, series_of(each->place), each);
         }
     FOR_EACH (each, found) {
@@ -252,23 +253,25 @@ static bool load_snapshot(FleetLoading loading, ReportRequest request, Snapshot 
     Fleet *fleet = loading.fleet;
     FoundReports found = {0};
     request.is_anonymous = fleet->request.is_anonymous;
-    if (!read_reports(fleet->arena, fleet->threads, request, &found, &fleet->files, error))
+    if (!read_reports(fleet->arena, fleet->threads, request, describe_host, &loading, &found, &fleet->files,
+                      error))
         return false;
     Arena *scratch = arena_child(fleet->arena);
-    loading.hosts = separate_reports(fleet, scratch, found, snapshot);
-    if (!loading.hosts.count && !snapshot->skipped.count)
+    Hosts reports = separate_reports(fleet, scratch, found, snapshot);
+    if (!reports.count && !snapshot->skipped.count)
         return fail(error, "there are no reports in %s", paths_text(fleet->arena, &request));
-    threads_run(fleet->threads, NULL, loading.hosts.count, describe_host, &loading);
-    find_distinct_files(loading.hosts);
-    snapshot->hosts = choose_reports(fleet, scratch, loading.hosts, snapshot);
+    find_distinct_files(reports);
+    snapshot->hosts = choose_reports(fleet, scratch, reports, snapshot);
     arena_release(scratch);
     name_hosts(fleet->arena, snapshot);
     gather_devices(fleet->arena, snapshot);
-    if (fleet->request.is_anonymous)
-        anonymise_snapshot(fleet, snapshot);
-    loading.hosts = snapshot->hosts;
-    if (loading.variant_parts)
-        threads_run(fleet->threads, NULL, loading.hosts.count, find_variants, &loading);
+    if (!fleet->request.is_anonymous)
+        return true;
+    anonymise_snapshot(fleet, snapshot);
+    FOR_EACH (host, snapshot->hosts) {
+        arena_reset(fleet->pool.scratch);
+        find_variants(&fleet->pool, &loading, host);
+    }
     return true;
 }
 

@@ -29,18 +29,34 @@ typedef struct {
 
 typedef VECTOR(Suspect) Suspects;
 
-static void find_suspects(Fleet *fleet, const Cohort *cohort, Peers peers, Suspects *suspects)
+typedef struct {
+    Cohort *cohorts;
+    Suspects *suspects; // for each of them
+} CohortVotes;
+
+static void find_suspects(Pool *pool, Peers peers, DraftStore *drafts, Draft *split_on, Suspects *suspects)
 {
-    arena_reset(fleet->pool.scratch);
-    PeerGroups variants = group_devices(fleet->arena, peers, by_variant);
+    PeerGroups variants = group_devices(pool->kept, peers, by_variant);
     WeightedValues votes = {0};
     FOR_EACH (group, variants)
-        PUSH(fleet->pool.scratch, votes,
+        PUSH(pool->scratch, votes,
              (WeightedValue){NODE_AT(group->items[0]->variant, "device"), group->count});
-    const Node *usual = vote(&fleet->pool, votes, fleet->drafts, cohort->split_on);
+    const Node *usual = vote(pool, votes, drafts, split_on);
     FOR_EACH (group, variants)
         if (usual != NODE_AT(group->items[0]->variant, "device"))
-            PUSH(fleet->arena, *suspects, (Suspect){*group, usual});
+            PUSH(pool->kept, *suspects, (Suspect){*group, usual});
+}
+
+static void vote_in_cohort(Pool *pool, size_t index, void *context)
+{
+    const CohortVotes *job = context;
+    const Cohort *cohort = &job->cohorts[index];
+    if (cohort->devices.count == 1)
+        return;
+    DraftStore *drafts = draft_store_new(pool->kept);
+    PeerGroups groups = group_devices(pool->scratch, cohort->devices, by_hardware_and_source);
+    FOR_EACH (peers, groups)
+        find_suspects(pool, *peers, drafts, cohort->split_on, &job->suspects[index]);
 }
 
 // Of the struct, format or command that a path leads through, or NULL.
@@ -109,11 +125,13 @@ static void find_odd_capabilities(Inspection inspection)
 {
     Fleet *fleet = inspection.fleet;
     Suspects suspects = {0};
-    FOR_EACH (cohort, inspection.snapshot->cohorts) {
-        PeerGroups groups = group_devices(fleet->arena, cohort->devices, by_hardware_and_source);
-        FOR_EACH (peers, groups)
-            find_suspects(fleet, cohort, *peers, &suspects);
-    }
+    size_t cohort_count = inspection.snapshot->cohorts.count;
+    CohortVotes votes = {inspection.snapshot->cohorts.items,
+                         ARENA_ARRAY(fleet->arena, Suspects, cohort_count)};
+    threads_run(fleet->threads, NULL, cohort_count, vote_in_cohort, &votes);
+    for (size_t i = 0; i < cohort_count; i++)
+        FOR_EACH (suspect, votes.suspects[i])
+            PUSH(fleet->arena, suspects, *suspect);
     threads_run(fleet->threads, "Comparing devices", suspects.count, compare_suspect, suspects.items);
     FOR_EACH (suspect, suspects)
         NODE_EACH (change, suspect->changes) {

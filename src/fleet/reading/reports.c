@@ -23,7 +23,8 @@ typedef struct {
 typedef struct {
     Threads threads;
     ReportRequest request;
-    ReportVisitor visit; // NULL to keep each report
+    ReportVisitor visit; // NULL to keep each report, and describe it
+    ReportDescriber describe;
     void *context;
     const bool *kept_structs;
     unsigned touched;
@@ -55,6 +56,7 @@ static void keep(ReportSearch *search, Pool *pool, const FoundFile *file, FoundR
     found.path = kept_text(pool, found.path);
     found.refusal = found.refusal ? kept_text(pool, found.refusal) : NULL;
     found.is_stray &= is_member || !file->is_named;
+    found.description = found.report ? search->describe(pool, &found, search->context) : NULL;
     search->is_input[file - search->files.items] |= !found.is_stray;
     PUSH(pool->kept, search->per_thread[thread_number(search->threads, pool)].found, found);
 }
@@ -157,16 +159,14 @@ const char *paths_text(Arena *arena, const ReportRequest *request)
     return request->is_anonymous ? "the paths given" : join(arena, request->paths, ", ");
 }
 
-bool visit_reports(Arena *arena, Threads threads, ReportRequest request, ReportVisitor visit, void *context,
-                   FoundReports *others, Names *files, Error *error)
+static bool search_reports(Arena *arena, ReportSearch search, FoundReports *others, Names *files,
+                           Error *error)
 {
-    ReportSearch search = {threads,
-                           request,
-                           visit,
-                           context,
-                           structs_to_keep(arena, &request),
-                           sections_touched(&request),
-                           known_texts_new(arena, sections_touched(&request), !visit)};
+    const Threads threads = search.threads;
+    const ReportRequest request = search.request;
+    search.kept_structs = structs_to_keep(arena, &request);
+    search.touched = sections_touched(&request);
+    search.known_texts = known_texts_new(arena, search.touched, !search.visit);
     if (!find_files(arena, request.paths, &search.files, error))
         return false;
     if (!search.files.count)
@@ -185,8 +185,16 @@ bool visit_reports(Arena *arena, Threads threads, ReportRequest request, ReportV
     return true;
 }
 
-bool read_reports(Arena *arena, Threads threads, ReportRequest request, FoundReports *reports, Names *files,
-                  Error *error)
+bool visit_reports(Arena *arena, Threads threads, ReportRequest request, ReportVisitor visit, void *context,
+                   FoundReports *others, Names *files, Error *error)
 {
-    return visit_reports(arena, threads, request, NULL, NULL, reports, files, error);
+    return search_reports(arena, (ReportSearch){threads, request, visit, .context = context}, others, files,
+                          error);
+}
+
+bool read_reports(Arena *arena, Threads threads, ReportRequest request, ReportDescriber describe,
+                  void *context, FoundReports *reports, Names *files, Error *error)
+{
+    return search_reports(arena, (ReportSearch){threads, request, .describe = describe, context}, reports,
+                          files, error);
 }

@@ -27,14 +27,18 @@ typedef struct {
     const Node *report;  // with no fingerprints for another tool's devices, and no notes on single values
     const char *refusal; // why there is no report, beginning with the path
     bool is_stray;       // plainly no report, such as a README, and not named by the caller: pass it over
+    void *description;   // what the caller made of the report
 } FoundReport;
 
 typedef VECTOR(FoundReport) FoundReports;
 
+// Called from all threads for each report, while it is still in the processor's cache.
+typedef void *(*ReportDescriber)(Pool *pool, const FoundReport *found, void *context);
+
 // Sets `reports`, sorted by path, and adds to `files` those on disk that are not stray.
 // Fails if a path does not exist, or if there is no file at all.
-bool read_reports(Arena *arena, Threads threads, ReportRequest request, FoundReports *reports, Names *files,
-                  Error *error);
+bool read_reports(Arena *arena, Threads threads, ReportRequest request, ReportDescriber describe,
+                  void *context, FoundReports *reports, Names *files, Error *error);
 
 // A report that lasts only for the call, as the bytes that it was read from do.
 typedef struct {
