@@ -73,7 +73,7 @@ JsonAtom *write_atoms(JsonAtom *atoms, Json *root)
                                 ? hash_bytes(value->uni.str, unsafe_yyjson_get_len(value))
                             : unsafe_yyjson_is_num(value) ? value->uni.u64
                                                           : json_span(value);
-        atoms[i] = (JsonAtom){value->tag, contents};
+        atoms[i] = contents ^ value->tag * XXH_PRIME64_1;
     }
     return atoms + count;
 }

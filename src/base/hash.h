@@ -43,10 +43,8 @@ typedef struct {
 uint64_t json_hash(Json *value, HashScope scope);
 uint64_t draft_hash(Draft *value, HashScope scope);
 
-// A value of a finished document, with a hash in place of a string's address.
-typedef struct {
-    uint64_t type, contents;
-} JsonAtom;
+// A value of a finished document in one word: its type and size, mixed with its number or its string's hash.
+typedef uint64_t JsonAtom;
 
 // One for each of the values that json_span counts.
 const JsonAtom *json_atoms(Arena *arena, Json *root);

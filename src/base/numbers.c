@@ -12,6 +12,8 @@ static Number exact_sum(double left, double right)
 
 Number number_of_uint(uint64_t value)
 {
+    if (value <= UINT32_MAX)
+        return number_of_double((double)value);
     return exact_sum((double)(value & ~(uint64_t)UINT32_MAX), (double)(value & UINT32_MAX));
 }
 

@@ -23,6 +23,7 @@ typedef struct {
     Json *required, *required_struct; // the latter holds the former, for a field
     Field field, twin;
     Rule rule;
+    uint64_t path_hash; // paths begin alike, so this tells them apart sooner
 } Condition;
 
 // An entry of a file's `capabilities`.

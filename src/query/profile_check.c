@@ -41,7 +41,8 @@ static inline bool ask_the_same(const Condition *one, const Condition *other)
     bool are_twins = one->twin.member && one->twin.member == other->field.member;
     if (one->kind != other->kind || (!are_twins && one->field.member != other->field.member))
         return false;
-    return (are_twins || equals(one->path, other->path)) && yyjson_equals(one->required, other->required);
+    return (are_twins || (one->path_hash == other->path_hash && equals(one->path, other->path))) &&
+           yyjson_equals(one->required, other->required);
 }
 
 static bool block_asks(const CapabilityBlock *block, const Condition *wanted)

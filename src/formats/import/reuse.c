@@ -15,7 +15,7 @@ static Hash128 hash_of_values(Arena *arena, const void *type, Json *const *value
         if (values[i])
             end = write_atoms(end, values[i]);
         else
-            *end++ = (JsonAtom){YYJSON_TYPE_NONE};
+            *end++ = 0;
     return hash128_bytes((Hash128){(uintptr_t)type, 0}, atoms, size * sizeof *atoms);
 }
 

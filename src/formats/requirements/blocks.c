@@ -1,5 +1,6 @@
 #include "formats/requirements/blocks.h"
 
+#include "base/hash.h"
 #include "base/strings.h"
 #include "formats/requirements/values.h"
 #include "model/path.h"
@@ -12,6 +13,7 @@ typedef struct {
 static bool add(const BlockReader *reader, const Path *path, Condition condition)
 {
     condition.path = path_text(reader->file->arena, path);
+    condition.path_hash = hash_bytes(condition.path, strlen(condition.path));
     return PUSH(reader->file->arena, reader->block->conditions, condition);
 }
 
