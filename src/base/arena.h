@@ -40,6 +40,9 @@ Arena *arena_child(Arena *parent) NEVER_NULL;
 // Takes a large block now and has the system fill it in, for a caller that has time now and none later.
 void arena_reserve(Arena *arena);
 
+// Takes a block of this size, below 2 MiB, whose pages cost nothing until they are touched.
+void arena_reserve_untouched(Arena *arena, size_t size);
+
 // Forgets every allocation, but keeps their room for the next ones.
 void arena_reset(Arena *arena);
 void arena_release(Arena *arena);

@@ -18,7 +18,7 @@ static const char *const HARMLESS_EXTENSIONS[] = {
     "VK_KHR_external_memory_capabilities", "VK_KHR_external_semaphore_capabilities",
 };
 
-enum { SPARE_LENT_BYTES = 1 << 20 };
+enum { SPARE_LENT_BYTES = 1 << 20, USUAL_RECORD_BYTES = 3 << 19 };
 
 typedef struct {
     Session session;
@@ -194,10 +194,9 @@ static void carry_out(const Assignment *assignment, OsParent parent)
                            .device_index = NO_DEVICE}};
     Session *session = &worker.session;
     sources_add_core(&session->sources, API_VERSION(1, 0, 0));
-    // This room stays unused, so that a write far past a struct reaches nothing else.
-    arena_uninitialised(&session->lent, SPARE_LENT_BYTES);
-    if (assignment->depth >= DEPTH_DEFAULT)
-        arena_reserve(&session->outbox);
+    // Most of this room stays unused, so that a write far past a struct reaches nothing else.
+    arena_reserve_untouched(&session->lent, SPARE_LENT_BYTES);
+    arena_reserve_untouched(&session->outbox, USUAL_RECORD_BYTES);
     prepare_environment(assignment);
     if (open_loader(session))
         ask_loader(&worker);
