@@ -43,7 +43,7 @@ static NameIndex all_names;
 static void index_names(void)
 {
     for (const RegistryName *each = registry_names; each < registry_names + registry_name_count; each++)
-        add_name(&all_names, each->name, each->kind, each->index);
+        add_name(&all_names, NAME_OF(each), each->kind, each->index);
 }
 
 static uint64_t find_name(const char *name, NameKind kind)
@@ -125,8 +125,8 @@ const Enumerant *enum_value_named(const EnumInfo *enumeration, const char *name)
 
 bool struct_is_called(const StructInfo *structure, const char *name)
 {
-    for (const Provider *provider = structure->providers; provider && provider->name; provider++)
-        if (equals(provider->name, name))
+    for (const Provider *provider = structure->providers; provider && provider->name_at; provider++)
+        if (equals(NAME_OF(provider), name))
             return true;
     return equals(structure->name, name);
 }
@@ -185,7 +185,7 @@ bool sources_have(const SourceSet *set, const char *name)
 
 const Provider *find_provider(const SourceSet *set, const Provider *providers)
 {
-    for (const Provider *provider = providers; provider && provider->name; provider++) {
+    for (const Provider *provider = providers; provider && provider->name_at; provider++) {
         bool complete = true;
         for (size_t i = 0; i < provider->source_count; i++)
             complete &= set->has[provider->sources[i]];

@@ -7,6 +7,11 @@
 
 #include "vulkan_types.h"
 
+// The two largest tables have an offset into this text for a name. A table of pointers would have to be
+// copied and corrected at each start of the program.
+extern const char *const registry_text;
+#define NAME_OF(row) (registry_text + (row)->name_at)
+
 typedef enum { SOURCE_CORE, SOURCE_INSTANCE_EXTENSION, SOURCE_DEVICE_EXTENSION } SourceKind;
 
 // A core version (VK_VERSION_1_2) or an extension.
@@ -20,9 +25,9 @@ typedef struct {
 enum { MAX_PROVIDER_SOURCES = 4 };
 
 // One way to have a struct, enumerant or command: every one of `sources` is present.
-// A list of providers ends with a NULL name.
+// A list of providers ends with a `name_at` of 0.
 typedef struct {
-    const char *name; // what the first source calls it, which may be an alias
+    uint32_t name_at; // what the first source calls it, which may be an alias
     uint8_t source_count;
     uint16_t sources[MAX_PROVIDER_SOURCES]; // indexes into registry_sources; the first one defines it
 } Provider;
@@ -149,7 +154,7 @@ typedef struct {
 typedef enum { NAME_SOURCE, NAME_STRUCT, NAME_ENUM, NAME_ENUMERANT, NAME_QUERY } NameKind;
 
 typedef struct {
-    const char *name; // canonical or an alias
+    uint32_t name_at; // canonical or an alias
     uint16_t kind;    // a NameKind, which says what table `index` points into
     uint16_t index;
 } RegistryName;

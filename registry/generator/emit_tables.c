@@ -19,7 +19,7 @@ void emit_providers(FILE *out, const Entity *entity)
         if (provider->sources.count > MAX_PROVIDER_SOURCES)
             die(entity->node, "%s: cannot handle a condition on more than %d sources at once", entity->name,
                 MAX_PROVIDER_SOURCES);
-        fprintf(out, "{\"%s\", %zu, {AT_%s}}, ", provider->name, provider->sources.count,
+        fprintf(out, "{TEXT_AT(text_%s), %zu, {AT_%s}}, ", provider->name, provider->sources.count,
                 join(&memory, provider->sources, ", AT_"));
     }
     fputs("{0}}", out);
@@ -31,6 +31,50 @@ static void emit_type_indexes(FILE *out, Types types)
     FOR_EACH (type, types)
         fprintf(out, "    AT_%s,\n", (*type)->entity.name);
     fputs("};\n", out);
+}
+
+static void add_names(NameRows *rows, const Entity *entity, const char *kind)
+{
+    PUSH(&memory, *rows, {entity->name, kind, entity->name});
+    FOR_EACH (alias, entity->aliases)
+        PUSH(&memory, *rows, {*alias, kind, entity->name});
+}
+
+// Each table that has a row for every name is made from this one list.
+static void emit_name_list(FILE *out, const Model *model)
+{
+    NameRows rows = {0};
+    FOR_EACH (source, model->sources)
+        PUSH(&memory, rows, {source->name, "NAME_SOURCE", source->name});
+    FOR_EACH (type, model->structs)
+        add_names(&rows, &(*type)->entity, "NAME_STRUCT");
+    FOR_EACH (query, model->queries)
+        add_names(&rows, &(*query)->entity, "NAME_QUERY");
+    FOR_EACH (type, model->enums) {
+        add_names(&rows, &(*type)->entity, "NAME_ENUM");
+        FOR_EACH (value, (*type)->values)
+            if (is_live(*value))
+                add_names(&rows, &(*value)->entity, "NAME_ENUMERANT");
+    }
+    SORT(rows, compare_names);
+    fputs("#define EACH_NAME(X) \\\n", out);
+    FOR_EACH (row, rows)
+        fprintf(out, "    X(%s, %s, %s) \\\n", row->name, row->kind, row->index);
+    fputs("\n#define TEXT_MEMBER(name, kind, index) char text_##name[sizeof #name];\n"
+          "struct RegistryText {\n    char none;\n    EACH_NAME(TEXT_MEMBER)\n};\n"
+          "#define TEXT_AT(member) offsetof(struct RegistryText, member)\n",
+          out);
+}
+
+static void emit_names(FILE *out)
+{
+    fputs("#define TEXT_OF(name, kind, index) #name,\n"
+          "static const struct RegistryText text = {0, EACH_NAME(TEXT_OF)};\n"
+          "const char *const registry_text = (const char *)&text;\n"
+          "#define NAME_ROW(name, kind, index) {TEXT_AT(text_##name), kind, AT_##index},\n"
+          "const RegistryName registry_names[] = {EACH_NAME(NAME_ROW)};\n"
+          "const size_t registry_name_count = sizeof registry_names / sizeof *registry_names;\n",
+          out);
 }
 
 void emit_indexes(FILE *out, const Model *model)
@@ -52,6 +96,7 @@ void emit_indexes(FILE *out, const Model *model)
     fputs("};\n", out);
     emit_type_indexes(out, model->enums);
     emit_type_indexes(out, model->structs);
+    emit_name_list(out, model);
 }
 
 static void emit_sources(FILE *out, const Model *model)
@@ -123,35 +168,6 @@ static void emit_structs(FILE *out, const Model *model)
     fputs("};\n", out);
 }
 
-static void add_names(NameRows *rows, const Entity *entity, const char *kind)
-{
-    PUSH(&memory, *rows, {entity->name, kind, entity->name});
-    FOR_EACH (alias, entity->aliases)
-        PUSH(&memory, *rows, {*alias, kind, entity->name});
-}
-
-static void emit_names(FILE *out, const Model *model)
-{
-    NameRows rows = {0};
-    FOR_EACH (source, model->sources)
-        PUSH(&memory, rows, {source->name, "NAME_SOURCE", source->name});
-    FOR_EACH (type, model->structs)
-        add_names(&rows, &(*type)->entity, "NAME_STRUCT");
-    FOR_EACH (query, model->queries)
-        add_names(&rows, &(*query)->entity, "NAME_QUERY");
-    FOR_EACH (type, model->enums) {
-        add_names(&rows, &(*type)->entity, "NAME_ENUM");
-        FOR_EACH (value, (*type)->values)
-            if (is_live(*value))
-                add_names(&rows, &(*value)->entity, "NAME_ENUMERANT");
-    }
-    SORT(rows, compare_names);
-    fputs("const RegistryName registry_names[] = {\n", out);
-    FOR_EACH (row, rows)
-        fprintf(out, "    {\"%s\", %s, AT_%s},\n", row->name, row->kind, row->index);
-    fprintf(out, "};\nconst size_t registry_name_count = %zu;\n", rows.count);
-}
-
 void emit_tables(FILE *out, const Model *model)
 {
     fprintf(out,
@@ -161,5 +177,5 @@ void emit_tables(FILE *out, const Model *model)
     emit_sources(out, model);
     emit_enums(out, model);
     emit_structs(out, model);
-    emit_names(out, model);
+    emit_names(out);
 }

@@ -37,9 +37,9 @@ static const char *name_in_profile(Speller speller, Rule rule, const char *key)
     if (!speller.sources || rule.member || !rule.structure || !rule.structure->providers)
         return key;
     const char *name = NULL;
-    for (const Provider *provider = rule.structure->providers; provider->name; provider++)
-        if (speller.sources->has[provider->sources[0]] && (!name || equals(provider->name, key)))
-            name = provider->name;
+    for (const Provider *provider = rule.structure->providers; provider->name_at; provider++)
+        if (speller.sources->has[provider->sources[0]] && (!name || equals(NAME_OF(provider), key)))
+            name = NAME_OF(provider);
     return name;
 }
 

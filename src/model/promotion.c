@@ -32,7 +32,7 @@ static const StructInfo *root_of(const StructInfo *structure)
 // The minor number of the core version that defines it, or 0.
 static uint32_t core_minor(const StructInfo *structure)
 {
-    for (const Provider *provider = structure->providers; provider && provider->name; provider++) {
+    for (const Provider *provider = structure->providers; provider && provider->name_at; provider++) {
         const Source *source = &registry_sources[provider->sources[0]];
         if (source->kind == SOURCE_CORE)
             return API_MINOR(source->version);

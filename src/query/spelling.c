@@ -13,8 +13,9 @@ enum { MOST_SUGGESTIONS = 4, LONGEST_COMPARED = 127, SHORTEST_PART = 4, LONG_NAM
 static bool can_be_looked_up(const RegistryName *known)
 {
     if (known->kind == NAME_ENUMERANT)
-        return starts_with(known->name, "VK_FORMAT_") && !starts_with(known->name, "VK_FORMAT_FEATURE_");
-    return known->kind != NAME_ENUM && !starts_with(known->name, "VK_VERSION_");
+        return starts_with(NAME_OF(known), "VK_FORMAT_") &&
+               !starts_with(NAME_OF(known), "VK_FORMAT_FEATURE_");
+    return known->kind != NAME_ENUM && !starts_with(NAME_OF(known), "VK_VERSION_");
 }
 
 Names known_words(Arena *arena)
@@ -22,7 +23,7 @@ Names known_words(Arena *arena)
     Names words = layout_words(arena);
     for (size_t i = 0; i < registry_name_count; i++)
         if (can_be_looked_up(&registry_names[i]))
-            PUSH(arena, words, registry_names[i].name);
+            PUSH(arena, words, NAME_OF(&registry_names[i]));
     for (size_t i = 0; i < registry_struct_count; i++)
         for (size_t j = 0; j < registry_structs[i].member_count; j++)
             if (!registry_structs[i].members[j].is_count)

@@ -12,7 +12,7 @@ static const char *canonical_name(const char *step)
 {
     for (size_t i = 0; starts_with_in_any_case(step, "vk") && i < registry_name_count; i++) {
         const RegistryName *known = &registry_names[i];
-        if (!equals_in_any_case(known->name, step))
+        if (!equals_in_any_case(NAME_OF(known), step))
             continue;
         if (known->kind == NAME_SOURCE)
             return registry_sources[known->index].name;
@@ -48,7 +48,7 @@ const MemberInfo *member_at_step(const StructInfo *structure, const char *step)
 Origin origin_of(const Provider *providers)
 {
     Origin best = providers ? ORIGIN_VENDOR : ORIGIN_CORE;
-    for (const Provider *provider = providers; provider && provider->name; provider++) {
+    for (const Provider *provider = providers; provider && provider->name_at; provider++) {
         const Source *source = &registry_sources[provider->sources[0]];
         Origin origin = source->kind == SOURCE_CORE            ? ORIGIN_CORE
                         : starts_with(source->name, "VK_KHR_") ? ORIGIN_KHR

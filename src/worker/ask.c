@@ -66,7 +66,7 @@ Draft *ask(Session *session, Question *question)
     if (!call.form)
         return yyjson_mut_null(session->drafts);
     const Provider *provider = find_provider(&session->sources, call.form->providers);
-    const char *name = provider->name;
+    const char *name = NAME_OF(provider);
     if (provider != session->last_provider)
         session->last_command =
             session->get_command(call.form->scope == QUERY_GLOBAL ? NULL : session->instance, name);

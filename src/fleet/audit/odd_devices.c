@@ -75,7 +75,7 @@ static const Provider *providers_on_path(Arena *arena, const char *path)
 
 static bool needs_any(const Provider *providers, const SourceSet *sources)
 {
-    for (; providers && providers->name; providers++)
+    for (; providers && providers->name_at; providers++)
         for (size_t i = 0; i < providers->source_count; i++)
             if (sources->has[providers->sources[i]])
                 return true;

@@ -20,7 +20,8 @@ static void list_added_structs(void)
     StructList *unused = entries;
     for (size_t i = 0; i < COUNT_OF(HEADS); i++)
         for (const StructInfo *const *extender = registry_struct(HEADS[i])->extenders; *extender; extender++)
-            for (const Provider *provider = (*extender)->providers; provider && provider->name; provider++) {
+            for (const Provider *provider = (*extender)->providers; provider && provider->name_at;
+                 provider++) {
                 StructList **end = &added_structs[i][provider->sources[0]];
                 while (*end)
                     end = &(*end)->next;
