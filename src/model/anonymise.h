@@ -20,4 +20,4 @@ bool key_is_private(const char *key);
 bool key_is_sensitive(const char *key);
 
 // In place of somebody's own words.
-#define LEFT_OUT "(left out)"
+#define LEFT_OUT "[left out]"
