@@ -89,6 +89,11 @@ bool key_is_private(const char *key)
     return traits_of(key) & TRAIT_PRIVATE || ends_with(key, "UUID");
 }
 
+bool is_uuid_stand_in(const char *text)
+{
+    return starts_with(text, UUID_STAND_IN) && matches_glob(text + strlen(UUID_STAND_IN), "[0-9]*");
+}
+
 bool key_is_sensitive(const char *key)
 {
     return key_is_private(key) || equals(key, "environment") ||

@@ -19,5 +19,9 @@ bool key_is_private(const char *key);
 // Whether anything may change under a key of a device. All else in a device stays.
 bool key_is_sensitive(const char *key);
 
+// With a number after it, in place of a UUID that still has to tell cards apart.
+#define UUID_STAND_IN "UUID"
+bool is_uuid_stand_in(const char *text);
+
 // In place of somebody's own words.
 #define LEFT_OUT "[left out]"

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/strings.h"
+#include "model/anonymise.h"
 #include "model/versions.h"
 
 bool names_enumerant(const char *text, const char *enumerant)
@@ -101,6 +102,8 @@ static Verdict verdict_of_orders(unsigned orders, unsigned accepted)
 
 static Verdict scalar_verdict(const Criterion *criterion, Precision precision, Json *actual)
 {
+    if (is_uuid_stand_in(yyjson_get_str(actual)))
+        return VERDICT_UNKNOWN;
     unsigned orders = 0;
     if (yyjson_is_num(actual))
         orders = number_orders(criterion, precision, actual);

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from support.audit import requirements
+from support import audit
 from support.foreign import capsviewer
 
 MARKER = "quokka"
@@ -76,7 +76,9 @@ def marked(generator, real_reports, tmp_path_factory):
             {"hosts": f"{MARKER}9[0-4]", "kind": "missing-host", "reason": f"with {MARKER} for repair"},
         ],
     }
-    needs = save(root / f"{MARKER} needs.json", requirements({"extensions": {"VK_NV_cuda_kernel_launch": 1}}))
+    needs = save(
+        root / f"{MARKER} needs.json", audit.requirements({"extensions": {"VK_NV_cuda_kernel_launch": 1}})
+    )
     judged_by = ["--baseline", before, "--policy", save(root / f"{MARKER} policy.json", policy)]
     return SimpleNamespace(root=root, today=today, needs=needs, judged_by=[*judged_by, "--against", needs])
 
@@ -164,3 +166,12 @@ def test_an_error(capsdump, marked, tmp_path, command):
         mistakes.append([marked.today, "--policy", policy])
     for arguments in mistakes:
         assert assert_hides(capsdump, command, *arguments).returncode == 2
+
+
+@pytest.mark.parametrize("operator", ["=", "!="])
+def test_a_stand_in_does_not_answer_for_its_uuid(capsdump, tmp_path, operator):
+    saved = audit.report(audit.device() | {"probes": {}})
+    uuid = saved["devices"][0]["summary"]["uuid"] = "12345678-1234-1234-1234-123456789abc"
+    arguments = ["fleet", save(tmp_path / "node1.json", saved), "--require", f"uuid{operator}{uuid}"]
+    capsdump(*arguments, status=0 if operator == "=" else 1)
+    capsdump(*arguments, "--anonymous", status=3)

@@ -27,7 +27,7 @@ static StandIns *stand_ins_of(Fleet *fleet)
 
 static const char *stand_in(Fleet *fleet, StandInKind kind, const char *text)
 {
-    static const char *const PREFIXES[STAND_IN_KINDS] = {"HOST", "FILE", "UUID"};
+    static const char *const PREFIXES[STAND_IN_KINDS] = {"HOST", "FILE", UUID_STAND_IN};
     size_t number =
         number_of(&stand_ins_of(fleet)->numbers[kind], hash128_bytes(EMPTY_HASH, text, strlen(text)));
     return arena_printf(fleet->arena, "%s%zu", PREFIXES[kind], number + 1);
