@@ -7,6 +7,7 @@
 
 #define STAND_IN "PRIVATE"
 #define LAYER_PREFIX "VK_LAYER_"
+#define PCI_ADDRESS_SHAPE "0000:00:00.0"
 
 // Whole names, as patterns with a space after each.
 static const char PUBLIC_NAMES[] =
@@ -147,14 +148,19 @@ const char *anonymous_path(Pseudonyms *names, const char *path)
 
 #define WORD_ENDS " \t\n\"'`()[]<>,;:="
 
+// 0 unless the text begins in this shape, where a 0 is any hexadecimal digit.
+static size_t shape_length(const char *text, const char *shape)
+{
+    size_t length = 0;
+    while (shape[length] &&
+           (shape[length] == '0' ? isxdigit((unsigned char)text[length]) : text[length] == shape[length]))
+        length++;
+    return shape[length] ? 0 : length;
+}
+
 static size_t uuid_length(const char *text)
 {
-    static const char SHAPE[] = "00000000-0000-0000-0000-000000000000";
-    size_t length = 0;
-    while (SHAPE[length] &&
-           (SHAPE[length] == '-' ? text[length] == '-' : isxdigit((unsigned char)text[length])))
-        length++;
-    return SHAPE[length] ? 0 : length;
+    return shape_length(text, "00000000-0000-0000-0000-000000000000");
 }
 
 // A folder's name may hold spaces, so a path goes on to a later word that has a slash within it.
@@ -227,6 +233,9 @@ const char *anonymous_sentence(Pseudonyms *names, const char *sentence)
         bool is_path = (strchr("/\\", *at) && !is_url) || starts_with(at, "~/") || starts_with(at, "./") ||
                        starts_with(at, "../");
         size_t length = OR_ELSE(quoted_phrase_length(names, at), word_length(at, is_path));
+        // A PCI address is one word, or its bus could be taken for a host such as c1.
+        if (length < shape_length(at, PCI_ADDRESS_SHAPE))
+            length = strlen(PCI_ADDRESS_SHAPE);
         length -= length > 1 && at[length - 1] == '.'; // the sentence's own
         const char *word = arena_strndup(names->arena, at, OR_ELSE(length, 1));
         if (!length || is_url)

@@ -175,3 +175,22 @@ def test_a_stand_in_does_not_answer_for_its_uuid(capsdump, tmp_path, operator):
     arguments = ["fleet", save(tmp_path / "node1.json", saved), "--require", f"uuid{operator}{uuid}"]
     capsdump(*arguments, status=0 if operator == "=" else 1)
     capsdump(*arguments, "--anonymous", status=3)
+
+
+def test_a_host_that_is_named_like_a_bus(capsdump, tmp_path):
+    address = "0000:c1:00.0"
+    saved = audit.report(audit.device() | {"probes": {}})
+    saved["host"] |= {"name": "c1", "pciGpus": [{"address": address, "vendorID": 4318, "devices": []}]}
+    message = f"The card at {address} has no driver."
+    saved["problems"] = [
+        {"severity": "error", "code": "card-no-driver", "where": address, "message": message}
+    ]
+    path = save(tmp_path / "c1.json", saved)
+    plain, anonymous = (
+        [
+            (each["kind"], each["detail"])
+            for each in capsdump("fleet", path, "--json", *option).json["findings"]
+        ]
+        for option in ([], ["--anonymous"])
+    )
+    assert anonymous == plain != []
