@@ -2,6 +2,7 @@
 #include <time.h>
 
 #include "api/command.h"
+#include "base/strings.h"
 #include "fleet/audit/fleet.h"
 #include "fleet_output.h"
 #include "model/anonymise.h"
@@ -44,7 +45,8 @@ static bool read_policy(Run *run, FleetRequest *request)
     if (load_policy(run->arena, run->options->policy, request->now, &request->policy, run->error))
         return true;
     // What an error quotes of a policy is often a host's name.
-    const char *message = run->error->message, *quotation = strchr(message, '`');
+    const char *message = run->error->message, *path = run->options->policy;
+    const char *quotation = strchr(message + (starts_with(message, path) ? strlen(path) : 0), '`');
     if (run->options->anonymous && quotation)
         fail(run->error, "%.*s" LEFT_OUT, (int)(quotation - message), message);
     return false;

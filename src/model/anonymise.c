@@ -160,6 +160,8 @@ void report_anonymise(Arena *arena, Draft *report)
 
 const char *anonymous_refusal(Arena *arena, const char *refusal, const char *path, const char *stand_in)
 {
+    if (starts_with(path, refusal)) // a very long path leaves no room for the rest
+        return arena_printf(arena, "%s: " LEFT_OUT, stand_in);
     const char *reason = refusal + (starts_with(refusal, path) ? strlen(path) : 0);
     return arena_printf(arena, "%s%s", stand_in, anonymous_sentence(&(Pseudonyms){arena}, reason));
 }
@@ -175,5 +177,8 @@ void anonymise_error(Arena *arena, Error *error, Names files)
             if (*rest && strchr(":`/#", *rest))
                 quotable(&names, arena_strndup(arena, at, strlen(*file) + strcspn(rest, ":`,")));
         }
+    FOR_EACH (file, files)
+        if (starts_with(*file, error->message)) // cut off within the path
+            quotable(&names, error->message);
     fail(error, "%s", anonymous_sentence(&names, error->message));
 }

@@ -236,7 +236,9 @@ const char *anonymous_sentence(Pseudonyms *names, const char *sentence)
         // A PCI address is one word, or its bus could be taken for a host such as c1.
         if (length < shape_length(at, PCI_ADDRESS_SHAPE))
             length = strlen(PCI_ADDRESS_SHAPE);
-        length -= length > 1 && at[length - 1] == '.'; // the sentence's own
+        // A full stop is the sentence's own, unless a known name ends in it.
+        length -= length > 1 && at[length - 1] == '.' &&
+                  !names_contain(names->quoted, arena_strndup(names->arena, at, length));
         const char *word = arena_strndup(names->arena, at, OR_ELSE(length, 1));
         if (!length || is_url)
             PUSH(names->arena, pieces, word);

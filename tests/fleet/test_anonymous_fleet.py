@@ -1,6 +1,7 @@
 """fleet and survey with --anonymous: no marker reaches any output, and the judgement stays the same."""
 
 import copy
+import functools
 import json
 import random
 import re
@@ -194,3 +195,11 @@ def test_a_host_that_is_named_like_a_bus(capsdump, tmp_path):
         for option in ([], ["--anonymous"])
     )
     assert anonymous == plain != []
+
+
+def test_an_error_about_an_oddly_named_file(capsdump, tmp_path):
+    deep = "/".join([MARKER * 40] * 5)  # longer than any message
+    save(tmp_path / deep / "cut.json", {"schemaVersion": 2})
+    save(tmp_path / f"{MARKER}`.json", [])
+    for arguments in ([f"{MARKER}."], [deep], [f"{deep}/none"], [deep, "--policy", f"{MARKER}`.json"]):
+        assert_hides(functools.partial(capsdump, cwd=tmp_path), "fleet", *arguments)
