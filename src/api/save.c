@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "api/call.h"
+#include "api/options.h"
 #include "api/result.h"
 #include "base/files.h"
 #include "base/strings.h"
@@ -70,14 +71,14 @@ static capsdump_status save(Arena *scratch, void *context, Error *error)
     saving->scratch = scratch;
     if (!saving->result || !saving->path)
         return REFUSE(error, "the result and the path must not be NULL");
+    const char *name = options_or_defaults(saving->result->options)->anonymous ? "the output" : saving->path;
     if (is_an_input(saving))
-        return REFUSE(error, "cannot write %s: it is one of the inputs", saving->path);
+        return REFUSE(error, "cannot write %s: it is one of the inputs", name);
     if (length_without_any_compression(saving->path) != length_without_compression(saving->path))
-        return REFUSE(error, "cannot write %s: the name of a compressed file must end in .gz or .zst",
-                      saving->path);
+        return REFUSE(error, "cannot write %s: the name of a compressed file must end in .gz or .zst", name);
     return os_can_write_file(saving->path) && os_write_whole_file(saving->path, fill_file, saving)
                ? CAPSDUMP_OK
-               : REFUSE(error, "cannot write %s: %s", saving->path, strerror(errno));
+               : REFUSE(error, "cannot write %s: %s", name, strerror(errno));
 }
 
 capsdump_status capsdump_save(const capsdump_result *result, const char *path)

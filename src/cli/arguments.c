@@ -109,6 +109,7 @@ static bool take_argument(void *context, OsArgument argument)
     case OPTION_VERSION:
         return (invocation->wants_version = true);
     default:
+        invocation->is_anonymous |= strcmp(argument.option->name, "anonymous") == 0;
         return set_option(invocation, argument.option->name, argument.value);
     }
 }

@@ -21,7 +21,7 @@ struct Invocation {
     size_t argument_count;
     capsdump_options *options;
     const char *output; // NULL for standard output
-    bool wants_help, wants_version;
+    bool wants_help, wants_version, is_anonymous;
 };
 
 // For NULL or a word that names none, the report itself.

@@ -42,7 +42,7 @@ static capsdump_status run(const Invocation *invocation)
 {
     // Before any work, which may be long.
     if (invocation->output && !os_can_write_file(invocation->output)) {
-        cannot_write(invocation->output, errno);
+        cannot_write(invocation->is_anonymous ? "the output" : invocation->output, errno);
         return CAPSDUMP_ERROR;
     }
     if (invocation->wants_help || invocation->wants_version)

@@ -89,9 +89,10 @@ bool key_is_private(const char *key)
     return traits_of(key) & TRAIT_PRIVATE || ends_with(key, "UUID");
 }
 
-bool is_uuid_stand_in(const char *text)
+bool holds_stand_in(const char *text)
 {
-    return starts_with(text, UUID_STAND_IN) && matches_glob(text + strlen(UUID_STAND_IN), "[0-9]*");
+    return (starts_with(text, UUID_STAND_IN) && matches_glob(text + strlen(UUID_STAND_IN), "[0-9]*")) ||
+           equals(text, LEFT_OUT) || (text && holds_pseudonym(text));
 }
 
 bool key_is_sensitive(const char *key)

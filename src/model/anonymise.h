@@ -21,7 +21,8 @@ bool key_is_sensitive(const char *key);
 
 // With a number after it, in place of a UUID that still has to tell cards apart.
 #define UUID_STAND_IN "UUID"
-bool is_uuid_stand_in(const char *text);
+// Whether a part of the text was replaced, so that nothing can be concluded from it. Accepts NULL.
+bool holds_stand_in(const char *text);
 
 // In place of somebody's own words.
 #define LEFT_OUT "[left out]"

@@ -93,6 +93,13 @@ static bool is_stand_in(const char *name)
            !name[strlen(STAND_IN) + strspn(name + strlen(STAND_IN), "0123456789")];
 }
 
+bool holds_pseudonym(const char *text)
+{
+    const char *numbered = strstr(text, STAND_IN);
+    return (numbered && matches_glob(numbered, "*" STAND_IN "[0-9]*")) || strstr(text, "/USER") ||
+           strstr(text, "\\USER");
+}
+
 // From 1, or 0 for a name that has not been hidden.
 static size_t number_of_name(const Pseudonyms *names, const char *name)
 {

@@ -16,5 +16,7 @@ typedef struct {
 // Such as /home/USER/PRIVATE1/icd.d/nvidia_icd.json. It also takes a bare name, and one with wildcards.
 const char *anonymous_path(Pseudonyms *names, const char *path);
 const char *anonymous_layer(Pseudonyms *names, const char *layer);
+// Whether one of these functions has put a stand-in into the text.
+bool holds_pseudonym(const char *text);
 // Changes the paths, files, layers and logins and UUIDs in it, and what is in `quoted` and `people`.
 const char *anonymous_sentence(Pseudonyms *names, const char *sentence);

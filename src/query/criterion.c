@@ -102,7 +102,7 @@ static Verdict verdict_of_orders(unsigned orders, unsigned accepted)
 
 static Verdict scalar_verdict(const Criterion *criterion, Precision precision, Json *actual)
 {
-    if (is_uuid_stand_in(yyjson_get_str(actual)))
+    if (holds_stand_in(yyjson_get_str(actual)))
         return VERDICT_UNKNOWN;
     unsigned orders = 0;
     if (yyjson_is_num(actual))

@@ -178,6 +178,23 @@ def test_a_stand_in_does_not_answer_for_its_uuid(capsdump, tmp_path, operator):
     capsdump(*arguments, "--anonymous", status=3)
 
 
+@pytest.mark.parametrize("folder", ["opt/acme", "home/acme"])
+def test_a_stand_in_does_not_answer_for_its_path(capsdump, tmp_path, folder):
+    saved = audit.report(audit.device() | {"probes": {}, "driverManifest": f"/{folder}/nvidia_icd.json"})
+    path, barred = save(tmp_path / "node1.json", saved), ["--require", "not driverManifest~acme"]
+    for command in (["fleet", path], ["check", "--from", path]):
+        capsdump(*command, *barred, status=1)
+        capsdump(*command, *barred, "--anonymous", status=3)
+    groups = capsdump("survey", path, "--by=driverManifest", "--json", "--anonymous").json["groups"]
+    assert [group["key"] for group in groups] == [None]
+
+
+@pytest.mark.parametrize("output", [f"{MARKER}/none/audit.txt", f"{MARKER}.json", f"{MARKER}.txt.xz"])
+def test_an_output_that_cannot_be_written(capsdump, tmp_path, output):
+    path = save(tmp_path / f"{MARKER}.json", audit.report(audit.device()))
+    assert assert_hides(capsdump, "fleet", path, "-o", tmp_path / output).returncode == 2
+
+
 def test_a_host_that_is_named_like_a_bus(capsdump, tmp_path):
     address = "0000:c1:00.0"
     saved = audit.report(audit.device() | {"probes": {}})

@@ -1,6 +1,7 @@
 #include "fleet/survey/topics.h"
 
 #include "base/strings.h"
+#include "model/anonymise.h"
 #include "model/headlines.h"
 #include "model/traits.h"
 
@@ -205,6 +206,9 @@ static Reading read_topic(Arena *arena, const Topic *topic, const DeviceView *vi
                       : topic->kind == TOPIC_EXTENSION ? view_extension(view, topic->key)
                       : topic->kind == TOPIC_FORMAT    ? read_format(view, topic->key)
                                                        : read_member_path(&topic->member, view);
+    // Each report numbers its own stand-ins, so equal ones may stand for different names.
+    if (holds_stand_in(yyjson_get_str(reading.value)))
+        return (Reading){PRESENCE_UNKNOWN};
     if (limit_is_absent(topic->rule, reading.value))
         return (Reading){PRESENCE_UNSUPPORTED};
     return topic->kind == TOPIC_EXTENSION ? (Reading){reading.presence} : reading;
