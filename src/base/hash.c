@@ -30,8 +30,8 @@ static Json *first_in_draft(Json *container)
 
 static uint64_t hash_value(Json *value, const Layout *layout, HashScope scope)
 {
-    if (frozen_part((Draft *)value))
-        return frozen_part((Draft *)value)->hash;
+    if (is_frozen((Draft *)value))
+        return frozen_part((Draft *)value).hash;
     if (yyjson_is_str(value))
         return hash_bytes(value->uni.str, yyjson_get_len(value));
     if (yyjson_is_real(value))

@@ -52,7 +52,7 @@ static size_t part_count(Draft *value)
 // A draft holds its contents as a ring, by the last item or the last key.
 static void lay_out(Arena *arena, FlatValues *values, Draft *draft)
 {
-    Json *frozen = frozen_part(draft) ? frozen_part(draft)->value : NULL;
+    Json *frozen = is_frozen(draft) ? frozen_part(draft).value : NULL;
     size_t first = values->count, size = frozen ? json_span(frozen) : 1;
     if (first + size > values->capacity) {
         size_t capacity = 2 * first + size + 64;

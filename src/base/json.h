@@ -37,9 +37,14 @@ typedef struct {
 
 Draft *draft_frozen(DraftStore *drafts, FrozenPart part);
 
-static inline const FrozenPart *frozen_part(const Draft *draft)
+static inline bool is_frozen(const Draft *draft)
 {
-    return draft && draft->tag == YYJSON_TYPE_NONE ? draft->uni.ptr : NULL;
+    return draft && draft->tag == YYJSON_TYPE_NONE;
+}
+
+static inline FrozenPart frozen_part(const Draft *frozen)
+{
+    return *(const FrozenPart *)frozen->uni.ptr;
 }
 
 // As json_parse, but the room that the parser only guesses it will need is taken from `scratch`.
