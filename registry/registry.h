@@ -9,8 +9,8 @@
 
 // The two largest tables have an offset into this text for a name. A table of pointers would have to be
 // copied and corrected at each start of the program.
-extern const char *const registry_text;
-#define NAME_OF(row) (registry_text + (row)->name_at)
+extern const char *const registry_name_text;
+#define NAME_OF(row) (registry_name_text + (row)->name_at)
 
 typedef enum { SOURCE_CORE, SOURCE_INSTANCE_EXTENSION, SOURCE_DEVICE_EXTENSION } SourceKind;
 

@@ -6362,7 +6362,7 @@ const StructInfo registry_structs[] = {
 };
 #define TEXT_OF(name, kind, index) #name,
 static const struct RegistryText text = {0, EACH_NAME(TEXT_OF)};
-const char *const registry_text = (const char *)&text;
+const char *const registry_name_text = (const char *)&text;
 #define NAME_ROW(name, kind, index) {TEXT_AT(text_##name), kind, AT_##index},
 const RegistryName registry_names[] = {EACH_NAME(NAME_ROW)};
 const size_t registry_name_count = sizeof registry_names / sizeof *registry_names;

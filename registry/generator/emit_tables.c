@@ -70,7 +70,7 @@ static void emit_names(FILE *out)
 {
     fputs("#define TEXT_OF(name, kind, index) #name,\n"
           "static const struct RegistryText text = {0, EACH_NAME(TEXT_OF)};\n"
-          "const char *const registry_text = (const char *)&text;\n"
+          "const char *const registry_name_text = (const char *)&text;\n"
           "#define NAME_ROW(name, kind, index) {TEXT_AT(text_##name), kind, AT_##index},\n"
           "const RegistryName registry_names[] = {EACH_NAME(NAME_ROW)};\n"
           "const size_t registry_name_count = sizeof registry_names / sizeof *registry_names;\n",
