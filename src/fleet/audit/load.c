@@ -10,7 +10,7 @@
 #include "os/os.h"
 
 enum {
-    EXPECTED_NODE_COUNT = 1 << 19,
+    EXPECTED_NODE_COUNT = 1 << 18,
     EXPECTED_PART_COUNT = 1 << 14,
     // A machine without a working clock starts in 1970 or 2000. No report is older than Vulkan.
     START_OF_2016 = 1451606400,
