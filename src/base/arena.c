@@ -70,7 +70,7 @@ static void adopt_block(Arena *arena, struct ArenaBlock *block, struct ArenaBloc
     arena->newest = block;
 }
 
-static void add_block_of_size(Arena *arena, size_t size)
+void arena_reserve_untouched(Arena *arena, size_t size)
 {
     adopt_block(arena, os_map(size), arena->newest, size);
     ASAN_POISON_MEMORY_REGION(arena->newest->bytes, room_in(arena->newest));
@@ -82,7 +82,7 @@ static void add_block(Arena *arena, size_t needed)
     size_t usual = !arena->newest                              ? FIRST_BLOCK
                    : arena->newest->size < LARGEST_SMALL_BLOCK ? LARGEST_SMALL_BLOCK
                                                                : HUGE_PAGE;
-    add_block_of_size(arena, block_size_for(needed) > usual ? block_size_for(needed) : usual);
+    arena_reserve_untouched(arena, block_size_for(needed) > usual ? block_size_for(needed) : usual);
 }
 
 void *arena_uninitialised(Arena *arena, size_t size)
@@ -179,11 +179,6 @@ void arena_reserve(Arena *arena)
 {
     if (!arena->newest || room_in(arena->newest) - arena->used < HUGE_PAGE / 2)
         add_block(arena, HUGE_PAGE / 2);
-}
-
-void arena_reserve_untouched(Arena *arena, size_t size)
-{
-    add_block_of_size(arena, size);
 }
 
 void arena_on_release(Arena *arena, void (*clean_up)(void *context), void *context)

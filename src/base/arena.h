@@ -40,7 +40,7 @@ Arena *arena_child(Arena *parent) NEVER_NULL;
 // Takes a large block now and has the system fill it in, for a caller that has time now and none later.
 void arena_reserve(Arena *arena);
 
-// Takes a block of this size, below 2 MiB, whose pages cost nothing until they are touched.
+// Takes a block of this size. Below 2 MiB, its pages cost nothing until they are touched.
 void arena_reserve_untouched(Arena *arena, size_t size);
 
 // Forgets every allocation, but keeps their room for the next ones.

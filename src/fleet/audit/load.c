@@ -101,7 +101,8 @@ static void *describe_host(Pool *pool, const FoundReport *found, void *context)
                          .name = NODE_AT(summary, "name"),
                          .device_id = NODE_AT(*node, "properties", "VkPhysicalDeviceProperties", "deviceID")};
     }
-    find_variants(pool, loading, host);
+    if (!loading->fleet->request.is_anonymous) // else they are found in the anonymous report
+        find_variants(pool, loading, host);
     find_gpus(pool, host);
     host->evidence = host_evidence(pool, host);
     return host;
